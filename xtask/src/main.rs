@@ -1,2 +1,2 @@
 //! berth
-fn main(){}
+fn main() {}

@@ -1,0 +1,54 @@
+//! Every program that the testbed can provide, with its pinned version.
+
+use super::{Suitable, Tool};
+
+/// The first release with the `HostnameOverride` feature gate.
+const KUBERNETES: (u32, u32) = (1, 34);
+const SERVER: &[&str] = &["kubernetes-server=1.34.3"];
+
+impl Tool {
+    const fn new(program: &'static str, packages: &'static [&'static str]) -> Self {
+        Self { program, packages, on_path: None }
+    }
+
+    const fn or_on_path(self, version_args: &'static [&'static str], oldest: (u32, u32)) -> Self {
+        Self { on_path: Some(Suitable { version_args, oldest }), ..self }
+    }
+}
+
+/// The API server's store.
+pub const ETCD: Tool = Tool::new("etcd", &["etcd=3.4.16"]).or_on_path(&["--version"], (3, 4));
+/// The API server.
+pub const KUBE_APISERVER: Tool = Tool::new("kube-apiserver", SERVER).or_on_path(&["--version"], KUBERNETES);
+/// Kubernetes' own controllers.
+pub const KUBE_CONTROLLER_MANAGER: Tool =
+    Tool::new("kube-controller-manager", SERVER).or_on_path(&["--version"], KUBERNETES);
+/// The scheduler.
+pub const KUBE_SCHEDULER: Tool = Tool::new("kube-scheduler", SERVER).or_on_path(&["--version"], KUBERNETES);
+/// The node agent.
+pub const KUBELET: Tool = Tool::new("kubelet", SERVER).or_on_path(&["--version"], KUBERNETES);
+/// Routes Services on a node.
+pub const KUBE_PROXY: Tool = Tool::new("kube-proxy", SERVER).or_on_path(&["--version"], KUBERNETES);
+/// The Kubernetes client.
+pub const KUBECTL: Tool =
+    Tool::new("kubectl", &["kubernetes-client=1.34.3"]).or_on_path(&["version", "--client"], KUBERNETES);
+/// Installs the chart.
+pub const HELM: Tool = Tool::new("helm", &["kubernetes-helm=4.2.0"]).or_on_path(&["version", "--short"], (4, 0));
+/// Renders the plain manifests.
+pub const KUSTOMIZE: Tool = Tool::new("kustomize", &["kustomize=5.8.1"]).or_on_path(&["version"], (5, 0));
+/// A Gateway API gateway.
+pub const TRAEFIK: Tool = Tool::new("traefik", &["traefik=3.7.1"]).or_on_path(&["version"], (3, 7));
+/// Cluster DNS.
+pub const COREDNS: Tool = Tool::new("coredns", &["coredns=1.8.4"]).or_on_path(&["-version"], (1, 8));
+/// Checks workflow files.
+pub const ACTIONLINT: Tool = Tool::new("actionlint", &["actionlint=1.7.12"]).or_on_path(&["-version"], (1, 7));
+/// An S3 server.
+pub const MINIO: Tool = Tool::new("minio", &["minio-server=2025.01.20.14.49.07"]);
+/// MinIO's client. The `mc` on `PATH` is usually Midnight Commander.
+pub const MINIO_CLIENT: Tool = Tool::new("mc", &["minio-client=2025.08.13.08.35.41"]);
+/// JupyterLab with a Python kernel.
+pub const JUPYTERLAB: Tool = Tool::new("jupyter-lab", &["jupyterlab=4", "python=3.12"]);
+/// TensorBoard, which still imports `pkg_resources` from setuptools.
+pub const TENSORBOARD: Tool = Tool::new("tensorboard", &["tensorboard=2.20", "python=3.12", "setuptools<80"]);
+/// Installs all the others.
+pub(super) const MICROMAMBA: Tool = Tool::new("micromamba", &[]).or_on_path(&["--version"], (2, 0));

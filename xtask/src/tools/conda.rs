@@ -1,0 +1,101 @@
+//! Installs conda-forge packages into the cache with micromamba, which checks each against the channel's SHA-256.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{MICROMAMBA, cache_dir};
+use crate::testbed::{Process, run};
+use crate::workspace;
+
+/// The environment that holds exactly `packages`.
+pub(super) fn environment(packages: &[&str]) -> Result<PathBuf> {
+    let cache = cache_dir()?;
+    let name = packages.join("_").replace(|c: char| !c.is_ascii_alphanumeric() && !"._".contains(c), "-");
+    let prefix = cache.join("envs").join(name);
+    // An environment cannot be moved once it is made, so a marker stands in for an atomic rename.
+    let complete = prefix.join(".complete");
+    if complete.exists() {
+        return Ok(prefix);
+    }
+    let _lock = lock(&cache)?;
+    if complete.exists() {
+        return Ok(prefix);
+    }
+    if prefix.exists() {
+        fs::remove_dir_all(&prefix).with_context(|| format!("removing the unfinished {}", prefix.display()))?;
+    }
+    let mut micromamba = Command::new(micromamba(&cache)?);
+    progress(&format!("Installing {} from conda-forge into {}", packages.join(", "), prefix.display()));
+    micromamba.args(["create", "--yes", "--no-rc", "--override-channels", "--channel", "conda-forge"]);
+    micromamba.arg("--root-prefix").arg(cache.join("mamba")).arg("--prefix").arg(&prefix).args(packages);
+    // micromamba lists each environment in the home folder, where these would clutter the user's own list.
+    micromamba.env("HOME", &cache);
+    if let Some(roots) = std::env::var_os("SSL_CERT_FILE") {
+        micromamba.arg("--ssl-verify").arg(roots);
+    }
+    install(&mut micromamba, &cache)?;
+    File::create(complete)?;
+    Ok(prefix)
+}
+
+/// micromamba prints pages, so they go to a log and the user sees how much has arrived.
+fn install(micromamba: &mut Command, cache: &Path) -> Result<()> {
+    let log = cache.join("install.log");
+    File::create(&log)?;
+    let downloads = cache.join("mamba/pkgs");
+    let (started, before) = (Instant::now(), megabytes(&downloads));
+    let mut process = Process::spawn(micromamba.env("CONDA_PKGS_DIRS", &downloads), &log)?;
+    loop {
+        let status = process.wait(Duration::from_secs(3)).ok();
+        ensure!(status.is_none_or(|status| status.success()), "{}", process.log_tail());
+        let (arrived, seconds) = (megabytes(&downloads).saturating_sub(before), started.elapsed().as_secs());
+        progress(&format!("  {arrived} MB in {seconds} s{}", if status.is_some() { ", done" } else { "" }));
+        if status.is_some() {
+            return Ok(());
+        }
+    }
+}
+
+fn megabytes(dir: &Path) -> u64 {
+    let files = fs::read_dir(dir).into_iter().flatten().filter_map(|entry| entry.ok()?.metadata().ok());
+    files.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()).sum::<u64>() / 1_000_000
+}
+
+fn micromamba(cache: &Path) -> Result<PathBuf> {
+    if let Some(path) = MICROMAMBA.preinstalled()? {
+        return Ok(path);
+    }
+    let path = cache.join("micromamba");
+    if !path.exists() {
+        progress("Getting micromamba, to install the testbed's programs with");
+        let fetch = workspace::build("fetch-micromamba", &["--package", "xtask", "--features", "bootstrap"])?;
+        run(Command::new(fetch).arg(&path).stderr(Stdio::inherit()))?;
+    }
+    Ok(path)
+}
+
+/// Holds off other threads and processes until the returned file is closed.
+fn lock(cache: &Path) -> Result<File> {
+    let path = cache.join("install.lock");
+    let file = File::create(&path).with_context(|| format!("creating {}", path.display()))?;
+    match file.try_lock() {
+        Ok(()) => Ok(()),
+        Err(TryLockError::WouldBlock) => {
+            progress("Waiting for another installation to finish");
+            file.lock()
+        }
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+    .with_context(|| format!("locking {}", path.display()))?;
+    Ok(file)
+}
+
+/// The test harness holds back what `eprintln!` prints, and a long download would look like a hang.
+fn progress(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
