@@ -1,7 +1,10 @@
 //! Real Kubernetes on one machine, for berth's tests, demo and benchmark.
 
+pub mod demo;
 pub mod digest;
 pub mod http;
+pub mod image;
+pub mod node;
 pub mod testbed;
 pub mod tools;
 pub mod workspace;

@@ -1,2 +1,44 @@
-//! berth
-fn main() {}
+//! `cargo xtask`: the tasks around berth that are not part of it.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+use xtask::{demo, image, workspace};
+
+/// Tasks for working on berth
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run berth against a real API server on loopback, and show it at work
+    Demo {
+        /// Exit after the tour, with a failure if anything in it did not happen
+        #[arg(long)]
+        once: bool,
+    },
+    /// Build berth's container image, without Docker
+    Image {
+        /// The name to give the image
+        #[arg(long, default_value = image::BERTH)]
+        tag: String,
+        /// Package this program instead of making a release build
+        #[arg(long)]
+        binary: Option<PathBuf>,
+        /// The archive to write [default: berth-image.tar beside the program]
+        #[arg(long)]
+        output: Option<PathBuf>,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Demo { once } => demo::run(once),
+        Task::Image { tag, binary, output } => {
+            let binary = binary.map_or_else(|| workspace::build("berth", &["--release"]), Ok)?;
+            let output = output.unwrap_or_else(|| binary.with_file_name("berth-image.tar"));
+            image::berth(&tag, &binary)?.write(&output)?;
+            println!("Wrote {tag} to {}. Load it with `docker load` or `ctr images import`.", output.display());
+            Ok(())
+        }
+    }
+}

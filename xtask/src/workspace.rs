@@ -14,6 +14,11 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
 }
 
+/// The folder of other projects' CRDs and samples, if there is one: `XTASK_SHARED`, else `shared` beside the checkout.
+pub fn shared() -> Option<PathBuf> {
+    Some(env::var_os("XTASK_SHARED").map_or_else(|| root().join("../shared"), PathBuf::from)).filter(|dir| dir.is_dir())
+}
+
 /// Builds the program `bin` with `cargo build` and further `args`, showing cargo's progress, and returns its path.
 pub fn build(bin: &str, args: &[&str]) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));

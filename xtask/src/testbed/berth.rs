@@ -20,9 +20,9 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 pub fn install(binary: impl AsRef<Path>, cluster: &ControlPlane) -> Result<()> {
     let api = cluster.api(ADMIN);
     api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": SYSTEM_NAMESPACE}}))?;
-    cluster.apply(&run(command(binary.as_ref()).arg("crds"))?)?;
+    cluster.apply(&run(berth_command(binary.as_ref()).arg("crds"))?)?;
     let rbac = ["manifests", "rbac", "--system-namespace", SYSTEM_NAMESPACE];
-    cluster.apply(&run(command(binary.as_ref()).args(rbac))?)?;
+    cluster.apply(&run(berth_command(binary.as_ref()).args(rbac))?)?;
     for (role, namespace) in [("ClusterRole", ""), ("Role", SYSTEM_NAMESPACE)] {
         api.apply(&json!({
             "apiVersion": "rbac.authorization.k8s.io/v1",
@@ -157,7 +157,7 @@ struct Launcher {
 
 impl Launcher {
     fn launch(&self, options: &BerthOptions) -> Result<Process> {
-        let mut berth = command(&self.binary);
+        let mut berth = berth_command(&self.binary);
         berth.args(["run", "--system-namespace", SYSTEM_NAMESPACE]);
         berth.args(["--webhook-addr", &format!("127.0.0.1:{}", self.webhook_port)]);
         berth.args(["--ops-addr", &format!("127.0.0.1:{}", self.ops_port)]);
@@ -169,8 +169,8 @@ impl Launcher {
     }
 }
 
-/// The caller's own settings, proxy or cluster must not reach the berth under test.
-fn command(binary: &Path) -> Command {
+/// A command that runs `binary` without the caller's own berth settings, proxy or in-cluster variables.
+pub fn berth_command(binary: &Path) -> Command {
     let mut command = Command::new(binary);
     for (name, _) in env::vars_os() {
         let upper = name.to_string_lossy().to_uppercase();

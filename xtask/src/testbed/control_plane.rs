@@ -28,6 +28,8 @@ pub struct Options {
     pub audit_reads: bool,
     /// More arguments for kube-apiserver. They come last, so they override.
     pub apiserver_args: Vec<String>,
+    /// The API server's port, instead of a free one.
+    pub port: Option<u16>,
     /// Listen on every interface and publish this address to pods. Only for a private network namespace.
     pub node_address: Option<Ipv4Addr>,
 }
@@ -85,7 +87,7 @@ impl ControlPlane {
             apiserver: Mutex::default(),
             _etcd: etcd,
             etcd_url,
-            port: free_port()?,
+            port: options.port.map_or_else(free_port, Ok)?,
             options,
             credentials,
             kubectl,
@@ -205,7 +207,11 @@ impl ControlPlane {
             "--audit-log-maxsize=100000",
         ]);
         match self.options.node_address {
-            Some(address) => command.args(["--bind-address=0.0.0.0", &format!("--advertise-address={address}")]),
+            Some(address) => command.args([
+                "--bind-address=0.0.0.0",
+                "--kubelet-preferred-address-types=InternalIP",
+                &format!("--advertise-address={address}"),
+            ]),
             None => command.args([
                 "--bind-address=127.0.0.1",
                 "--advertise-address=127.0.0.1",

@@ -25,10 +25,11 @@ mod watchdog;
 
 pub use api::{Api, Response};
 pub use audit::AuditEntry;
-pub use berth::{Berth, BerthOptions, SYSTEM_NAMESPACE, install};
+pub use berth::{Berth, BerthOptions, SYSTEM_NAMESPACE, berth_command, install};
 pub use command::{run, run_with_input};
 pub use control_plane::{ControlPlane, Controllers, Options};
 pub use credentials::{ADMIN, BERTH, KUBERNETES, SPARE_USERS};
+pub(crate) use port::claim_port;
 pub use port::free_port;
 pub use process::{Process, Signal};
 pub use scratch::Scratch;

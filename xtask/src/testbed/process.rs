@@ -19,7 +19,7 @@ use super::watchdog::Watchdog;
 pub struct Process {
     name: String,
     child: Child,
-    log: PathBuf,
+    log: Option<PathBuf>,
     /// Gone once the child has been reaped, since its id may then pass to a stranger.
     watchdog: Option<Watchdog>,
 }
@@ -27,16 +27,23 @@ pub struct Process {
 impl Process {
     /// Starts `command`, appending its standard output and error to `log`.
     pub fn spawn(command: &mut Command, log: &Path) -> Result<Self> {
-        let program = Path::new(command.get_program()).to_owned();
         let file = OpenOptions::new().create(true).append(true).open(log);
         let file = file.with_context(|| format!("opening {}", log.display()))?;
-        command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).process_group(0);
+        let mut process = Self::attached(command.stdout(file.try_clone()?).stderr(file))?;
+        process.log = Some(log.to_owned());
+        Ok(process)
+    }
+
+    /// Starts `command` with no log file: it prints where this process does.
+    pub fn attached(command: &mut Command) -> Result<Self> {
+        let program = Path::new(command.get_program()).to_owned();
+        command.stdin(Stdio::null()).process_group(0);
         let mut child = command.spawn().with_context(|| format!("cannot run {}", program.display()))?;
         let watchdog = Watchdog::arm(r#"kill -s KILL -- "-$1""#, child.id().to_string()).inspect_err(|_| {
             let _ = child.kill();
         })?;
         let name = program.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, child, log: log.to_owned(), watchdog: Some(watchdog) })
+        Ok(Self { name, child, log: None, watchdog: Some(watchdog) })
     }
 
     /// The id of the program itself.
@@ -84,7 +91,8 @@ impl Process {
 
     /// Everything in its log file.
     pub fn log(&self) -> String {
-        String::from_utf8_lossy(&fs::read(&self.log).unwrap_or_default()).into_owned()
+        let bytes = self.log.as_ref().and_then(|log| fs::read(log).ok());
+        String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
     }
 
     /// The end of its log, under a heading, for an error message.

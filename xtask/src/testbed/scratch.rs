@@ -3,6 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -13,17 +14,23 @@ use super::watchdog::Watchdog;
 #[derive(Debug)]
 pub struct Scratch {
     dir: TempDir,
+    cleanup: &'static str,
     _watchdog: Watchdog,
 }
 
 impl Scratch {
     /// Creates the folder under `TMPDIR`.
     pub fn new() -> Result<Self> {
+        Self::with_cleanup("")
+    }
+
+    /// Like [`new`](Self::new), with a shell script that runs just before the folder, its `$1`, is removed.
+    pub(crate) fn with_cleanup(cleanup: &'static str) -> Result<Self> {
         let dir = tempfile::Builder::new().prefix("berth-").permissions(Permissions::from_mode(0o700)).tempdir();
         let dir = dir.context("creating a temporary folder")?;
         // Twice, because the programs that write here are being killed at the same moment.
-        let watchdog = Watchdog::arm(r#"rm -rf -- "$1"; sleep 1; rm -rf -- "$1""#, dir.path())?;
-        Ok(Self { dir, _watchdog: watchdog })
+        let watchdog = Watchdog::arm(&[cleanup, r#"rm -rf -- "$1"; sleep 1; rm -rf -- "$1""#].join("\n"), dir.path())?;
+        Ok(Self { dir, cleanup, _watchdog: watchdog })
     }
 
     /// Where it is.
@@ -38,5 +45,13 @@ impl Scratch {
             .and_then(|()| fs::write(&path, contents))
             .with_context(|| format!("writing {}", path.display()))?;
         Ok(path)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if !self.cleanup.is_empty() {
+            let _ = Command::new("/bin/sh").args(["-c", self.cleanup, "cleanup"]).arg(self.path()).status();
+        }
     }
 }

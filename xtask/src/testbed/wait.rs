@@ -38,7 +38,7 @@ impl Probe<()> for () {
 
 /// Polls `probe` until it is satisfied. The error names `what` and gives the probe's last error.
 pub fn wait_for<T, P: Probe<T>>(what: &str, timeout: Duration, mut probe: impl FnMut() -> P) -> Result<T> {
-    let deadline = Instant::now() + timeout;
+    let started = Instant::now();
     let mut pause = Duration::from_millis(5);
     loop {
         let reason = match probe().outcome() {
@@ -46,7 +46,7 @@ pub fn wait_for<T, P: Probe<T>>(what: &str, timeout: Duration, mut probe: impl F
             Ok(None) => String::new(),
             Err(error) => format!(": {error:#}"),
         };
-        if Instant::now() >= deadline {
+        if started.elapsed() >= timeout {
             bail!("gave up waiting for {what} after {timeout:?}{reason}");
         }
         sleep(pause);

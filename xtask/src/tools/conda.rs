@@ -48,12 +48,13 @@ fn install(micromamba: &mut Command, cache: &Path) -> Result<()> {
     let log = cache.join("install.log");
     File::create(&log)?;
     let downloads = cache.join("mamba/pkgs");
-    let (started, before) = (Instant::now(), megabytes(&downloads));
+    let (started, before) = (Instant::now(), archive_bytes(&downloads));
     let mut process = Process::spawn(micromamba.env("CONDA_PKGS_DIRS", &downloads), &log)?;
     loop {
         let status = process.wait(Duration::from_secs(3)).ok();
         ensure!(status.is_none_or(|status| status.success()), "{}", process.log_tail());
-        let (arrived, seconds) = (megabytes(&downloads).saturating_sub(before), started.elapsed().as_secs());
+        let (arrived, seconds) =
+            (archive_bytes(&downloads).saturating_sub(before) / 1_000_000, started.elapsed().as_secs());
         progress(&format!("  {arrived} MB in {seconds} s{}", if status.is_some() { ", done" } else { "" }));
         if status.is_some() {
             return Ok(());
@@ -61,9 +62,14 @@ fn install(micromamba: &mut Command, cache: &Path) -> Result<()> {
     }
 }
 
-fn megabytes(dir: &Path) -> u64 {
-    let files = fs::read_dir(dir).into_iter().flatten().filter_map(|entry| entry.ok()?.metadata().ok());
-    files.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()).sum::<u64>() / 1_000_000
+/// The size of the package archives below `dir`. Their unpacked contents, known by an `info` folder, do not count.
+fn archive_bytes(dir: &Path) -> u64 {
+    let size = |path: PathBuf| match path.extension().and_then(|extension| extension.to_str()) {
+        Some("conda" | "bz2") => path.metadata().map_or(0, |metadata| metadata.len()),
+        _ if path.join("info").exists() => 0,
+        _ => archive_bytes(&path),
+    };
+    fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| size(entry.path())).sum()
 }
 
 fn micromamba(cache: &Path) -> Result<PathBuf> {

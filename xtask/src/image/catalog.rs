@@ -1,0 +1,74 @@
+//! berth's own image, and the workloads that the real node runs. None runs as root, and none is tagged `latest`, which
+//! the kubelet would try to pull.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use super::Image;
+use crate::testbed::run;
+use crate::tools;
+
+/// The default name of [`berth`].
+pub const BERTH: &str = "localhost/berth:dev";
+/// The name of [`pause`].
+pub const PAUSE: &str = "localhost/pause:testbed";
+/// The name of [`file_server`].
+pub const FILE_SERVER: &str = "localhost/file-server:testbed";
+/// The name of [`jupyterlab`].
+pub const JUPYTERLAB: &str = "localhost/jupyterlab:testbed";
+/// The name of [`tensorboard`].
+pub const TENSORBOARD: &str = "localhost/tensorboard:testbed";
+
+/// `binary` and the libraries it links, with no shell. It runs `berth run` as user 65532.
+pub fn berth(name: &str, binary: &Path) -> Result<Image> {
+    let path = "/usr/local/bin/berth";
+    Ok(Image::new(name, 65532)
+        .program(path, binary)?
+        .env("PATH", "/usr/local/bin")
+        .entrypoint(&[path])
+        .command(&["run"]))
+}
+
+/// Holds a pod's namespaces open.
+pub fn pause() -> Result<Image> {
+    Ok(busybox(PAUSE)?.entrypoint(&["/bin/sleep", "2147483647"]))
+}
+
+/// Serves the files of `/data` on port 8080, below the path in `FB_BASEURL` if that is set, as a PVCViewer's default
+/// image does. With other `args` it is a plain busybox.
+pub fn file_server() -> Result<Image> {
+    let serve = r#"root="/tmp/www/${FB_BASEURL#/}"; root="${root%/}"
+mkdir -p "${root%/*}" && ln -sfn /data "$root" || exit
+trap exit TERM; httpd -f -p 8080 -h /tmp/www & wait $!"#;
+    Ok(busybox(FILE_SERVER)?.writable("/data").command(&["/bin/sh", "-c", serve]))
+}
+
+/// JupyterLab as Kubeflow's images run it: on port 8888, below `NB_PREFIX`, in `/home/jovyan`, with no login.
+pub fn jupyterlab() -> Result<Image> {
+    let serve = r#"cd && exec jupyter lab --no-browser --ip=0.0.0.0 --port=8888 --ServerApp.base_url="${NB_PREFIX:-/}" \
+--IdentityProvider.token= --LabApp.news_url=None --LabApp.extension_manager=readonly \
+--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"#;
+    Ok(busybox(JUPYTERLAB)?.environment(&tools::JUPYTERLAB.environment()?)?.command(&["/bin/sh", "-c", serve]))
+}
+
+/// Has `tensorboard` on its `PATH` and no entry point, which is what a Viewer expects.
+pub fn tensorboard() -> Result<Image> {
+    let image = busybox(TENSORBOARD)?.environment(&tools::TENSORBOARD.environment()?)?;
+    Ok(image.command(&["tensorboard", "--logdir=/tmp", "--bind_all"]))
+}
+
+/// A shell, its usual commands and the user `jovyan`: the base for a workload of a test's own.
+pub fn busybox(name: &str) -> Result<Image> {
+    let busybox = tools::on_path("busybox").context("busybox is not on PATH; Debian has it in busybox-static")?;
+    let image = Image::new(name, 1000)
+        .program("/bin/busybox", &busybox)?
+        .file("/etc/passwd", "root:x:0:0::/:/bin/sh\njovyan:x:1000:1000::/home/jovyan:/bin/sh\n")
+        .file("/etc/group", "root:x:0:\njovyan:x:1000:\n")
+        .writable("/home/jovyan")
+        .writable("/tmp");
+    let applets = run(Command::new(&busybox).arg("--list"))?;
+    let applets = applets.lines().filter(|applet| *applet != "busybox");
+    Ok(applets.fold(image, |image, applet| image.link(&format!("/bin/{applet}"), "busybox")))
+}

@@ -1,0 +1,72 @@
+//! Traefik as a Gateway API gateway that takes HTTPRoutes from every namespace.
+
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::START_TIMEOUT;
+use crate::testbed::{ADMIN, ControlPlane, KUBERNETES, Process};
+use crate::{tools, workspace};
+
+/// The namespace of the Gateway. With its name, this is berth's default for `--gateway`.
+pub const GATEWAY_NAMESPACE: &str = "kubeflow";
+/// The name of the Gateway.
+pub const GATEWAY_NAME: &str = "kubeflow-gateway";
+const API_VERSION: &str = "gateway.networking.k8s.io/v1";
+
+pub(super) fn start(cluster: &ControlPlane, port: u16) -> Result<Process> {
+    cluster.apply(&crds()?)?;
+    let api = cluster.api(ADMIN);
+    api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": GATEWAY_NAMESPACE}}))?;
+    api.apply(&json!({
+        "apiVersion": API_VERSION,
+        "kind": "GatewayClass",
+        "metadata": {"name": "traefik"},
+        "spec": {"controllerName": "traefik.io/gateway-controller"},
+    }))?;
+    api.apply(&json!({
+        "apiVersion": API_VERSION,
+        "kind": "Gateway",
+        "metadata": {"namespace": GATEWAY_NAMESPACE, "name": GATEWAY_NAME},
+        "spec": {
+            "gatewayClassName": "traefik",
+            "listeners": [
+                {"name": "web", "protocol": "HTTP", "port": port, "allowedRoutes": {"namespaces": {"from": "All"}}},
+            ],
+        },
+    }))?;
+
+    let mut command = tools::TRAEFIK.command()?;
+    command.env("KUBECONFIG", cluster.kubeconfig(KUBERNETES)).args([
+        &format!("--entrypoints.web.address=:{port}"),
+        "--providers.kubernetesgateway",
+        "--providers.providersthrottleduration=100ms",
+        "--global.checknewversion=false",
+        "--global.sendanonymoususage=false",
+        "--log.level=INFO",
+        "--log.nocolor",
+    ]);
+    // With these set, Traefik would take itself for a pod of some other cluster.
+    command.env_remove("KUBERNETES_SERVICE_HOST").env_remove("KUBERNETES_SERVICE_PORT");
+    let mut traefik = Process::spawn(&mut command, &cluster.dir().join("traefik.log"))?;
+    traefik.wait_until("the Gateway to be programmed", START_TIMEOUT, || {
+        let gateway = api.get(API_VERSION, "Gateway", GATEWAY_NAMESPACE, GATEWAY_NAME)?.unwrap_or_default();
+        let mut conditions = gateway["status"]["conditions"].as_array().into_iter().flatten();
+        let programmed = conditions.any(|condition| condition["type"] == "Programmed" && condition["status"] == "True");
+        ensure!(programmed, "its status is {}", gateway["status"]);
+        Ok(())
+    })?;
+    Ok(traefik)
+}
+
+/// The real CRDs where they are at hand, else our minimal ones.
+fn crds() -> Result<String> {
+    let files = match workspace::shared().and_then(|shared| fs::read_dir(shared.join("crds/gateway-api")).ok()) {
+        Some(real) => real.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?,
+        None => vec![workspace::root().join("tests/crds/gateway-api.yaml")],
+    };
+    let read =
+        |file: &std::path::PathBuf| fs::read_to_string(file).with_context(|| format!("reading {}", file.display()));
+    Ok(files.iter().map(read).collect::<Result<Vec<_>>>()?.join("\n---\n"))
+}
