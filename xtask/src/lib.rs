@@ -1,5 +1,6 @@
 //! Real Kubernetes on one machine, for berth's tests, demo and benchmark.
 
+pub mod bench;
 pub mod demo;
 pub mod digest;
 pub mod http;

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::{demo, image, workspace};
+use xtask::{bench, demo, image, workspace};
 
 /// Tasks for working on berth
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measure berth beside the Go controllers and beside a client with no controller
+    Bench(bench::Args),
     /// Run berth against a real API server on loopback, and show it at work
     Demo {
         /// Exit after the tour, with a failure if anything in it did not happen
@@ -32,6 +34,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Bench(args) => bench::run(args),
         Task::Demo { once } => demo::run(once),
         Task::Image { tag, binary, output } => {
             let binary = binary.map_or_else(|| workspace::build("berth", &["--release"]), Ok)?;

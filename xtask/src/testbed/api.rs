@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::io::{BufRead, BufReader};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::Request;
@@ -121,6 +122,22 @@ impl Api {
         Ok(serde_json::from_value(list["items"].take())?)
     }
 
+    /// The events of the collection at `path` for the next minute, in the form that `accept` asks for. They follow
+    /// `resource_version`; if that is empty they begin with the objects that exist.
+    pub fn watch(
+        &self,
+        path: &str,
+        resource_version: &str,
+        accept: &str,
+    ) -> Result<impl Iterator<Item = Result<Value>> + use<>> {
+        let url = format!("{}{path}?watch=true&timeoutSeconds=60&resourceVersion={resource_version}", self.server);
+        let request = self.agent.get(url).header("Authorization", &self.authorization).header("Accept", accept);
+        let response = request.call().with_context(|| format!("watching {path}"))?;
+        ensure!(response.status() == 200, "watching {path}: {}", response.status());
+        let lines = BufReader::new(response.into_body().into_reader()).lines();
+        Ok(lines.map(|line| Ok(serde_json::from_str(&line?)?)))
+    }
+
     /// Creates `object` and returns it as stored.
     pub fn create(&self, object: &Value) -> Result<Value> {
         self.try_create(object)?.into_result().with_context(|| format!("creating a {}", text(object, "/kind")))
@@ -156,7 +173,7 @@ impl Api {
 
     /// Deletes the object, without waiting for it to go.
     pub fn delete(&self, api_version: &str, kind: &str, namespace: &str, name: &str) -> Result<()> {
-        anyhow::ensure!(!name.is_empty(), "deleting a {kind} needs its name");
+        ensure!(!name.is_empty(), "deleting a {kind} needs its name");
         self.send("DELETE", &self.path(api_version, kind, namespace, name)?, JSON, None).map(drop)
     }
 

@@ -104,9 +104,15 @@ impl Berth {
 
     /// Stops it if it runs, starts it again and waits until it is ready.
     pub fn restart(&mut self) -> Result<()> {
+        self.respawn()?;
+        self.wait_ready()
+    }
+
+    /// Stops it if it runs, and starts it again without waiting for it.
+    pub fn respawn(&mut self) -> Result<()> {
         self.stop()?;
         self.process = self.launcher.launch(&self.options)?;
-        self.wait_ready()
+        Ok(())
     }
 
     /// The process, to signal or to wait for.

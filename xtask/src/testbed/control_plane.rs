@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::credentials::{ADMIN, Credentials, KUBERNETES};
-use super::{Api, AuditEntry, Process, Scratch, audit, free_port, run_with_input, wait_for};
+use super::{Api, AuditEntry, Process, Scratch, Signal, audit, free_port, run, run_with_input, wait_for};
 use crate::{digest, http, tools};
 
 /// Generous, for a small machine that is compiling at the same time.
@@ -32,6 +32,8 @@ pub struct Options {
     pub port: Option<u16>,
     /// Listen on every interface and publish this address to pods. Only for a private network namespace.
     pub node_address: Option<Ipv4Addr>,
+    /// Begin with a copy of what [`ControlPlane::save_etcd_data`] left here, instead of an empty cluster.
+    pub etcd_data: Option<PathBuf>,
 }
 
 /// Which of Kubernetes' controllers run, by the names that `--controllers` takes.
@@ -63,7 +65,7 @@ pub struct ControlPlane {
     // Fields drop in this order: each program before what it depends on, and the folder last.
     controller_manager: Mutex<Option<Process>>,
     apiserver: Mutex<Option<Process>>,
-    _etcd: Process,
+    etcd: Process,
     etcd_url: String,
     port: u16,
     options: Options,
@@ -81,11 +83,14 @@ impl ControlPlane {
         let hosts = ["127.0.0.1", "localhost", "kubernetes.default.svc", KUBERNETES_SERVICE, &address];
         let credentials = Credentials::create(&dir, &hosts)?;
         dir.write("audit-policy.json", audit::policy(options.audit_reads).to_string())?;
+        if let Some(data) = &options.etcd_data {
+            copy_folder(data, &dir.path().join("etcd"))?;
+        }
         let (etcd, etcd_url) = start_etcd(dir.path())?;
         let cluster = Self {
             controller_manager: Mutex::default(),
             apiserver: Mutex::default(),
-            _etcd: etcd,
+            etcd,
             etcd_url,
             port: options.port.map_or_else(free_port, Ok)?,
             options,
@@ -175,6 +180,15 @@ impl ControlPlane {
     /// What `user` has asked of the API server so far, in the order of the answers.
     pub fn audit(&self, user: &str) -> Result<Vec<AuditEntry>> {
         audit::read(&self.dir().join("audit.log"), user)
+    }
+
+    /// Shuts down and leaves all stored objects in the new folder `to`, for [`Options::etcd_data`].
+    pub fn save_etcd_data(mut self, to: &Path) -> Result<()> {
+        self.stop_apiserver();
+        // It does not sync, so only an orderly end leaves complete files.
+        self.etcd.signal(Signal::TERM)?;
+        self.etcd.wait(START_TIMEOUT)?;
+        copy_folder(&self.dir().join("etcd"), to)
     }
 
     /// Kills the API server. Its data stays in etcd.
@@ -268,6 +282,10 @@ impl ControlPlane {
             api.get("v1", "ConfigMap", "default", "orphan").map(|orphan| orphan.is_none())
         })
     }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    run(Command::new("cp").arg("-R").arg(from).arg(to)).map(drop)
 }
 
 fn start_etcd(dir: &Path) -> Result<(Process, String)> {

@@ -1,0 +1,254 @@
+//! A fresh control plane, prepared for one contestant, with that contestant running against it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::thread::sleep;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+
+use super::kind::Kind;
+use super::peer::{Peer, RunningPeer};
+use super::results::Contestant;
+use super::scenario::Scale;
+use super::usage::Usage;
+use super::{objects, pool};
+use crate::testbed::{
+    ADMIN, Api, AuditEntry, BERTH, Berth, ControlPlane, Options, Process, SPARE_USERS, Scratch, install, wait_for,
+};
+
+/// The floor and the peers. Like berth it goes through RBAC and flow control, which the administrator bypasses.
+const RIVAL: &str = SPARE_USERS[0];
+/// How long anything may take to come up.
+pub const START_TIMEOUT: Duration = Duration::from_secs(60);
+/// Until a CRD is this old, the API server holds each create of its kind back for two seconds.
+const CRD_PROBATION: Duration = Duration::from_secs(5);
+/// A controller that has written nothing for this long has finished.
+const QUIET: Duration = Duration::from_secs(1);
+const SETTLE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What all the runs of an invocation share.
+pub struct Setup {
+    pub berth: PathBuf,
+    pub peers: Vec<Peer>,
+    pub crds: Option<PathBuf>,
+    pub scale: Scale,
+    pub deadline: Duration,
+    /// etcd's data with the unrelated pods, which is much quicker to copy than to make again.
+    pub crowded_data: OnceLock<Scratch>,
+}
+
+/// Whether a cluster holds the unrelated pods.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Crowd {
+    Pods,
+    None,
+}
+
+impl Setup {
+    /// The namespace for objects that only show that a controller is up.
+    pub fn spare_namespace(&self) -> String {
+        objects::namespace(self.scale.namespaces())
+    }
+
+    /// How long a contestant gets. Only a peer is expected to run out of time.
+    pub fn patience(&self, contestant: &Contestant) -> Duration {
+        if matches!(contestant, Contestant::Peer(_)) { self.deadline } else { self.deadline * 5 }
+    }
+
+    fn cluster(&self, crowd: Crowd) -> Result<ControlPlane> {
+        if crowd == Crowd::Pods {
+            let etcd_data = Some(self.crowded_data()?.join("etcd"));
+            return ControlPlane::start(Options { etcd_data, ..Options::default() });
+        }
+        let cluster = ControlPlane::start(Options::default())?;
+        let api = cluster.api(ADMIN);
+        for layer in objects::surroundings(self.scale.namespaces() + 1) {
+            create_all(&api, &layer)?;
+        }
+        api.create(&json!({
+            "apiVersion": "rbac.authorization.k8s.io/v1",
+            "kind": "ClusterRoleBinding",
+            "metadata": {"name": "rival"},
+            "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "cluster-admin"},
+            "subjects": [{"apiGroup": "rbac.authorization.k8s.io", "kind": "User", "name": RIVAL}],
+        }))?;
+        Ok(cluster)
+    }
+
+    fn crowded_data(&self) -> Result<&Path> {
+        if let Some(dir) = self.crowded_data.get() {
+            return Ok(dir.path());
+        }
+        let (cluster, dir) = (self.cluster(Crowd::None)?, Scratch::new()?);
+        let api = cluster.api(ADMIN);
+        pool::map(self.scale.pods(), pool::CLIENTS, |index| {
+            api.create(&objects::unrelated_pod(index, self.scale.namespaces())).map(drop)
+        })?;
+        cluster.save_etcd_data(&dir.path().join("etcd"))?;
+        Ok(self.crowded_data.get_or_init(|| dir).path())
+    }
+
+    fn install_crds(&self, cluster: &ControlPlane, contestant: &Contestant, kinds: &[Kind]) -> Result<()> {
+        let Some(dir) = &self.crds else {
+            cluster.apply(&virtual_service_crd().to_string())?;
+            return install(&self.berth, cluster);
+        };
+        apply_folder(cluster, dir)?;
+        match contestant {
+            Contestant::Berth | Contestant::Floor => install(&self.berth, cluster),
+            Contestant::Peer(_) => kinds.iter().try_for_each(|kind| apply_folder(cluster, &dir.join(kind.name()))),
+        }
+    }
+}
+
+/// One run's cluster and controllers. No other controller runs, so no pod ever appears.
+pub struct Stage {
+    // Before the cluster, so that they end first.
+    berth: Option<Berth>,
+    peers: Vec<RunningPeer>,
+    cluster: ControlPlane,
+    /// The users' client.
+    pub api: Api,
+    crds_installed: Instant,
+}
+
+/// What a contestant has sent to the API server, its Lease aside.
+pub struct Activity {
+    pub writes: Vec<AuditEntry>,
+    pub dry_runs: usize,
+}
+
+impl Stage {
+    /// Starts berth with all its kinds and `berth_args`, or the contestant's peers for `kinds`.
+    pub fn start(
+        setup: &Setup,
+        contestant: &Contestant,
+        kinds: &[Kind],
+        crowd: Crowd,
+        berth_args: &[&str],
+    ) -> Result<Self> {
+        let cluster = setup.cluster(crowd)?;
+        setup.install_crds(&cluster, contestant, kinds)?;
+        let crds_installed = Instant::now();
+        let (mut berth, mut peers) = (None, Vec::new());
+        match contestant {
+            Contestant::Berth => berth = Some(Berth::start(&setup.berth, &cluster, BERTH, berth_args)?),
+            Contestant::Floor => {}
+            Contestant::Peer(label) => {
+                for peer in setup.peers.iter().filter(|peer| peer.label == *label && kinds.contains(&peer.kind)) {
+                    peers.push(peer.start(&cluster, RIVAL)?);
+                }
+            }
+        }
+        Ok(Self { berth, peers, api: cluster.api(ADMIN), cluster, crds_installed })
+    }
+
+    /// The floor's client.
+    pub fn rival(&self) -> Api {
+        self.cluster.api(RIVAL)
+    }
+
+    /// Creates `object` as soon as the contestant's webhook, if it has one, lets it in.
+    pub fn create_when_admitted(&mut self, object: &Value) -> Result<()> {
+        let created = wait_for("a create to be admitted", START_TIMEOUT, || self.api.create(object).map(drop));
+        self.ensure_running().and(created)
+    }
+
+    /// Stops the controllers and starts them again, without waiting for them. Returns when they were started.
+    pub fn restart(&mut self) -> Result<Instant> {
+        self.peers.iter_mut().try_for_each(RunningPeer::stop)?;
+        if let Some(berth) = &mut self.berth {
+            berth.stop()?;
+        }
+        let started = Instant::now();
+        self.peers.iter_mut().try_for_each(RunningPeer::start_again)?;
+        self.berth.iter_mut().try_for_each(Berth::respawn)?;
+        Ok(started)
+    }
+
+    /// Fails, with its log, if a controller has ended.
+    pub fn ensure_running(&mut self) -> Result<()> {
+        for process in self.processes() {
+            if let Some(status) = process.exit_status()? {
+                bail!("a controller ended ({status})\n{}", process.log_tail());
+            }
+        }
+        Ok(())
+    }
+
+    /// What the controllers have used together since they started.
+    pub fn usage(&mut self) -> Result<Usage> {
+        self.ensure_running()?;
+        Usage::of(self.processes().map(|process| process.pid()))
+    }
+
+    /// The contestant's requests from `since` on, refused ones too.
+    pub fn activity(&self, since: SystemTime) -> Result<Activity> {
+        let mut writes = self.cluster.audit(if self.berth.is_some() { BERTH } else { RIVAL })?;
+        writes.retain(|entry| entry.time >= since && entry.resource != "leases");
+        let dry_runs = writes.iter().filter(|entry| entry.dry_run).count();
+        writes.retain(AuditEntry::is_write);
+        Ok(Activity { writes, dry_runs })
+    }
+
+    /// Waits for the contestant to stop writing, so that its later passes count too. Returns whether it did.
+    pub fn settle(&self) -> Result<bool> {
+        let deadline = Instant::now() + SETTLE_TIMEOUT;
+        while Instant::now() < deadline {
+            let since = SystemTime::now();
+            sleep(QUIET);
+            if self.activity(since)?.writes.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Waits until nothing from the set-up can affect a clock that starts now.
+    pub fn finish_set_up(&self) -> Result<()> {
+        self.settle()?;
+        sleep(CRD_PROBATION.saturating_sub(self.crds_installed.elapsed()));
+        Ok(())
+    }
+
+    fn processes(&mut self) -> impl Iterator<Item = &mut Process> {
+        self.berth.iter_mut().map(Berth::process).chain(self.peers.iter_mut().map(|peer| &mut peer.process))
+    }
+}
+
+/// Creates `objects` at once.
+pub fn create_all(api: &Api, objects: &[Value]) -> Result<()> {
+    pool::map(objects.len(), pool::CLIENTS, |index| api.create(&objects[index]).map(drop)).map(drop)
+}
+
+fn apply_folder(cluster: &ControlPlane, dir: &Path) -> Result<()> {
+    let mut documents = Vec::new();
+    for entry in fs::read_dir(dir).with_context(|| format!("reading the CRDs in {}", dir.display()))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "yaml") {
+            documents.push(fs::read_to_string(&path).with_context(|| format!("reading {}", path.display()))?);
+        }
+    }
+    cluster.apply(&documents.join("\n---\n")).with_context(|| format!("installing the CRDs in {}", dir.display()))
+}
+
+/// Stands in for Istio's.
+fn virtual_service_crd() -> Value {
+    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    let versions = ["v1", "v1beta1", "v1alpha3"]
+        .map(|name| json!({"name": name, "served": true, "storage": name == "v1", "schema": schema}));
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "virtualservices.networking.istio.io"},
+        "spec": {
+            "group": "networking.istio.io",
+            "scope": "Namespaced",
+            "names": {"kind": "VirtualService", "plural": "virtualservices"},
+            "versions": versions,
+        },
+    })
+}
