@@ -16,6 +16,8 @@ use crate::testbed::{Api, wait_for};
 
 const WHOLE: &str = "application/json";
 const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
+/// Asking for the latest state instead stalls for three seconds where etcd is too old to report its progress.
+const ANY_VERSION: &str = "0";
 
 /// An object's namespace and name.
 type Key = (String, String);
@@ -49,7 +51,7 @@ impl Progress {
             let (api, sender) = (api.clone(), sender.clone());
             let path = api.path(part.0, part.1, "", "")?;
             // The API server refuses a watch until it has filled its cache for the type.
-            wait_for("a watch to be accepted", START_TIMEOUT, || api.watch(&path, "", METADATA).map(drop))?;
+            wait_for("a watch to be accepted", START_TIMEOUT, || api.watch(&path, ANY_VERSION, METADATA).map(drop))?;
             thread::spawn(move || {
                 if let Err(error) = follow(&api, &path, kind, part, &sender) {
                     let _ = sender.send(Err(error));
@@ -100,13 +102,13 @@ impl Progress {
 
 fn follow(api: &Api, path: &str, kind: Kind, part: Type, sender: &Sender<Result<Sighting>>) -> Result<()> {
     let is_parent = part == kind.api_type();
-    let mut version = String::new();
+    let mut version = ANY_VERSION.to_owned();
     loop {
         for event in api.watch(path, &version, if is_parent { WHOLE } else { METADATA })? {
             let (event, at) = (event?, Instant::now());
             let object = &event["object"];
             // An error event has no version, so the next watch starts from the present state.
-            version = text(&object["metadata"]["resourceVersion"]);
+            version = object["metadata"]["resourceVersion"].as_str().unwrap_or(ANY_VERSION).to_owned();
             let (namespace, name) = key(object);
             let parent = if is_parent {
                 object.pointer(kind.status_field()).map(|_| name.clone())

@@ -123,7 +123,7 @@ impl Api {
     }
 
     /// The events of the collection at `path` for the next minute, in the form that `accept` asks for. They follow
-    /// `resource_version`; if that is empty they begin with the objects that exist.
+    /// `resource_version`; if that is `0` they begin with the objects that exist.
     pub fn watch(
         &self,
         path: &str,
