@@ -9,12 +9,14 @@ use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::tls::{PemItem, parse_pem};
 
+use super::clusters::Crowd;
 use super::kind::Kind;
+use super::objects;
 use super::peer::PVCVIEWER_WEBHOOKS;
+use super::pool::{self, create_all};
 use super::results::{Contestant, Measure, Outcome, quantile};
 use super::scenario::Scenario;
-use super::stage::{Crowd, Setup, Stage, create_all};
-use super::{objects, pool};
+use super::stage::{Setup, Stage};
 use crate::http::local_agent;
 use crate::testbed::{Api, wait_for};
 

@@ -2,6 +2,7 @@
 //! control plane.
 
 mod admitting;
+mod clusters;
 mod floor;
 mod kind;
 mod objects;
@@ -22,13 +23,13 @@ use std::collections::HashSet;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use self::clusters::Clusters;
 use self::peer::Peer;
 use self::results::{Conditions, Contestant, Results, Sample, figure};
 use self::scenario::{Scale, Scenario};
@@ -108,20 +109,20 @@ pub fn run(args: Args) -> Result<()> {
 fn measure(args: Args, out: &Path) -> Result<(Results, usize)> {
     let mut named = HashSet::new();
     for Peer { kind, label, .. } in &args.peers {
-        ensure!(named.insert((kind.name(), label)), "two peers are called {}:{label}", kind.name());
+        ensure!(named.insert((kind, label)), "two peers are called {}:{label}", kind.name());
     }
     let scenarios = if args.scenarios.is_empty() { Scenario::value_variants() } else { &args.scenarios };
     let mut heats = schedule::heats(scenarios, &args.peers, args.runs.into());
     heats.retain(|heat| args.only.is_empty() || args.only.iter().any(|name| name == heat.contestant.name()));
     ensure!(!heats.is_empty(), "none of the contestants in --only takes part in these scenarios");
 
+    let berth = args.berth.map_or_else(release_build, Ok)?;
     let setup = Setup {
-        berth: args.berth.map_or_else(release_build, Ok)?,
+        clusters: Clusters::new(berth.clone(), args.crds, args.scale)?,
+        berth,
         peers: args.peers,
-        crds: args.crds,
         scale: args.scale,
         deadline: Duration::from_secs(args.deadline.into()),
-        crowded_data: OnceLock::new(),
     };
     let conditions =
         Conditions { scale: args.scale, machine: usage::machine()?, optimised_client: !cfg!(debug_assertions) };

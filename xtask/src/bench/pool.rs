@@ -5,9 +5,17 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use anyhow::Result;
+use serde_json::Value;
+
+use crate::testbed::Api;
 
 /// How many requests are in flight when objects are created "at once": enough to keep the API server busy.
 pub const CLIENTS: usize = 32;
+
+/// Creates `objects` at once.
+pub fn create_all(api: &Api, objects: &[Value]) -> Result<()> {
+    map(objects.len(), CLIENTS, |index| api.create(&objects[index]).map(drop)).map(drop)
+}
 
 /// Runs `job` for each number below `count` and returns the results in no order. A failure ends the rest.
 pub fn map<T: Send>(count: usize, threads: usize, job: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {

@@ -8,12 +8,14 @@ use std::time::{Instant, SystemTime};
 use anyhow::{Result, bail};
 use serde_json::Value;
 
+use super::clusters::Crowd;
 use super::floor::Floor;
 use super::kind::{Kind, STATEFUL_SET};
 use super::objects::{self, key};
+use super::pool::create_all;
 use super::progress::Progress;
 use super::results::{Contestant, Measure, Outcome, Unfinished};
-use super::stage::{Crowd, Setup, Stage, create_all};
+use super::stage::{Setup, Stage};
 use crate::testbed::AuditEntry;
 
 /// Beyond the numbers of any burst.

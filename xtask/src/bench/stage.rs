@@ -1,26 +1,21 @@
 //! A fresh control plane, prepared for one contestant, with that contestant running against it.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result, bail};
-use serde_json::{Value, json};
+use anyhow::{Result, bail};
+use serde_json::Value;
 
+use super::clusters::{Clusters, Crds, Crowd, RIVAL};
 use super::kind::Kind;
+use super::objects;
 use super::peer::{Peer, RunningPeer};
 use super::results::Contestant;
 use super::scenario::Scale;
 use super::usage::Usage;
-use super::{objects, pool};
-use crate::testbed::{
-    ADMIN, Api, AuditEntry, BERTH, Berth, ControlPlane, Options, Process, SPARE_USERS, Scratch, install, wait_for,
-};
+use crate::testbed::{ADMIN, Api, AuditEntry, BERTH, Berth, ControlPlane, Process, wait_for};
 
-/// The floor and the peers. Like berth it goes through RBAC and flow control, which the administrator bypasses.
-const RIVAL: &str = SPARE_USERS[0];
 /// How long anything may take to come up.
 pub const START_TIMEOUT: Duration = Duration::from_secs(60);
 /// Until a CRD is this old, the API server holds each create of its kind back for two seconds.
@@ -33,18 +28,9 @@ const SETTLE_TIMEOUT: Duration = Duration::from_secs(10);
 pub struct Setup {
     pub berth: PathBuf,
     pub peers: Vec<Peer>,
-    pub crds: Option<PathBuf>,
     pub scale: Scale,
     pub deadline: Duration,
-    /// etcd's data with the unrelated pods, which is much quicker to copy than to make again.
-    pub crowded_data: OnceLock<Scratch>,
-}
-
-/// Whether a cluster holds the unrelated pods.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Crowd {
-    Pods,
-    None,
+    pub clusters: Clusters,
 }
 
 impl Setup {
@@ -56,51 +42,6 @@ impl Setup {
     /// How long a contestant gets. Only a peer is expected to run out of time.
     pub fn patience(&self, contestant: &Contestant) -> Duration {
         if matches!(contestant, Contestant::Peer(_)) { self.deadline } else { self.deadline * 5 }
-    }
-
-    fn cluster(&self, crowd: Crowd) -> Result<ControlPlane> {
-        if crowd == Crowd::Pods {
-            let etcd_data = Some(self.crowded_data()?.join("etcd"));
-            return ControlPlane::start(Options { etcd_data, ..Options::default() });
-        }
-        let cluster = ControlPlane::start(Options::default())?;
-        let api = cluster.api(ADMIN);
-        for layer in objects::surroundings(self.scale.namespaces() + 1) {
-            create_all(&api, &layer)?;
-        }
-        api.create(&json!({
-            "apiVersion": "rbac.authorization.k8s.io/v1",
-            "kind": "ClusterRoleBinding",
-            "metadata": {"name": "rival"},
-            "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "cluster-admin"},
-            "subjects": [{"apiGroup": "rbac.authorization.k8s.io", "kind": "User", "name": RIVAL}],
-        }))?;
-        Ok(cluster)
-    }
-
-    fn crowded_data(&self) -> Result<&Path> {
-        if let Some(dir) = self.crowded_data.get() {
-            return Ok(dir.path());
-        }
-        let (cluster, dir) = (self.cluster(Crowd::None)?, Scratch::new()?);
-        let api = cluster.api(ADMIN);
-        pool::map(self.scale.pods(), pool::CLIENTS, |index| {
-            api.create(&objects::unrelated_pod(index, self.scale.namespaces())).map(drop)
-        })?;
-        cluster.save_etcd_data(&dir.path().join("etcd"))?;
-        Ok(self.crowded_data.get_or_init(|| dir).path())
-    }
-
-    fn install_crds(&self, cluster: &ControlPlane, contestant: &Contestant, kinds: &[Kind]) -> Result<()> {
-        let Some(dir) = &self.crds else {
-            cluster.apply(&virtual_service_crd().to_string())?;
-            return install(&self.berth, cluster);
-        };
-        apply_folder(cluster, dir)?;
-        match contestant {
-            Contestant::Berth | Contestant::Floor => install(&self.berth, cluster),
-            Contestant::Peer(_) => kinds.iter().try_for_each(|kind| apply_folder(cluster, &dir.join(kind.name()))),
-        }
     }
 }
 
@@ -130,9 +71,8 @@ impl Stage {
         crowd: Crowd,
         berth_args: &[&str],
     ) -> Result<Self> {
-        let cluster = setup.cluster(crowd)?;
-        setup.install_crds(&cluster, contestant, kinds)?;
-        let crds_installed = Instant::now();
+        let crds = if matches!(contestant, Contestant::Peer(_)) { Crds::Peers(kinds.to_vec()) } else { Crds::Berth };
+        let (cluster, crds_installed) = setup.clusters.start(crowd, crds)?;
         let (mut berth, mut peers) = (None, Vec::new());
         match contestant {
             Contestant::Berth => berth = Some(Berth::start(&setup.berth, &cluster, BERTH, berth_args)?),
@@ -217,38 +157,4 @@ impl Stage {
     fn processes(&mut self) -> impl Iterator<Item = &mut Process> {
         self.berth.iter_mut().map(Berth::process).chain(self.peers.iter_mut().map(|peer| &mut peer.process))
     }
-}
-
-/// Creates `objects` at once.
-pub fn create_all(api: &Api, objects: &[Value]) -> Result<()> {
-    pool::map(objects.len(), pool::CLIENTS, |index| api.create(&objects[index]).map(drop)).map(drop)
-}
-
-fn apply_folder(cluster: &ControlPlane, dir: &Path) -> Result<()> {
-    let mut documents = Vec::new();
-    for entry in fs::read_dir(dir).with_context(|| format!("reading the CRDs in {}", dir.display()))? {
-        let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == "yaml") {
-            documents.push(fs::read_to_string(&path).with_context(|| format!("reading {}", path.display()))?);
-        }
-    }
-    cluster.apply(&documents.join("\n---\n")).with_context(|| format!("installing the CRDs in {}", dir.display()))
-}
-
-/// Stands in for Istio's.
-fn virtual_service_crd() -> Value {
-    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
-    let versions = ["v1", "v1beta1", "v1alpha3"]
-        .map(|name| json!({"name": name, "served": true, "storage": name == "v1", "schema": schema}));
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "virtualservices.networking.istio.io"},
-        "spec": {
-            "group": "networking.istio.io",
-            "scope": "Namespaced",
-            "names": {"kind": "VirtualService", "plural": "virtualservices"},
-            "versions": versions,
-        },
-    })
 }
