@@ -1,1 +1,40 @@
-//! berth
+//! berth is one process that admits and reconciles Kubeflow PVCViewers, Notebooks and Viewers, Apache Submarines and
+//! CrownLabs Instances.
+//!
+//! The library exports the [API types](api) and the program's [entry point](main), and nothing else.
+
+mod admission;
+mod cli;
+mod cluster;
+mod companions;
+mod engine;
+mod install;
+mod kinds;
+mod model;
+mod offline;
+mod pki;
+mod runtime;
+
+pub use cli::main;
+
+/// The custom resources, for use with a `kube` client. Pod specs and quantities are JSON, so that fields newer than
+/// these types are kept.
+pub mod api {
+    pub use crate::kinds::notebook::api::*;
+    pub use crate::kinds::pvcviewer::api::*;
+    pub use crate::kinds::viewer::api::*;
+    pub use crate::model::condition::Condition;
+}
+
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` and `PROPTEST_CASES` ask for others.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let asked = Config::default();
+    Config {
+        cases: if std::env::var_os("PROPTEST_CASES").is_some() { asked.cases } else { cases },
+        rng_seed: if asked.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { asked.rng_seed },
+        failure_persistence: None,
+        ..asked
+    }
+}

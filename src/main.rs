@@ -1,2 +1,5 @@
-//! berth
-fn main(){}
+//! The `berth` program.
+
+fn main() -> std::process::ExitCode {
+    berth::main()
+}

@@ -21,7 +21,7 @@ pub fn install(binary: impl AsRef<Path>, cluster: &ControlPlane) -> Result<()> {
     let api = cluster.api(ADMIN);
     api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": SYSTEM_NAMESPACE}}))?;
     cluster.apply(&run(berth_command(binary.as_ref()).arg("crds"))?)?;
-    let rbac = ["manifests", "rbac", "--system-namespace", SYSTEM_NAMESPACE];
+    let rbac = ["manifests", "rbac", "--register-webhooks", "--system-namespace", SYSTEM_NAMESPACE];
     cluster.apply(&run(berth_command(binary.as_ref()).args(rbac))?)?;
     for (role, namespace) in [("ClusterRole", ""), ("Role", SYSTEM_NAMESPACE)] {
         api.apply(&json!({

@@ -1,0 +1,31 @@
+# JupyterLab, with its home folder on a claim.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: intro-home
+  namespace: demo
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests:
+      storage: 5Gi
+---
+apiVersion: kubeflow.org/v1
+kind: Notebook
+metadata:
+  name: intro
+  namespace: demo
+spec:
+  template:
+    spec:
+      containers:
+        - name: intro
+          image: ghcr.io/kubeflow/kubeflow/notebook-servers/jupyter:latest
+          resources:
+            requests: {cpu: 0.5, memory: 1Gi}
+            limits: {memory: 2Gi}
+          volumeMounts:
+            - {name: home, mountPath: /home/jovyan}
+      volumes:
+        - name: home
+          persistentVolumeClaim: {claimName: intro-home}

@@ -1,0 +1,20 @@
+# A file browser on a claim. berth fills in the pod spec and the networking.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: workspace
+  namespace: demo
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests:
+      storage: 1Gi
+---
+apiVersion: kubeflow.org/v1alpha1
+kind: PVCViewer
+metadata:
+  name: workspace
+  namespace: demo
+spec:
+  pvc: workspace
+  rwoScheduling: true

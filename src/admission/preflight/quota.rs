@@ -1,0 +1,70 @@
+//! Reads the API server's "exceeded quota" message, allowing for the pods that an update replaces.
+
+use crate::model::json::Json;
+use crate::model::object::Object;
+use crate::model::pod::is_finished;
+use crate::model::quantity::Quantity;
+
+/// Takes `name, requested: a=1,b=2, used: a=1,b=2, limited: a=1,b=2`. `None` if the pod fits once `replaced` are gone.
+pub fn shortage(text: &str, replaced: &[Object]) -> Option<String> {
+    let sections: Vec<_> = text.split(", ").collect();
+    let [name, requested, used, limited] = sections[..] else {
+        return Some(format!("a ResourceQuota has no room: {text}"));
+    };
+    let amount = |section: &str, resource: &str| {
+        amounts(section).find(|(listed, _)| *listed == resource).map(|(_, amount)| amount).unwrap_or_default()
+    };
+    let short: Vec<_> = amounts(requested)
+        .filter_map(|(resource, requested)| {
+            let (used, limit) = (amount(used, resource), amount(limited, resource));
+            let freed = replaced.iter().filter(|pod| !is_finished(pod)).map(|pod| usage(pod, resource)).sum();
+            (requested + used > limit + freed)
+                .then(|| format!("{resource} (requested {requested}, used {used}, limit {limit})"))
+        })
+        .collect();
+    (!short.is_empty()).then(|| format!("ResourceQuota {name:?} has no room for {}", short.join(", ")))
+}
+
+fn amounts(section: &str) -> impl Iterator<Item = (&str, Quantity)> {
+    let pairs = section.split_once(": ").map_or("", |(_, pairs)| pairs).split(',');
+    pairs
+        .filter_map(|pair| pair.split_once('='))
+        .filter_map(|(resource, amount)| Some((resource, Quantity::parse(amount)?)))
+}
+
+fn usage(pod: &Object, resource: &str) -> Quantity {
+    if matches!(resource, "pods" | "count/pods") {
+        return Quantity::whole(1);
+    }
+    let (side, name) = match resource.split_once('.') {
+        Some((side @ ("limits" | "requests"), name)) => (side, name),
+        _ => ("requests", resource),
+    };
+    let of = |list: &str| -> Vec<_> {
+        pod["spec"][list]
+            .items()
+            .iter()
+            .filter_map(|container| Quantity::of(&container["resources"][side][name]))
+            .collect()
+    };
+    of("initContainers").into_iter().fold(of("containers").into_iter().sum(), Quantity::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    const GPU: &str = "gpus, requested: pods=1,requests.nvidia.com/gpu=2, used: pods=1,requests.nvidia.com/gpu=1, limited: pods=1,requests.nvidia.com/gpu=2";
+
+    #[test]
+    fn the_pod_that_is_replaced_does_not_count() {
+        let replaced = Object(json!({"spec": {"containers": [{"resources": {"requests": {"nvidia.com/gpu": "1"}}}]}}));
+        assert_eq!(shortage(GPU, &[replaced]), None);
+        assert_eq!(
+            shortage(GPU, &[]).unwrap(),
+            "ResourceQuota \"gpus\" has no room for pods (requested 1, used 1, limit 1), requests.nvidia.com/gpu (requested 2, used 1, limit 2)"
+        );
+    }
+}

@@ -1,0 +1,70 @@
+//! `berth check`: admission without a cluster.
+
+use std::io::stdout;
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::diagnostic::{Diagnostic, exit_code};
+use super::{Format, counted, print, print_json};
+use crate::kinds::Kinds;
+use crate::offline::files::{Files, Rest};
+use crate::offline::{self, Input, source};
+
+const CLUSTER_ONLY: &str =
+    "the rest of Kubernetes' pod validation, Pod Security, LimitRanges, quotas, and names in use";
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    input: Input,
+    #[arg(short, long, value_enum, default_value = "text")]
+    output: Format,
+}
+
+pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
+    let sources = source::read(&options.input.paths, &options.input.namespace);
+    let files =
+        Files::new(sources.iter().flat_map(|source| &source.documents).map(|document| &document.object), Rest::Unknown);
+    let (mut diagnostics, mut checked, mut skipped) = (Vec::new(), 0, 0);
+    for source in &sources {
+        diagnostics.extend(Diagnostic::unreadable(source));
+        for document in &source.documents {
+            let Some(subject) = offline::subject_of(kinds, &document.object) else {
+                skipped += 1;
+                continue;
+            };
+            checked += 1;
+            diagnostics.extend(Diagnostic::of(
+                source,
+                document,
+                subject,
+                offline::admit(kinds, subject, &document.object, &files).1,
+            ));
+        }
+    }
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    let (warnings, unresolved) = (diagnostics.len() - errors, files.unresolved());
+    if options.output == Format::Json {
+        print_json(
+            &json!({"checked": checked, "skipped": skipped, "errors": errors, "warnings": warnings, "findings": diagnostics, "unresolved": unresolved}),
+        );
+        return Ok(exit_code(&diagnostics));
+    }
+    diagnostics.iter().for_each(|diagnostic| print(&diagnostic.show(&stdout())));
+    let others =
+        if skipped > 0 { format!(" Skipped {} of other kinds.", counted(skipped, "object")) } else { String::new() };
+    print(&format!(
+        "Checked {}: {}, {}.{others}\n",
+        counted(checked, "object"),
+        counted(errors, "error"),
+        counted(warnings, "warning")
+    ));
+    if checked > 0 {
+        print(&format!("Only a cluster can check {CLUSTER_ONLY}.\n"));
+    }
+    if !unresolved.is_empty() {
+        print(&format!("Referred to but not among the files: {}.\n", unresolved.join(", ")));
+    }
+    Ok(exit_code(&diagnostics))
+}

@@ -1,0 +1,196 @@
+//! The commands.
+
+mod check;
+mod diagnostic;
+mod ping;
+mod plan;
+mod reference;
+mod render;
+pub mod settings;
+mod status;
+mod table;
+mod upstream;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
+use serde_json::Value;
+use tracing::info;
+
+use self::settings::Setup;
+use crate::install::webhooks::{self, Address};
+use crate::install::{WEBHOOK_SERVICE, rbac};
+use crate::kinds::definition::PLACEHOLDER;
+use crate::model::yaml;
+use crate::runtime;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Rbac,
+    Webhooks,
+}
+
+#[derive(Args)]
+struct Manifests {
+    #[arg(value_enum)]
+    part: Part,
+    /// Add the permission that `run --webhook-url` needs to register its own webhook configurations
+    #[arg(long)]
+    register_webhooks: bool,
+}
+
+fn command() -> Command {
+    let with_kinds = |name: &'static str, about: &'static str| settings::of_kinds(Command::new(name)).about(about);
+    let only_controllers =
+        |name: &'static str, about: &'static str| settings::of_controllers(Command::new(name)).about(about);
+    let no_placeholders = Arg::new("no-placeholders")
+        .long("no-placeholders")
+        .action(ArgAction::SetTrue)
+        .help("Leave out Tenant, Workspace and SharedVolume, for a cluster that has CrownLabs' own");
+    let shell = Arg::new("shell").required(true).value_parser(value_parser!(clap_complete::Shell));
+    Command::new("berth")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("One operator for Kubeflow PVCViewers, Notebooks and Viewers, Apache Submarines and CrownLabs Instances")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommand(settings::of_run())
+        .subcommand(adding::<check::Options>(with_kinds(
+            "check",
+            "Judge manifests as admission would, without a cluster",
+        )))
+        .subcommand(adding::<render::Options>(with_kinds(
+            "render",
+            "Print the children that the objects in manifests would get",
+        )))
+        .subcommand(adding::<status::Options>(only_controllers(
+            "status",
+            "Show every workload: ready or why not, its URL and its age",
+        )))
+        .subcommand(adding::<plan::Options>(with_kinds(
+            "plan",
+            "Show what berth would change in the cluster, and change nothing",
+        )))
+        .subcommand(only_controllers("crds", "Print the CRDs").arg(no_placeholders))
+        .subcommand(adding::<Manifests>(with_kinds("manifests", "Print berth's RBAC or its webhook configurations")))
+        .subcommand(adding::<ping::Options>(only_controllers(
+            "ping",
+            "Wait until the API server gets answers from berth's webhooks",
+        )))
+        .subcommand(adding::<reference::Options>(
+            Command::new("reference").about("Print the finding codes or the settings, as Markdown"),
+        ))
+        .subcommand(Command::new("completions").about("Print a shell's completion script").arg(shell))
+}
+
+/// A command's own options come first in its help, and their struct's doc comment does not replace its summary.
+fn adding<A: Args>(command: Command) -> Command {
+    let about = command.get_about().cloned().unwrap_or_default();
+    A::augment_args(command.next_help_heading(None)).about(about).long_about(None)
+}
+
+/// Runs the `berth` command line with the process's arguments and environment.
+pub fn main() -> ExitCode {
+    let outcome = settings::parse(command()).and_then(|matches| match matches.subcommand() {
+        Some((name, matches)) => dispatch(name, matches),
+        None => Ok(ExitCode::from(2)),
+    });
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}
+
+fn dispatch(name: &str, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
+    let setup = || Setup::from(matches);
+    match name {
+        "run" => return run(matches),
+        "check" => return check::run(&check::Options::from_arg_matches(matches)?, &setup()?.kinds),
+        "render" => return render::run(&render::Options::from_arg_matches(matches)?, &setup()?.kinds),
+        "plan" => return block_on(plan::run(&plan::Options::from_arg_matches(matches)?, &setup()?.kinds)),
+        "status" => block_on(status::run(&status::Options::from_arg_matches(matches)?, &setup()?.kinds))?,
+        "ping" => return block_on(ping::run(&ping::Options::from_arg_matches(matches)?, &setup()?.kinds)),
+        "crds" => {
+            let is_wanted = |crd: &Value| {
+                !matches.get_flag("no-placeholders") || crd["metadata"]["annotations"].get(PLACEHOLDER).is_none()
+            };
+            print_documents(setup()?.kinds.iter().flat_map(|kind| (kind.about().crds)()).filter(is_wanted));
+        }
+        "manifests" => {
+            let (Setup { kinds, site }, options) = (setup()?, Manifests::from_arg_matches(matches)?);
+            let namespace = site.system_namespace.unwrap_or_else(|| "berth-system".to_owned());
+            print_documents(match options.part {
+                Part::Rbac => rbac::manifests(&kinds, &namespace, options.register_webhooks),
+                Part::Webhooks => {
+                    webhooks::configurations(&kinds, &Address::Service { namespace, name: WEBHOOK_SERVICE.to_owned() })
+                }
+            });
+        }
+        "reference" => print(&reference::page(&reference::Options::from_arg_matches(matches)?)),
+        _ => {
+            let mut script = Vec::new();
+            matches
+                .get_one::<clap_complete::Shell>("shell")
+                .into_iter()
+                .for_each(|shell| clap_complete::generate(*shell, &mut command(), "berth", &mut script));
+            print(&String::from_utf8_lossy(&script));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
+    let process = runtime::Settings::from_arg_matches(matches)?;
+    runtime::logging::start(&process.logging);
+    let Setup { kinds, site } = Setup::from(matches)?;
+    info!(version = env!("CARGO_PKG_VERSION"), settings = settings::effective(matches), "starting");
+    Ok(match block_on(runtime::run(process, site.namespace().to_owned(), kinds)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tracing::error!("{error:#}");
+            ExitCode::FAILURE
+        }
+    })
+}
+
+fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    // Two threads however many cores the node has: each one more costs memory, and the API server is the limit.
+    tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?.block_on(work)
+}
+
+/// A reader that has gone, as `head` does, is no error.
+fn print(text: &str) {
+    if let Err(error) = std::io::stdout().lock().write_all(text.as_bytes())
+        && error.kind() != std::io::ErrorKind::BrokenPipe
+    {
+        eprintln!("error: cannot write the output: {error}");
+        std::process::exit(2);
+    }
+}
+
+fn print_documents(documents: impl IntoIterator<Item = Value>) {
+    print(&documents.into_iter().map(|document| format!("---\n{}", yaml::print(&document))).collect::<String>());
+}
+
+fn print_json(value: &Value) {
+    print(&format!("{value:#}\n"));
+}
+
+/// `1 error`, `2 errors`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_command_line_is_consistent() {
+        super::command().debug_assert();
+    }
+}

@@ -1,0 +1,68 @@
+//! `berth ping`: waits until the API server reaches the webhooks, which a ready pod alone does not prove.
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::print;
+use crate::cluster::client::Client;
+use crate::kinds::{Hooks, Kinds};
+use crate::model::duration;
+use crate::model::object::Object;
+
+/// An API server has several connections, and a cluster several API servers.
+const ANSWERS_IN_A_ROW: u32 = 5;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to try the dry runs, which need the right to create each kind [default: the kubeconfig's]
+    #[arg(short, long)]
+    namespace: Option<String>,
+    /// How long to keep trying
+    #[arg(long, default_value = "2m", value_name = "DURATION", value_parser = duration::setting)]
+    timeout: Duration,
+}
+
+pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
+    let client = Client::connect(Default::default()).await?;
+    let (namespace, started) =
+        (options.namespace.as_deref().unwrap_or(client.kube.default_namespace()), Instant::now());
+    for hooks in kinds.subjects().map(|subject| subject.rules.hooks()) {
+        let mut answers = 0;
+        while answers < ANSWERS_IN_A_ROW {
+            match ask(&client, hooks, namespace).await {
+                Ok(()) => answers += 1,
+                Err(why) if started.elapsed() > options.timeout => {
+                    eprintln!("error: no answer for {}: {why}", hooks.resource.kind);
+                    return Ok(ExitCode::FAILURE);
+                }
+                Err(_) => {
+                    answers = 0;
+                    tokio::time::sleep(Duration::from_millis(250)).await;
+                }
+            }
+        }
+        print(&format!("{}: admission answers\n", hooks.resource.kind));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// An empty spec gets a denial from berth, or a warning where berth does not serve the namespace.
+async fn ask(client: &Client, Hooks { resource, .. }: &Hooks, namespace: &str) -> Result<(), String> {
+    let metadata = json!({"generateName": "berth-ping-", "namespace": namespace});
+    let reply = client
+        .dry_run(
+            resource,
+            &Object(
+                json!({"apiVersion": resource.api_version(), "kind": resource.kind, "metadata": metadata, "spec": {}}),
+            ),
+        )
+        .await;
+    match reply.body {
+        Err(error) if error.code == 422 => Ok(()),
+        Err(error) => Err(error.message),
+        Ok(_) if reply.warnings.iter().any(|warning| warning.contains("berth")) => Ok(()),
+        Ok(_) => Err("the API server does not call berth's webhook; is its configuration installed?".to_owned()),
+    }
+}

@@ -1,0 +1,62 @@
+//! `berth render`: the children that objects would get in a cluster that held only the files given.
+
+use std::io::stderr;
+use std::process::ExitCode;
+
+use serde_json::Value;
+
+use super::diagnostic::{Diagnostic, exit_code};
+use super::{print_documents, print_json};
+use crate::kinds::Kinds;
+use crate::model::codes::MISSING_REFERENCE;
+use crate::model::finding::{Finding, Level};
+use crate::offline::files::{Files, Rest};
+use crate::offline::{self, Input, source};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Yaml,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    input: Input,
+    #[arg(short, long, value_enum, default_value = "yaml")]
+    output: Format,
+}
+
+pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
+    let sources = source::read(&options.input.paths, &options.input.namespace);
+    let files =
+        Files::new(sources.iter().flat_map(|source| &source.documents).map(|document| &document.object), Rest::Absent);
+    let (mut diagnostics, mut children) = (Vec::new(), Vec::<Value>::new());
+    for source in &sources {
+        diagnostics.extend(Diagnostic::unreadable(source));
+        for (document, subject) in source
+            .documents
+            .iter()
+            .filter_map(|document| Some((document, offline::subject_of(kinds, &document.object)?)))
+        {
+            let (object, mut errors) = offline::admit(kinds, subject, &document.object, &files);
+            errors.retain(Finding::is_error);
+            if errors.is_empty() {
+                let (manifests, obstacles) = offline::children(subject, object, &files);
+                children.extend(manifests);
+                let unmet = |message| Finding {
+                    level: Level::Blocks,
+                    ..MISSING_REFERENCE.at("spec", message).fix("Give the file that has it too")
+                };
+                errors.extend(obstacles.into_iter().map(unmet));
+            }
+            diagnostics.extend(Diagnostic::of(source, document, subject, errors));
+        }
+    }
+    diagnostics.iter().for_each(|diagnostic| eprint!("{}", diagnostic.show(&stderr())));
+    match options.output {
+        Format::Yaml => print_documents(children),
+        Format::Json => print_json(&children.into()),
+    }
+    Ok(exit_code(&diagnostics))
+}

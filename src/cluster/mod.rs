@@ -1,0 +1,11 @@
+//! Talking to the API server, and remembering as little of it as the kinds need.
+
+pub mod cache;
+pub mod client;
+pub mod reading;
+pub mod status_schema;
+mod store;
+pub mod wake;
+pub mod watch;
+
+pub use store::State;

@@ -1,0 +1,237 @@
+//! One watch for each resource, feeding the cache. A resource that a CRD provides may come and go.
+
+use std::borrow::Cow;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use futures::{Stream, StreamExt};
+use kube::api::{Api, ApiResource, ObjectMeta};
+use kube::runtime::watcher::{self, Event};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+use tracing::{debug, info, warn};
+
+use super::cache::{Cache, Listing};
+use super::client::Client;
+use super::{State, status_schema};
+use crate::engine::backoff::Backoff;
+use crate::model::object::{Key, Object};
+use crate::model::resource::{DEFINITION, Resource, Watch};
+
+/// Small pages bound the memory that listing a large cluster takes.
+const PAGE_SIZE: u32 = 100;
+const RETRY: Backoff = Backoff { first: Duration::from_millis(100), longest: Duration::from_secs(5) };
+
+/// Keeps the cache up to date until it is dropped.
+pub async fn run(client: Client, cache: Arc<Cache>) {
+    let mut tasks = tokio::task::JoinSet::new();
+    for resource in cache.watched() {
+        tasks.spawn(keep_synced(client.clone(), cache.clone(), resource));
+    }
+    tasks.spawn(async move {
+        join_all(cache.parents().map(|parent| status_schema::follow(&client, &cache, parent))).await;
+    });
+    // No task ends but by a panic, and a cache that silently stops would be worse than a restart.
+    tasks.join_next().await;
+}
+
+async fn keep_synced(client: Client, cache: Arc<Cache>, resource: &'static Resource) {
+    if !resource.custom {
+        return sync(&client, &cache, resource).await;
+    }
+    let definition = Key::new("", &resource.qualified_name());
+    // Without sight of the CRDs, trying is the only way to find out.
+    let is_absent = || cache.state(&DEFINITION) == Some(State::Synced) && !cache.contains(&DEFINITION, &definition);
+    cache.settled(vec![&DEFINITION]).await;
+    loop {
+        if is_absent() {
+            info!(resource = &*definition.name, "the CRD is not installed; waiting for it");
+            cache.reset(resource, Listing::default(), State::NotInstalled);
+            cache.wait(|| !is_absent()).await;
+        }
+        tokio::select! {
+            () = sync(&client, &cache, resource) => {}
+            () = cache.wait(is_absent) => {}
+        }
+    }
+}
+
+async fn sync(client: &Client, cache: &Cache, resource: &'static Resource) {
+    let config = match resource.watch {
+        Watch::Labelled(label) => watcher::Config::default().labels(label),
+        Watch::Matching(fields) => watcher::Config::default().fields(fields),
+        _ => watcher::Config::default(),
+    };
+    let mut signals = pin!(signals(client, resource, "", config));
+    let mut listing = Listing::default();
+    while let Some(signal) = signals.next().await {
+        match signal {
+            Signal::Event(Event::Init) => listing = Listing::default(),
+            Signal::Event(Event::InitApply(object)) => cache.add_to_listing(resource, &mut listing, object),
+            Signal::Event(Event::InitDone) => cache.reset(resource, std::mem::take(&mut listing), State::Synced),
+            Signal::Event(Event::Apply(object)) => cache.apply(resource, object, false),
+            Signal::Event(Event::Delete(object)) => cache.apply(resource, object, true),
+            Signal::Unavailable(state) => cache.reset(resource, Listing::default(), state),
+        }
+    }
+}
+
+pub enum Signal {
+    Event(Event<Object>),
+    /// The resource is not served, or not to us. The watch keeps trying.
+    Unavailable(State),
+}
+
+/// An endless watch that backs off, and in which an object that cannot be decoded affects no other.
+pub fn signals(
+    client: &Client,
+    resource: &'static Resource,
+    namespace: &str,
+    config: watcher::Config,
+) -> impl Stream<Item = Signal> + Send + use<> {
+    let (client, namespace) = (client.kube.clone(), namespace.to_owned());
+    let start = move || {
+        if resource.metadata_only {
+            events::<true>(client.clone(), resource, &namespace, config.clone()).boxed()
+        } else {
+            events::<false>(client.clone(), resource, &namespace, config.clone()).boxed()
+        }
+    };
+    futures::stream::unfold(
+        (start(), start, 0, false),
+        move |(mut events, start, mut failures, mut must_wait)| async move {
+            loop {
+                if std::mem::take(&mut must_wait) {
+                    tokio::time::sleep(RETRY.delay(failures)).await;
+                }
+                let error = match events.next().await? {
+                    Ok(event) => {
+                        let failures = if matches!(event, Event::Init | Event::InitApply(_)) { failures } else { 0 };
+                        return Some((Signal::Event(event), (events, start, failures, false)));
+                    }
+                    Err(error) => error,
+                };
+                (failures, must_wait) = (failures + 1, true);
+                let code = status_code(&error);
+                if failures.is_power_of_two() && !matches!(code, 404 | 410) {
+                    warn!(resource = resource.qualified_name(), %error, failures, "the watch failed; retrying");
+                } else {
+                    debug!(resource = resource.qualified_name(), %error, failures, "the watch failed; retrying");
+                }
+                // The watcher would resume from a version that is of no use after these.
+                if matches!(code, 403 | 404 | 410 | 504) {
+                    events = start();
+                }
+                let state = match code {
+                    403 => State::Refused(error.to_string()),
+                    404 => State::NotInstalled,
+                    _ => continue,
+                };
+                return Some((Signal::Unavailable(state), (events, start, failures, true)));
+            }
+        },
+    )
+}
+
+fn status_code(error: &watcher::Error) -> u16 {
+    use watcher::Error::{InitialListFailed, WatchError, WatchFailed, WatchStartFailed};
+    match error {
+        InitialListFailed(kube::Error::Api(status))
+        | WatchStartFailed(kube::Error::Api(status))
+        | WatchFailed(kube::Error::Api(status))
+        | WatchError(status) => status.code,
+        _ => 0,
+    }
+}
+
+fn events<const METADATA_ONLY: bool>(
+    client: kube::Client,
+    resource: &'static Resource,
+    namespace: &str,
+    config: watcher::Config,
+) -> impl Stream<Item = Result<Event<Object>, watcher::Error>> + Send + use<METADATA_ONLY> {
+    let described = ApiResource {
+        group: resource.group.to_owned(),
+        version: resource.version.to_owned(),
+        api_version: resource.api_version(),
+        kind: resource.kind.to_owned(),
+        plural: resource.plural.to_owned(),
+    };
+    let api: Api<Raw<METADATA_ONLY>> = if namespace.is_empty() {
+        Api::all_with(client, &described)
+    } else {
+        Api::namespaced_with(client, namespace, &described)
+    };
+    let decode =
+        move |raw: Raw<METADATA_ONLY>| resource.mask.decode_or_salvage(raw.json.get().as_bytes()).ok().map(Object);
+    watcher::watcher(api, config.page_size(PAGE_SIZE)).filter_map(move |event| {
+        std::future::ready(match event {
+            Ok(Event::Init) => Some(Ok(Event::Init)),
+            Ok(Event::InitDone) => Some(Ok(Event::InitDone)),
+            Ok(Event::InitApply(raw)) => decode(raw).map(|object| Ok(Event::InitApply(object))),
+            Ok(Event::Apply(raw)) => decode(raw).map(|object| Ok(Event::Apply(object))),
+            Ok(Event::Delete(raw)) => decode(raw).map(|object| Ok(Event::Delete(object))),
+            Err(error) => Some(Err(error)),
+        })
+    })
+}
+
+/// An object still as text, with only the resource version that the watcher needs. Any JSON object decodes as this.
+#[derive(Clone, Debug)]
+struct Raw<const METADATA_ONLY: bool> {
+    metadata: ObjectMeta,
+    json: Box<RawValue>,
+}
+
+impl<'de, const METADATA_ONLY: bool> Deserialize<'de> for Raw<METADATA_ONLY> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Head {
+            metadata: Version,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Version {
+            resource_version: Option<String>,
+        }
+        let json = Box::<RawValue>::deserialize(deserializer)?;
+        let resource_version =
+            serde_json::from_str::<Head>(json.get()).ok().and_then(|head| head.metadata.resource_version);
+        Ok(Self { metadata: ObjectMeta { resource_version, ..ObjectMeta::default() }, json })
+    }
+}
+
+impl<const METADATA_ONLY: bool> kube::Resource for Raw<METADATA_ONLY> {
+    type DynamicType = ApiResource;
+    type Scope = kube::core::DynamicResourceScope;
+
+    fn kind(resource: &ApiResource) -> Cow<'_, str> {
+        resource.kind.as_str().into()
+    }
+
+    fn group(resource: &ApiResource) -> Cow<'_, str> {
+        resource.group.as_str().into()
+    }
+
+    fn version(resource: &ApiResource) -> Cow<'_, str> {
+        resource.version.as_str().into()
+    }
+
+    fn plural(resource: &ApiResource) -> Cow<'_, str> {
+        resource.plural.as_str().into()
+    }
+
+    fn metadata_api() -> bool {
+        METADATA_ONLY
+    }
+
+    fn meta(&self) -> &ObjectMeta {
+        &self.metadata
+    }
+
+    fn meta_mut(&mut self) -> &mut ObjectMeta {
+        &mut self.metadata
+    }
+}

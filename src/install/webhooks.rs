@@ -1,0 +1,83 @@
+//! The webhook configurations. They match only our own kinds, never DELETE and never a subresource.
+
+use serde_json::{Value, json};
+
+use super::NAME;
+use crate::kinds::{Hooks, Kinds};
+use crate::model::resource::{MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS};
+
+pub enum Address {
+    Service { namespace: String, name: String },
+    Url(String),
+}
+
+/// The mutating one, if any kind has defaults, and the validating one.
+pub fn configurations(kinds: &Kinds, address: &Address) -> Vec<Value> {
+    let all = || kinds.subjects().map(|subject| subject.rules.hooks());
+    let mutating: Vec<_> = all().filter_map(|hooks| Some(webhook(hooks, hooks.mutate?, address, true))).collect();
+    let validating: Vec<_> = all().map(|hooks| webhook(hooks, hooks.validate, address, false)).collect();
+    // berth's own registration keeps an empty one, which replaces the webhooks of a kind that has been switched off.
+    [(&MUTATING_WEBHOOKS, mutating), (&VALIDATING_WEBHOOKS, validating)]
+        .into_iter()
+        .filter(|(_, webhooks)| !webhooks.is_empty() || matches!(address, Address::Url(_)))
+        .map(|(resource, webhooks)| {
+            let webhooks = (!webhooks.is_empty()).then_some(webhooks);
+            json!({"apiVersion": resource.api_version(), "kind": resource.kind, "metadata": {"name": NAME}, "webhooks": webhooks})
+        })
+        .collect()
+}
+
+/// Spells out the server's defaults, so that a stored configuration compares equal and a restart writes nothing.
+fn webhook(hooks: &Hooks, (name, path): (&str, &str), address: &Address, mutates: bool) -> Value {
+    let mut webhook = json!({
+        "name": name,
+        "clientConfig": match address {
+            Address::Service { namespace, name } => json!({"service": {"namespace": namespace, "name": name, "path": path, "port": 443}}),
+            Address::Url(base) => json!({"url": format!("{base}{path}")}),
+        },
+        "rules": [{
+            "apiGroups": [hooks.resource.group],
+            "apiVersions": hooks.versions,
+            "resources": [hooks.resource.plural],
+            "operations": ["CREATE", "UPDATE"],
+            "scope": "Namespaced",
+        }],
+        "matchConditions": match_conditions(hooks),
+        "admissionReviewVersions": ["v1"],
+        "failurePolicy": "Fail",
+        "matchPolicy": "Equivalent",
+        "namespaceSelector": {},
+        "objectSelector": {},
+        "sideEffects": "None",
+        "timeoutSeconds": 10,
+    });
+    if mutates {
+        webhook["reinvocationPolicy"] = "Never".into();
+    }
+    webhook
+}
+
+/// Keeps from the webhook what needs no judging, so that stopping, relabelling and deleting work while berth is down.
+fn match_conditions(hooks: &Hooks) -> Vec<Value> {
+    let annotation = |object: &str, key: &str| format!("{object}.metadata.?annotations[?'{key}']");
+    let mut changes = vec!["oldObject == null".to_owned(), "object.?spec != oldObject.?spec".to_owned()];
+    changes.extend(
+        hooks
+            .annotations
+            .iter()
+            .map(|key| format!("{} != {}", annotation("object", key), annotation("oldObject", key))),
+    );
+    let mut conditions = vec![
+        json!({"name": "not-terminating", "expression": "oldObject == null || !has(oldObject.metadata.deletionTimestamp)"}),
+        json!({"name": "new-or-changed", "expression": changes.join(" || ")}),
+    ];
+    if let Some(switch) = hooks.switch {
+        let is_stop = format!(
+            "has(object.spec) && has(oldObject.spec) && has(object.spec.{switch}) && object.spec.{switch} == false \
+             && size(object.spec) == size(oldObject.spec) \
+             && object.spec.all(key, key == '{switch}' || (key in oldObject.spec && object.spec[key] == oldObject.spec[key]))"
+        );
+        conditions.push(json!({"name": "not-a-pure-stop", "expression": format!("oldObject == null || !({is_stop})")}));
+    }
+    conditions
+}

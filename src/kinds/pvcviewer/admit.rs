@@ -1,0 +1,154 @@
+//! What a PVCViewer must be to start.
+
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use serde_json::Value;
+
+use super::Settings;
+use super::api::{Networking, PVCViewerSpec};
+use crate::model::codes::{INVALID_NAME, INVALID_VALUE, MISSING_FIELD};
+use crate::model::finding::{Finding, codes, quote};
+use crate::model::json::Json;
+use crate::model::names::{self, NameRule};
+use crate::model::object::Object;
+use crate::model::pod::{self, rules};
+use crate::model::{duration, route};
+
+codes! {
+    CLAIM_UNUSED = "pvcviewer-claim-unused", Blocks,
+        "No volume of the pod spec refers to `spec.pvc`.",
+        "pvc: data, with podSpec.volumes: []",
+        "Add a volume with that `claimName`, or leave `podSpec` out.";
+    BASE_PREFIX = "pvcviewer-base-prefix", Denies,
+        "`basePrefix` is not one path segment of the viewer's own, so its route could lie inside another tenant's path. A stored viewer gets no new route.",
+        "basePrefix: /notebook",
+        "Use `/pvcviewers`, or have the value listed in `--pvcviewer-base-prefixes`.";
+    DEFAULTS_UNREADABLE = "pvcviewer-defaults-unreadable", Denies,
+        "The file that `--pvcviewer-pod-spec` names cannot be read.",
+        "a viewer with no podSpec, after the file was deleted",
+        "Mend the file, or write a `podSpec`.";
+    PUBLISHED = "pvcviewer-published", Warns,
+        "Networking was filled in, so the viewer can be reached at the path given.",
+        "a viewer with no networking block",
+        "Nothing, or set `networking.enabled: false`.";
+    NOT_PUBLISHED = "pvcviewer-not-published", Warns,
+        "The viewer gets no Service or route, which may not be what was meant.",
+        "an update that removes the networking block",
+        "Set `networking.targetPort`, or `networking.enabled: false` to say that it is meant.";
+}
+
+/// The first segments of the other kinds' routes.
+const RESERVED: [&str; 5] = ["notebook", "tensorboard", "instance", "mlflow", "minio"];
+
+pub fn validate(settings: &Settings, viewer: &Object) -> Vec<Finding> {
+    let spec = viewer.spec::<PVCViewerSpec>();
+    let name = NameRule {
+        limit: 53,
+        limit_reason: "\"pvcviewer-\" and the name become a label",
+        needs_letter: false,
+        forbids_dots: spec.published().is_some(),
+        prefix: "v",
+    };
+    let mut findings: Vec<_> = name.check(viewer).into_iter().collect();
+    findings.extend(names_a_claim(&spec.pvc));
+    match spec.pod_spec.as_ref().filter(|pod_spec| !pod_spec.is_blank()) {
+        Some(pod_spec) => {
+            findings.extend(uses_the_claim(&spec.pvc, pod_spec));
+            findings.extend(rules::check("spec.podSpec", pod_spec));
+        }
+        None if spec.pvc.is_empty() => {}
+        None => findings.push(
+            MISSING_FIELD
+                .at("spec.podSpec", "PodSpec must be specified")
+                .fix("Edit the viewer's spec, and a file browser is filled in"),
+        ),
+    }
+    if let Some(networking) = spec.published() {
+        findings.extend(prefix_is_the_viewers_own(settings, viewer, networking));
+        findings.extend(port_can_be_reached(networking, &viewer["spec"]["podSpec"]));
+        findings.extend(route::check_rewrite("spec.networking.rewrite", &networking.rewrite));
+        findings.extend(timeout_is_a_duration(&networking.timeout));
+    }
+    findings
+}
+
+fn names_a_claim(claim: &str) -> Option<Finding> {
+    if claim.is_empty() {
+        return Some(
+            MISSING_FIELD
+                .at("spec.pvc", "PVC name must be specified")
+                .fix("Name a PersistentVolumeClaim in this namespace"),
+        );
+    }
+    (!names::is_subdomain(claim)).then(|| {
+        INVALID_NAME
+            .at("spec.pvc", format!("no claim can be named {}", quote(claim)))
+            .fix(format!("Did you mean {:?}?", names::repair(claim, "pvc", 253)))
+    })
+}
+
+fn uses_the_claim(claim: &str, pod_spec: &Value) -> Option<Finding> {
+    (!claim.is_empty() && pod::claims(pod_spec).all(|(_, used)| used != claim)).then(|| {
+        CLAIM_UNUSED.at("spec.pvc", format!("PVC {claim} must be used in the podSpec")).fix(format!(
+            "Add a volume with persistentVolumeClaim.claimName {claim:?}, or leave podSpec out to get a file browser"
+        ))
+    })
+}
+
+pub fn prefix_is_the_viewers_own(settings: &Settings, viewer: &Object, networking: &Networking) -> Option<Finding> {
+    let base = &networking.base_prefix;
+    // Only a stored viewer can have an empty one. Its path then starts with its namespace.
+    let first = if base.is_empty() { Some(viewer.namespace()) } else { base.strip_prefix('/') };
+    let problem = match first.filter(|first| !first.is_empty() && names::is_label_value(first)) {
+        _ if settings.pvcviewer_base_prefixes.contains(base) => return None,
+        None if base.is_empty() => return None,
+        None => "must be one path segment, with a slash before it and none after",
+        Some(first) if RESERVED.contains(&first.to_lowercase().as_str()) => {
+            "would put the route among those of another kind"
+        }
+        Some(_) => return None,
+    };
+    Some(BASE_PREFIX.at("spec.networking.basePrefix", format!("{} {problem}", quote(base))).fix("Try \"/pvcviewers\""))
+}
+
+fn port_can_be_reached(networking: &Networking, pod_spec: &Value) -> Option<Finding> {
+    const FIELD: &str = "spec.networking.targetPort";
+    match networking.port()? {
+        IntOrString::Int(number) => rules::port_is_in_range(FIELD, (*number).into()),
+        IntOrString::String(number) if number.parse::<u16>().is_ok() => Some(
+            INVALID_VALUE
+                .at(FIELD, format!("{number:?} in quotes is the name of a port, not its number"))
+                .fix("Remove the quotes"),
+        ),
+        IntOrString::String(name) => {
+            let declared: Vec<_> = pod::containers(pod_spec)
+                .flat_map(|(_, container)| container["ports"].items())
+                .map(|port| port["name"].text())
+                .collect();
+            (!declared.contains(&name.as_str()) || !names::is_port_name(name)).then(|| {
+                let finding = INVALID_VALUE.at(FIELD, format!("no container has a port named {}", quote(name)));
+                finding.suggest(name, declared, "Use the port's number").sparing_stored()
+            })
+        }
+    }
+}
+
+fn timeout_is_a_duration(timeout: &str) -> Option<Finding> {
+    const LONGEST_HOURS: u64 = 99_999;
+    let is_usable = |parsed: std::time::Duration| {
+        parsed.as_millis() >= 1 && parsed.as_secs() / 3600 <= LONGEST_HOURS && !timeout.contains('d')
+    };
+    (!timeout.is_empty() && !duration::parse(timeout).is_some_and(is_usable)).then(|| {
+        let meant = if timeout.parse::<u16>().is_ok_and(|seconds| seconds > 0) {
+            format!("{timeout}s")
+        } else {
+            "30s".to_owned()
+        };
+        INVALID_VALUE
+            .at(
+                "spec.networking.timeout",
+                format!("{} is not a duration of at least 1ms, in h, m, s or ms", quote(timeout)),
+            )
+            .fix(format!("Try {meant:?}, or leave it out for no limit"))
+            .sparing_stored()
+    })
+}

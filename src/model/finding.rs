@@ -1,0 +1,169 @@
+//! What is wrong with an object, in the user's own field paths. One finding becomes a status cause, a kubectl warning,
+//! a condition or a source span.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// Denied at admission. A stored object keeps what it has and can be stopped, but gets nothing new.
+    Blocks,
+    /// Denied at admission. A stored object is reconciled all the same, and its status reports the violation.
+    Denies,
+    Warns,
+}
+
+/// A stable name for one kind of finding, with what the reference page says about it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Code {
+    pub id: &'static str,
+    pub level: Level,
+    pub meaning: &'static str,
+    pub example: &'static str,
+    pub fix: &'static str,
+}
+
+/// Declares finding codes, and `ALL`, which lists them for the reference page.
+macro_rules! codes {
+    ($($name:ident = $id:literal, $level:ident, $meaning:literal, $example:literal, $fix:literal;)*) => {
+        $(pub static $name: $crate::model::finding::Code = $crate::model::finding::Code {
+            id: $id,
+            level: $crate::model::finding::Level::$level,
+            meaning: $meaning,
+            example: $example,
+            fix: $fix,
+        };)*
+        pub static ALL: &[&$crate::model::finding::Code] = &[$(&$name),*];
+    };
+}
+pub(crate) use codes;
+
+impl Code {
+    pub fn at(&'static self, field: impl Into<String>, message: impl Into<String>) -> Finding {
+        Finding { code: self, level: self.level, field: field.into(), message: message.into(), fix: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub code: &'static Code,
+    pub level: Level,
+    pub field: String,
+    pub message: String,
+    pub fix: Option<String>,
+}
+
+impl Finding {
+    pub fn fix(self, fix: impl Into<String>) -> Self {
+        Self { fix: Some(fix.into()), ..self }
+    }
+
+    /// Offers the candidate nearest to `word`, or else `otherwise`.
+    pub fn suggest<'a>(
+        self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+        otherwise: impl Into<String>,
+    ) -> Self {
+        match nearest(word, candidates) {
+            Some(candidate) => self.fix(format!("Did you mean {candidate:?}?")),
+            None => self.fix(otherwise),
+        }
+    }
+
+    pub fn warning(self) -> Self {
+        Self { level: Level::Warns, ..self }
+    }
+
+    /// For a mistake that a running object can live with: it is denied at admission but freezes nothing.
+    pub fn sparing_stored(self) -> Self {
+        Self { level: self.level.max(Level::Denies), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.level != Level::Warns
+    }
+
+    /// The message and the fix, without the field.
+    pub fn advice(&self) -> String {
+        match &self.fix {
+            Some(fix) => format!("{}. {fix}", self.message.trim_end_matches('.')),
+            None => self.message.clone(),
+        }
+    }
+
+    /// Whether this is about `field` or something inside it.
+    pub fn is_within(&self, field: &str) -> bool {
+        self.field.strip_prefix(field).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    }
+
+    /// Whether `other` is the same violation, perhaps moved within a list by an unrelated edit.
+    pub fn is_same_as(&self, other: &Finding) -> bool {
+        let unindexed = |field: &str| field.replace(|c: char| c.is_ascii_digit(), "");
+        self.code == other.code && self.message == other.message && unindexed(&self.field) == unindexed(&other.field)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}: {}", self.field, self.advice())
+    }
+}
+
+/// Drops each finding that `old` already had, one for one, so that a second copy of an old mistake still counts.
+pub fn retain_new(findings: &mut Vec<Finding>, mut old: Vec<Finding>) {
+    findings.retain(|finding| match old.iter().position(|before| before.is_same_as(finding)) {
+        Some(index) => {
+            old.swap_remove(index);
+            false
+        }
+        None => true,
+    });
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST: usize = 253;
+    let word = word.to_lowercase();
+    let tolerance = (word.len() / 4).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= LONGEST && candidate.len().abs_diff(word.len()) <= tolerance)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// Quotes a user's value for a message, cut short if it is long.
+pub fn quote(value: &str) -> String {
+    format!("{:?}", shorten(value, 100))
+}
+
+/// At most `limit` bytes of `text`.
+pub fn shorten(text: &str, limit: usize) -> String {
+    if text.len() <= limit {
+        return text.to_owned();
+    }
+    format!("{}...", &text[..text.floor_char_boundary(limit.saturating_sub(3))])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::codes::INVALID_VALUE;
+
+    #[test]
+    fn only_near_misses_are_suggested() {
+        assert_eq!(nearest("dat", ["cache", "data"]), Some("data"));
+        assert_eq!(nearest("imagepullpolicy", ["imagePullPolicy"]), Some("imagePullPolicy"));
+        assert_eq!(nearest("logs", ["cache", "data"]), None);
+    }
+
+    #[test]
+    fn an_old_mistake_that_moved_is_not_new_but_its_copy_is() {
+        let at = |field| INVALID_VALUE.at(field, "bad");
+        let mut findings = vec![at("spec.env[1].name"), at("spec.env[2].name")];
+        retain_new(&mut findings, vec![at("spec.env[0].name")]);
+        assert_eq!(findings, [at("spec.env[2].name")]);
+    }
+}

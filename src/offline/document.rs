@@ -1,0 +1,251 @@
+//! The objects in a text, each with the place in the text of every field.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+use serde_saphyr::{Location, Spanned};
+
+use crate::model::json::Json;
+use crate::model::object::Object;
+use crate::model::yaml;
+
+/// Both count from 1, and columns are characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Position {
+    fn of(location: Location, lines_before: usize) -> Self {
+        Self { line: (location.line() as usize).max(1) + lines_before, column: (location.column() as usize).max(1) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Unreadable {
+    pub message: String,
+    pub position: Option<Position>,
+}
+
+pub struct Document {
+    pub object: Object,
+    start: Position,
+    /// By path, with every step after a dot.
+    places: HashMap<String, Position>,
+}
+
+impl Document {
+    /// Where a field is or, if it is absent, the nearest thing that would hold it.
+    pub fn position(&self, field: &str) -> Position {
+        let path = format!(".{}", field.replace('[', ".").replace(']', ""));
+        std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('.')?.0))
+            .find_map(|path| self.places.get(path))
+            .copied()
+            .unwrap_or(self.start)
+    }
+}
+
+/// Like kubectl, cuts the text at each `---` line first, so that one broken document hides no other.
+pub fn parse(text: &str, namespace: &str) -> (Vec<Document>, Vec<Unreadable>) {
+    let (mut documents, mut problems) = (Vec::new(), Vec::new());
+    for (lines_before, piece) in pieces(text) {
+        match serde_saphyr::from_str_multiple_with_options::<Spanned<Node>, Vec<_>>(piece, yaml::options()) {
+            Ok(nodes) => {
+                nodes.into_iter().for_each(|node| collect(node, lines_before, namespace, &mut documents, &mut problems))
+            }
+            Err(error) => {
+                let message = error.to_string();
+                let message = message.split(" at line ").next().unwrap_or_default().to_owned();
+                problems.push(Unreadable {
+                    message,
+                    position: error.location().map(|location| Position::of(location, lines_before)),
+                });
+            }
+        }
+    }
+    (documents, problems)
+}
+
+/// Each piece with the number of lines before it. JSON objects that simply follow each other are pieces too.
+fn pieces(text: &str) -> Vec<(usize, &str)> {
+    let mut starts = vec![0];
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
+    while text.trim_start().starts_with('{') && matches!(stream.next(), Some(Ok(_))) {
+        starts.push(stream.byte_offset());
+    }
+    if !text[starts[starts.len() - 1]..].trim().is_empty() {
+        let is_separator = |index: &usize| text[index + 4..].chars().next().is_none_or(char::is_whitespace);
+        starts = [0]
+            .into_iter()
+            .chain(text.match_indices("\n---").map(|(index, _)| index).filter(is_separator).map(|index| index + 1))
+            .collect();
+    }
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    let mut lines = 0;
+    let piece = |(start, end): (&usize, usize)| {
+        let piece = &text[*start..end];
+        let before = lines;
+        lines += piece.matches('\n').count();
+        (before, piece)
+    };
+    starts.iter().zip(ends).map(piece).collect()
+}
+
+fn collect(
+    mut node: Spanned<Node>,
+    lines_before: usize,
+    namespace: &str,
+    documents: &mut Vec<Document>,
+    problems: &mut Vec<Unreadable>,
+) {
+    if let Some(items) = node.value.take_list_items() {
+        return items.into_iter().for_each(|item| collect(item, lines_before, namespace, documents, problems));
+    }
+    let (start, mut places) = (Position::of(node.referenced, lines_before), HashMap::new());
+    let mut object = Object(node.value.into_json("", lines_before, &mut places));
+    if object["kind"].text().is_empty() || object["apiVersion"].text().is_empty() {
+        let message = "this is not a Kubernetes object, which has an apiVersion and a kind".to_owned();
+        return problems.extend((!object.is_null()).then_some(Unreadable { message, position: Some(start) }));
+    }
+    if object["metadata"]["namespace"].is_blank() {
+        object.set(&["metadata", "namespace"], namespace);
+    }
+    documents.push(Document { object, start, places });
+}
+
+enum Node {
+    Scalar(Value),
+    List(Vec<Spanned<Node>>),
+    Map(Vec<(Spanned<String>, Node)>),
+}
+
+impl Node {
+    /// The items of a `List`, or of a typed list such as `NotebookList`.
+    fn take_list_items(&mut self) -> Option<Vec<Spanned<Node>>> {
+        let Node::Map(members) = self else { return None };
+        members.iter().find(|(key, value)| {
+            key.value == "kind" && matches!(value, Node::Scalar(kind) if kind.text().ends_with("List"))
+        })?;
+        match members.iter_mut().find(|(key, _)| key.value == "items")? {
+            (_, Node::List(items)) => Some(std::mem::take(items)),
+            _ => None,
+        }
+    }
+
+    fn into_json(self, path: &str, lines_before: usize, places: &mut HashMap<String, Position>) -> Value {
+        let mut step = |name: &dyn fmt::Display, location, node: Node| {
+            let path = format!("{path}.{name}");
+            let value = node.into_json(&path, lines_before, places);
+            // Longer than any field that a finding names, and a bound on what deep nesting costs.
+            if path.len() <= 1024 {
+                places.insert(path, Position::of(location, lines_before));
+            }
+            value
+        };
+        match self {
+            Node::Scalar(value) => value,
+            Node::List(items) => {
+                items.into_iter().enumerate().map(|(index, item)| step(&index, item.referenced, item.value)).collect()
+            }
+            Node::Map(members) => members
+                .into_iter()
+                .map(|(key, node)| (key.value.clone(), step(&key.value, key.referenced, node)))
+                .collect(),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NodeVisitor)
+    }
+}
+
+struct NodeVisitor;
+
+macro_rules! scalars {
+    ($($visit:ident($type:ty)),*) => {$(
+        fn $visit<E>(self, value: $type) -> Result<Node, E> {
+            Ok(Node::Scalar(value.into()))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for NodeVisitor {
+    type Value = Node;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a value that JSON can hold")
+    }
+
+    scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_unit<E>(self) -> Result<Node, E> {
+        Ok(Node::Scalar(Value::Null))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
+        std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>().map(Node::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Node::Map)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn yaml_is_read_as_kubectl_reads_it_and_fields_are_found_again() {
+        let text = "# none\n---\nkind: A\napiVersion: v1\nbase: &base {mode: 0644, flag: yes}\nspec:\n  <<: *base\n  list:\n  - a.b/c: 1\n---\n[broken\n---\n{kind: List, apiVersion: v1, items: [{kind: B, apiVersion: v1}]}";
+        let (documents, problems) = parse(text, "ns");
+        assert_eq!(documents[0].object["spec"], json!({"mode": 420, "flag": true, "list": [{"a.b/c": 1}]}));
+        assert_eq!(documents[0].position("spec.list[0][a.b/c]"), Position { line: 9, column: 5 });
+        assert_eq!(documents[0].position("spec.absent.deeper"), Position { line: 6, column: 1 });
+        assert_eq!(
+            (documents[1].object["kind"].text(), documents[1].object.namespace(), problems.len()),
+            ("B", "ns", 1)
+        );
+    }
+
+    #[test]
+    fn json_objects_may_follow_each_other() {
+        let (documents, problems) =
+            parse("{\"kind\": \"A\", \"apiVersion\": \"v1\"}\n{\n\t\"kind\": \"B\", \"apiVersion\": \"v1\"}\n", "ns");
+        assert!(problems.is_empty(), "{problems:?}");
+        assert_eq!(documents[1].position("kind").line, 3);
+    }
+
+    #[test]
+    fn an_alias_bomb_is_refused() {
+        let levels: String = (1..12)
+            .map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9)))
+            .collect();
+        let (documents, problems) = parse(&format!("kind: A\napiVersion: v1\na0: &a0 [x]\n{levels}"), "ns");
+        assert_eq!((documents.len(), problems.len()), (0, 1));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(4096))]
+        #[test]
+        fn any_bytes_are_read_or_refused_at_a_real_line(
+            text in r#"(kind: A\n|apiVersion: v1\n|\n---|\.\.\.|items: |kind: List\n|<<: |&a |\*a|!!binary |[-:{}\[\],"'|>#?% \t\r\né1]){0,16}"#,
+            head in prop::collection::vec(prop::sample::select(&[0xff, 0xfe, 0xef, 0xbb, 0xbf, 0][..]), 0..3),
+        ) {
+            for bytes in [text.as_bytes().to_vec(), [&head, text.as_bytes()].concat()] {
+                let Ok(text) = crate::offline::source::decode(&bytes) else { continue };
+                let (documents, _) = parse(&text, "ns");
+                prop_assert!(documents.iter().all(|document| document.position("kind").line <= text.lines().count()));
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Making a CA, and signing serving certificates with it.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use jiff::Timestamp;
+use rcgen::{
+    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair, KeyUsagePurpose,
+};
+use time::OffsetDateTime;
+
+/// A certificate is dated back by this much, for API servers whose clock is behind ours.
+const SKEW: Duration = Duration::from_secs(300);
+const LEAF_VALIDITY: Duration = Duration::from_secs(90 * 86400);
+
+/// A certificate and its key, as PEM.
+#[derive(Clone, PartialEq)]
+pub struct Pair {
+    pub certificate: String,
+    pub key: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Validity {
+    from: Timestamp,
+    pub until: Timestamp,
+}
+
+impl Validity {
+    /// Of the first certificate in a PEM text.
+    pub fn of(pem: &[u8]) -> anyhow::Result<Self> {
+        let (_, pem) = x509_parser::pem::parse_x509_pem(pem).ok().context("the certificate is not PEM")?;
+        let certificate = pem.parse_x509().context("the certificate is not X.509")?;
+        let (from, until) = (certificate.validity().not_before, certificate.validity().not_after);
+        Ok(Self { from: Timestamp::from_second(from.timestamp())?, until: Timestamp::from_second(until.timestamp())? })
+    }
+
+    /// Whether two thirds of its life have passed.
+    pub fn is_due(self, now: Timestamp) -> bool {
+        let life = self.until.as_second() - self.from.as_second() - SKEW.as_secs() as i64;
+        now.as_second() >= self.until.as_second() - life / 3
+    }
+}
+
+fn parameters(
+    names: Vec<String>,
+    common_name: &str,
+    now: Timestamp,
+    validity: Duration,
+) -> anyhow::Result<CertificateParams> {
+    let mut parameters = CertificateParams::new(names)?;
+    parameters.distinguished_name.push(DnType::CommonName, common_name);
+    let now = OffsetDateTime::from_unix_timestamp(now.as_second())?;
+    (parameters.not_before, parameters.not_after) = (now - SKEW, now + validity);
+    Ok(parameters)
+}
+
+impl Pair {
+    pub fn new_ca(now: Timestamp, validity: Duration) -> anyhow::Result<Self> {
+        // Two CAs share a bundle during a rotation, so each has a name of its own.
+        let mut parameters = parameters(Vec::new(), &format!("berth CA {:08x}", fastrand::u32(..)), now, validity)?;
+        parameters.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
+        parameters.key_usages = vec![KeyUsagePurpose::KeyCertSign, KeyUsagePurpose::DigitalSignature];
+        let key = KeyPair::generate()?;
+        Ok(Self { certificate: parameters.self_signed(&key)?.pem(), key: key.serialize_pem() })
+    }
+
+    pub fn sign_leaf(&self, names: &[String], now: Timestamp) -> anyhow::Result<Self> {
+        let issuer = Issuer::from_ca_cert_pem(&self.certificate, KeyPair::from_pem(&self.key)?)?;
+        let mut parameters = parameters(names.to_vec(), "berth", now, LEAF_VALIDITY)?;
+        parameters.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
+        parameters.use_authority_key_identifier_extension = true;
+        let key = KeyPair::generate()?;
+        Ok(Self { certificate: parameters.signed_by(&key, &issuer)?.pem(), key: key.serialize_pem() })
+    }
+}

@@ -1,0 +1,141 @@
+//! The webhook's certificate: from mounted files, or from a CA of berth's own that all replicas share.
+
+mod authority;
+mod mounted;
+mod publish;
+mod resolver;
+mod rotation;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use futures::future::BoxFuture;
+use futures::{FutureExt, StreamExt};
+use kube::runtime::watcher;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use rustls::server::WebPkiClientVerifier;
+use tokio_rustls::TlsAcceptor;
+use tracing::warn;
+
+use self::mounted::Mounted;
+use self::publish::Publisher;
+use self::resolver::Resolver;
+use self::rotation::OwnCa;
+use crate::cluster::client::Client;
+use crate::cluster::watch::signals;
+use crate::install::{CA_SECRET, NAME, WEBHOOK_SERVICE};
+use crate::kinds::Kinds;
+use crate::model::duration;
+use crate::model::resource::{MUTATING_WEBHOOKS, SECRET, VALIDATING_WEBHOOKS};
+use crate::runtime::Gate;
+use crate::runtime::metrics::Metrics;
+
+/// How often files and expiry times are looked at.
+const TICK: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "pki")]
+pub struct Settings {
+    /// Outside a cluster: berth registers its own webhook configurations at this base URL
+    #[arg(long, value_name = "URL", value_parser = url_setting)]
+    webhook_url: Option<http::Uri>,
+    /// The Service in front of the webhook, for which berth's own CA issues the certificate
+    #[arg(long, default_value = WEBHOOK_SERVICE, value_name = "NAME")]
+    webhook_service: String,
+    /// Serve tls.crt and tls.key from this folder, as cert-manager writes them. Without it berth runs its own CA
+    #[arg(long, value_name = "FOLDER")]
+    cert_dir: Option<PathBuf>,
+    /// Admit only callers with a client certificate that this CA has signed
+    #[arg(long, value_name = "FILE")]
+    client_ca: Option<PathBuf>,
+    /// How long berth's own CA is valid. It is replaced after two thirds of that
+    #[arg(long, default_value = "3650d", value_name = "DURATION", value_parser = duration::setting)]
+    ca_validity: Duration,
+    /// How long a new CA is trusted before it signs, and the old one after
+    #[arg(long, default_value = "10m", value_name = "DURATION", value_parser = duration::setting)]
+    ca_overlap: Duration,
+}
+
+fn url_setting(text: &str) -> Result<http::Uri, String> {
+    let url = text.parse::<http::Uri>().ok().filter(|url| url.scheme_str() == Some("https") && url.query().is_none());
+    url.ok_or_else(|| "expected an https URL, such as https://127.0.0.1:9443".to_owned())
+}
+
+enum Source {
+    Mounted(Mounted),
+    Own(Box<OwnCa>),
+}
+
+/// Returns the TLS side of the webhook, and the task that keeps its certificate current and trusted.
+pub fn start(
+    settings: &Settings,
+    namespace: &str,
+    kinds: &Kinds,
+    client: &Client,
+    metrics: &Arc<Metrics>,
+    gate: Gate,
+) -> anyhow::Result<(TlsAcceptor, BoxFuture<'static, ()>)> {
+    let resolver = Arc::new(Resolver::new(metrics.clone()));
+    let mut watched = vec![(&MUTATING_WEBHOOKS, "", NAME), (&VALIDATING_WEBHOOKS, "", NAME)];
+    let mut source = match &settings.cert_dir {
+        Some(folder) => Source::Mounted(Mounted::new(folder.clone(), resolver.clone(), settings.webhook_url.is_some())),
+        None => {
+            watched.push((&SECRET, namespace, CA_SECRET));
+            Source::Own(Box::new(OwnCa::new(settings, namespace, client.clone(), resolver.clone(), metrics.clone())))
+        }
+    };
+    let watches = watched.into_iter().map(|(resource, namespace, name)| {
+        signals(client, resource, namespace, watcher::Config::default().fields(&format!("metadata.name={name}")))
+            .boxed()
+    });
+    let mut changes = futures::stream::select_all(watches).ready_chunks(16);
+    let mut publisher = Publisher::new(client.clone(), kinds.clone(), settings.webhook_url.as_ref());
+
+    let upkeep = async move {
+        let (mut is_stale, mut last_error) = (true, String::new());
+        loop {
+            let result = match &mut source {
+                Source::Mounted(files) => files.upkeep(&mut publisher, is_stale).await,
+                Source::Own(ca) => ca.upkeep(&mut publisher, is_stale).await,
+            };
+            let error = result.err().map(|error| format!("{error:#}")).unwrap_or_default();
+            if error.is_empty() {
+                gate.open();
+            } else if error != last_error {
+                warn!(error, "the webhook's certificate is not in order; the last good one, if any, stays in use");
+                gate.explain(error.clone());
+            }
+            last_error = error;
+            is_stale = tokio::time::timeout(TICK, changes.next()).await.is_ok() || !last_error.is_empty();
+        }
+    };
+    Ok((acceptor(settings, resolver)?, upkeep.boxed()))
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with no more than a C compiler")]
+fn provider() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+fn acceptor(settings: &Settings, resolver: Arc<Resolver>) -> anyhow::Result<TlsAcceptor> {
+    let builder = rustls::ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
+    let builder = match &settings.client_ca {
+        None => builder.with_no_client_auth(),
+        Some(path) => {
+            let verifier = || {
+                let mut roots = rustls::RootCertStore::empty();
+                for certificate in CertificateDer::pem_file_iter(path)? {
+                    roots.add(certificate?)?;
+                }
+                anyhow::Ok(WebPkiClientVerifier::builder_with_provider(Arc::new(roots), provider()).build()?)
+            };
+            builder.with_client_cert_verifier(
+                verifier().with_context(|| format!("--client-ca {} holds no usable CA certificate", path.display()))?,
+            )
+        }
+    };
+    Ok(Arc::new(builder.with_cert_resolver(resolver)).into())
+}

@@ -1,0 +1,43 @@
+//! A certificate that somebody else keeps in a folder. The files are polled, since the kubelet swaps them by symlink,
+//! which a file watch misses.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use super::publish::Publisher;
+use super::resolver::Resolver;
+
+pub struct Mounted {
+    folder: PathBuf,
+    resolver: Arc<Resolver>,
+    /// Whether berth registers the webhooks, and so must supply the CA too.
+    publishes_ca: bool,
+    served: (Vec<u8>, Vec<u8>),
+}
+
+impl Mounted {
+    pub fn new(folder: PathBuf, resolver: Arc<Resolver>, publishes_ca: bool) -> Self {
+        Self { folder, resolver, publishes_ca, served: Default::default() }
+    }
+
+    fn read(&self, name: &str) -> anyhow::Result<Vec<u8>> {
+        let path = self.folder.join(name);
+        std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub async fn upkeep(&mut self, publisher: &mut Publisher, is_stale: bool) -> anyhow::Result<()> {
+        let pair = (self.read("tls.crt")?, self.read("tls.key")?);
+        if pair != self.served || pair.0.is_empty() {
+            self.resolver
+                .install(&pair.0, &pair.1)
+                .with_context(|| format!("cannot use the files in {}", self.folder.display()))?;
+            self.served = pair;
+        } else if !is_stale {
+            return Ok(());
+        }
+        let bundle = self.publishes_ca.then(|| self.read("ca.crt").unwrap_or_else(|_| self.served.0.clone()));
+        publisher.publish(bundle.as_deref()).await
+    }
+}

@@ -1,0 +1,234 @@
+//! berth's own CA. Only the CA is stored, and each replica signs its own certificate. Any replica may advance a
+//! rotation, since each write is conditional on the Secret being as it was read.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use jiff::Timestamp;
+use serde_json::{Value, json};
+use tracing::info;
+
+use super::Settings;
+use super::authority::{Pair, Validity};
+use super::publish::Publisher;
+use super::resolver::Resolver;
+use crate::cluster::client::Client;
+use crate::install::CA_SECRET;
+use crate::model::json::{Json, drop_nulls};
+use crate::model::object::{Object, stamp};
+use crate::model::resource::SECRET;
+use crate::runtime::metrics::Metrics;
+
+/// Put on the Secret by an operator to start a rotation now. berth removes it.
+const ROTATE: &str = "berth.dev/rotate";
+const STEP_STARTED: &str = "berth.dev/rotation-step-started";
+
+/// The Secret's content, which is a stored format. All three certificates are trusted; `signer` signs.
+#[derive(Clone)]
+struct Keyring {
+    signer: Pair,
+    validity: Validity,
+    next: Option<Pair>,
+    previous: Option<String>,
+    step_started: Timestamp,
+    is_rotation_asked: bool,
+}
+
+/// The steps of a rotation. With an overlap between each two, every API server trusts whatever any replica serves.
+#[derive(Debug, PartialEq)]
+enum Step {
+    Introduce,
+    Promote,
+    Retire,
+}
+
+impl Keyring {
+    fn new(signer: Pair, now: Timestamp) -> anyhow::Result<Self> {
+        let validity = Validity::of(signer.certificate.as_bytes())?;
+        Ok(Self { signer, validity, next: None, previous: None, step_started: now, is_rotation_asked: false })
+    }
+
+    fn read(secret: &Object) -> anyhow::Result<Self> {
+        let text = |key: &str| String::from_utf8(BASE64_STANDARD.decode(secret["data"][key].as_str()?).ok()?).ok();
+        let pair =
+            |name: &str| Some(Pair { certificate: text(&format!("{name}.crt"))?, key: text(&format!("{name}.key"))? });
+        Ok(Self {
+            next: pair("next"),
+            previous: text("previous.crt"),
+            is_rotation_asked: secret.annotation(ROTATE).is_some(),
+            ..Self::new(
+                pair("ca").context("it lacks ca.crt or ca.key")?,
+                secret.annotation(STEP_STARTED).and_then(|time| time.parse().ok()).unwrap_or_default(),
+            )?
+        })
+    }
+
+    /// As a merge patch.
+    fn write(&self) -> Value {
+        let encode = |text: Option<&String>| text.map(|text| BASE64_STANDARD.encode(text));
+        json!({
+            "metadata": {"annotations": {STEP_STARTED: stamp(self.step_started), ROTATE: self.is_rotation_asked.then_some("true")}},
+            "data": {
+                "ca.crt": encode(Some(&self.signer.certificate)),
+                "ca.key": encode(Some(&self.signer.key)),
+                "next.crt": encode(self.next.as_ref().map(|next| &next.certificate)),
+                "next.key": encode(self.next.as_ref().map(|next| &next.key)),
+                "previous.crt": encode(self.previous.as_ref()),
+            },
+        })
+    }
+
+    fn bundle(&self) -> String {
+        [Some(&self.signer.certificate), self.next.as_ref().map(|next| &next.certificate), self.previous.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .collect()
+    }
+
+    fn due(&self, now: Timestamp, overlap: Duration) -> Option<Step> {
+        let has_overlapped = now.as_second() - self.step_started.as_second() > overlap.as_secs() as i64;
+        match (&self.next, &self.previous) {
+            (Some(_), _) => (has_overlapped || self.validity.until <= now).then_some(Step::Promote),
+            (None, Some(_)) => has_overlapped.then_some(Step::Retire),
+            (None, None) => (self.is_rotation_asked || self.validity.is_due(now)).then_some(Step::Introduce),
+        }
+    }
+
+    fn after(self, step: &Step, now: Timestamp, validity: Duration) -> anyhow::Result<Self> {
+        Ok(match (step, self.next.clone()) {
+            (Step::Introduce, _) => {
+                Self { next: Some(Pair::new_ca(now, validity)?), step_started: now, is_rotation_asked: false, ..self }
+            }
+            (Step::Promote, Some(next)) => Self {
+                previous: Some(self.signer.certificate),
+                is_rotation_asked: self.is_rotation_asked,
+                ..Self::new(next, now)?
+            },
+            _ => Self { previous: None, step_started: now, ..self },
+        })
+    }
+}
+
+pub struct OwnCa {
+    client: Client,
+    resolver: Arc<Resolver>,
+    metrics: Arc<Metrics>,
+    namespace: String,
+    names: Vec<String>,
+    validity: Duration,
+    overlap: Duration,
+    /// As last read, with the validity of the certificate that its signer gave this replica.
+    held: Option<(Keyring, Validity)>,
+}
+
+impl OwnCa {
+    pub fn new(
+        settings: &Settings,
+        namespace: &str,
+        client: Client,
+        resolver: Arc<Resolver>,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        let host = settings
+            .webhook_url
+            .as_ref()
+            .and_then(http::Uri::host)
+            .map(|host| host.trim_matches(['[', ']']).to_owned());
+        let names = [format!("{}.{namespace}.svc", settings.webhook_service)].into_iter().chain(host).collect();
+        Self {
+            client,
+            resolver,
+            metrics,
+            namespace: namespace.to_owned(),
+            names,
+            validity: settings.ca_validity,
+            overlap: settings.ca_overlap,
+            held: None,
+        }
+    }
+
+    pub async fn upkeep(&mut self, publisher: &mut Publisher, is_stale: bool) -> anyhow::Result<()> {
+        let now = Timestamp::now();
+        if !is_stale
+            && self
+                .held
+                .as_ref()
+                .is_some_and(|(keyring, leaf)| keyring.due(now, self.overlap).is_none() && !leaf.is_due(now))
+        {
+            return Ok(());
+        }
+        let place = format!("Secret {}/{CA_SECRET}", self.namespace);
+        let secret = self.secret(now).await.with_context(|| format!("cannot read or create {place}"))?;
+        let keyring = Keyring::read(&secret)
+            .with_context(|| format!("{place} holds no usable CA; delete it, and berth makes one"))?;
+        let current = self.held.as_ref().filter(|(held, leaf)| held.signer == keyring.signer && !leaf.is_due(now));
+        let leaf = match current {
+            Some((_, leaf)) => *leaf,
+            None => {
+                let leaf = keyring
+                    .signer
+                    .sign_leaf(&self.names, now)
+                    .with_context(|| format!("cannot sign with the CA in {place}"))?;
+                self.resolver.install(leaf.certificate.as_bytes(), leaf.key.as_bytes())?
+            }
+        };
+        self.metrics.set_expiry("ca", keyring.validity.until);
+        self.held = Some((keyring.clone(), leaf));
+        // A rotation moves on only from a bundle that is published.
+        publisher.publish(Some(keyring.bundle().as_bytes())).await?;
+        if let Some(step) = keyring.due(now, self.overlap) {
+            match self.client.patch(&SECRET, &secret, "", keyring.after(&step, now, self.validity)?.write()).await {
+                Ok(_) => info!(?step, "rotating the CA"),
+                Err(error) if error.is_conflict() => {}
+                Err(error) => return Err(error).with_context(|| format!("cannot update {place}")),
+            }
+        }
+        Ok(())
+    }
+
+    /// A Secret that has been deleted is put back from memory, so that nothing stops being trusted.
+    async fn secret(&self, now: Timestamp) -> anyhow::Result<Object> {
+        if let Some(secret) = self.client.get(&SECRET, &self.namespace, CA_SECRET).await? {
+            return Ok(secret);
+        }
+        let mut secret = match &self.held {
+            Some((keyring, _)) => keyring.write(),
+            None => Keyring::new(Pair::new_ca(now, self.validity)?, now)?.write(),
+        };
+        drop_nulls(&mut secret);
+        secret.set(&["metadata", "name"], CA_SECRET);
+        secret.set(&["metadata", "namespace"], self.namespace.as_str());
+        match self.client.create(&SECRET, &Object(secret)).await {
+            Err(error) if error.is_conflict() => {
+                self.client.get(&SECRET, &self.namespace, CA_SECRET).await?.context("it keeps vanishing")
+            }
+            result => Ok(result?),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_ca_is_trusted_before_it_signs_and_the_old_one_after() {
+        let at = |seconds: i64| Timestamp::from_second(1_800_000_000 + seconds).unwrap();
+        let (validity, overlap) = (Duration::from_secs(3000), Duration::from_secs(100));
+        let mut keyring = Keyring::new(Pair::new_ca(at(0), validity).unwrap(), at(0)).unwrap();
+        let first = keyring.signer.clone();
+        for (time, step, first_signs, trusted) in
+            [(2000, Step::Introduce, true, 2), (2101, Step::Promote, false, 2), (2202, Step::Retire, false, 1)]
+        {
+            assert_eq!(keyring.due(at(time - 1), overlap), None);
+            assert_eq!(keyring.due(at(time), overlap).as_ref(), Some(&step));
+            keyring = Keyring::read(&Object(keyring.after(&step, at(time), validity).unwrap().write())).unwrap();
+            assert_eq!(keyring.signer == first, first_signs);
+            assert_eq!(keyring.bundle().matches("BEGIN CERTIFICATE").count(), trusted);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Readiness as a set of gates. The process is ready when each part has opened its own.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::cluster::State;
+use crate::cluster::cache::Cache;
+
+#[derive(Clone, Default)]
+pub struct Health(Arc<Mutex<BTreeMap<&'static str, String>>>);
+
+pub struct Gate {
+    health: Health,
+    name: &'static str,
+}
+
+impl Health {
+    /// A gate that starts closed.
+    pub fn gate(&self, name: &'static str) -> Gate {
+        self.0.lock().insert(name, "not ready".to_owned());
+        Gate { health: self.clone(), name }
+    }
+
+    /// One line for each closed gate.
+    pub fn obstacles(&self) -> String {
+        self.0.lock().iter().map(|(name, why)| format!("{name}: {why}\n")).collect()
+    }
+}
+
+impl Gate {
+    /// For good: a replica that has been ready admits better with what it knows than no replica at all.
+    pub fn open(&self) {
+        self.health.0.lock().remove(self.name);
+    }
+
+    /// Says what a closed gate waits for.
+    pub fn explain(&self, why: String) {
+        self.health.0.lock().entry(self.name).and_modify(|earlier| *earlier = why);
+    }
+}
+
+/// Opens the gate once every watched resource is listed or known to be absent. A missing permission keeps it closed, so
+/// that a rollout with wrong RBAC stops and says why.
+pub async fn follow_cache(cache: Arc<Cache>, gate: Gate) {
+    let is_ready = || {
+        let waiting = cache.watched().filter_map(|resource| match cache.state(resource)? {
+            State::Starting => Some(format!("listing {}", resource.qualified_name())),
+            State::Refused(why) => Some(why),
+            State::Synced | State::NotInstalled => None,
+        });
+        let waiting: Vec<_> = waiting.collect();
+        gate.explain(waiting.join("; "));
+        waiting.is_empty()
+    };
+    cache.wait(is_ready).await;
+    tracing::info!("caches are synced");
+    gate.open();
+    std::future::pending().await
+}
