@@ -20,8 +20,10 @@ pub use cli::main;
 /// The custom resources, for use with a `kube` client. Pod specs and quantities are JSON, so that fields newer than
 /// these types are kept.
 pub mod api {
+    pub use crate::kinds::instance::api::*;
     pub use crate::kinds::notebook::api::*;
     pub use crate::kinds::pvcviewer::api::*;
+    pub use crate::kinds::submarine::api::*;
     pub use crate::kinds::viewer::api::*;
     pub use crate::model::condition::Condition;
 }

@@ -2,12 +2,12 @@
 //! functions, so they cannot disagree.
 
 pub mod definition;
-//pub mod instance;
+pub mod instance;
 pub mod notebook;
 pub mod pvcviewer;
 #[cfg(test)]
 pub mod scene;
-//pub mod submarine;
+pub mod submarine;
 pub mod viewer;
 
 use std::sync::Arc;
@@ -33,8 +33,8 @@ pub static ALL: &[Registration] = &[
     Registration::of::<pvcviewer::Controller>(),
     Registration::of::<notebook::Controller>(),
     Registration::of::<viewer::Controller>(),
-    //    Registration::of::<submarine::Controller>(),
-    //    Registration::of::<instance::Controller>(),
+    Registration::of::<submarine::Controller>(),
+    Registration::of::<instance::Controller>(),
 ];
 
 /// What the engine and the generators need to know of a kind.

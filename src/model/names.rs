@@ -29,6 +29,7 @@ pub fn namespace_setting(text: &str) -> Result<String, String> {
 }
 
 /// A Service name (RFC 1035).
+#[cfg(test)]
 pub fn is_service_name(name: &str) -> bool {
     is_label(name) && name.starts_with(|c: char| c.is_ascii_lowercase())
 }

@@ -1,0 +1,104 @@
+//! The settings of the Instance kind.
+
+use std::path::PathBuf;
+
+use clap::ArgAction::Set;
+use kube::core::Selector;
+use tracing::warn;
+
+use crate::model::names::namespace_setting;
+use crate::model::pod::image;
+use crate::model::route::{gateway_setting, host_setting};
+use crate::model::selector;
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "instance")]
+pub struct Settings {
+    /// A label selector for the namespaces whose Instances are served [default: all namespaces]
+    #[arg(long = "instance-namespace-selector", value_name = "SELECTOR", value_parser = selector::parse)]
+    pub namespace_selector: Option<Selector>,
+    /// The host of Instances' routes and URLs
+    #[arg(long = "instance-host", default_value = "crownlabs.polito.it", value_name = "HOST", value_parser = host_setting)]
+    pub host: String,
+    /// Have ingress-nginx authenticate each request
+    #[arg(long = "instance-auth", action = Set, default_value = "true")]
+    pub auth: bool,
+    /// The base URL of the authenticating proxy
+    #[arg(long = "instance-auth-url", value_name = "URL")]
+    pub auth_url: Option<String>,
+    /// Let a Template's Exam and Exercise modes drop authentication
+    #[arg(long = "instance-unauthenticated-modes", action = Set, default_value = "false")]
+    pub unauthenticated_modes: bool,
+    /// Publish by HTTPRoute and not by Ingress
+    #[arg(long = "instance-gateway-api", action = Set, default_value = "false")]
+    pub gateway_api: bool,
+    /// The Gateway of those HTTPRoutes
+    #[arg(long = "instance-gateway", id = "instance-gateway", value_name = "NAMESPACE/NAME", value_parser = gateway_setting)]
+    pub gateway: Option<String>,
+    /// Make status.url lead straight to an only environment, as 2023 clients expect
+    #[arg(long = "instance-direct-status-url", action = Set, default_value = "false")]
+    pub direct_status_url: bool,
+    /// Namespaces beside a Template's own from which it may clone a disk or mount a SharedVolume
+    #[arg(long = "instance-source-namespaces", value_delimiter = ',', value_name = "NAMESPACES", value_parser = namespace_setting)]
+    pub source_namespaces: Vec<String>,
+    /// The storage class that mirrors a SharedVolume into a tenant's namespace
+    #[arg(long = "instance-mirror-storage-class", default_value = "pvc-mirror", value_name = "CLASS")]
+    pub mirror_storage_class: String,
+    /// A public key that every virtual machine accepts, read at start
+    #[arg(long = "instance-master-key", value_name = "FILE")]
+    master_key: Option<PathBuf>,
+    /// The tag for those of the four images below that have none
+    #[arg(long = "instance-sidecars-tag", default_value = "latest", value_name = "TAG")]
+    sidecars_tag: String,
+    /// The image that downloads an environment's content
+    #[arg(long = "instance-content-tools-image", default_value = "crownlabs/content-tools", value_name = "IMAGE", value_parser = image::setting)]
+    pub content_tools_image: String,
+    /// The 2023 downloader, to use in its place
+    #[arg(long = "instance-content-downloader-image", value_name = "IMAGE", value_parser = image::setting)]
+    pub content_downloader_image: Option<String>,
+    /// The X server of a desktop container
+    #[arg(long = "instance-vnc-image", default_value = "crownlabs/tigervnc", value_name = "IMAGE", value_parser = image::setting)]
+    pub vnc_image: String,
+    /// The web proxy of a desktop container
+    #[arg(long = "instance-websockify-image", default_value = "crownlabs/websockify", value_name = "IMAGE", value_parser = image::setting)]
+    pub websockify_image: String,
+    /// Where that proxy gets its usage figures
+    #[arg(long = "instance-metrics-endpoint", default_value = "instmetrics:9090", value_name = "HOST:PORT")]
+    pub metrics_endpoint: String,
+}
+
+impl Settings {
+    pub fn check(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            !self.gateway_api || self.gateway.is_some(),
+            "--instance-gateway-api needs --instance-gateway NAMESPACE/NAME"
+        );
+        anyhow::ensure!(
+            image::is_tag(&self.sidecars_tag),
+            "--instance-sidecars-tag: {:?} is not an image tag",
+            self.sidecars_tag
+        );
+        if self.auth && self.auth_url.is_none() && !self.gateway_api {
+            warn!(
+                "--instance-auth is on and --instance-auth-url is not set, so Instances' Ingresses will let nobody in"
+            );
+        }
+        Ok(())
+    }
+
+    /// Virtual machines work without it, so a failure is only logged.
+    pub fn read_master_key(&self) -> Option<String> {
+        let path = self.master_key.as_ref()?;
+        let key = std::fs::read_to_string(path)
+            .inspect_err(|error| warn!(%error, path = %path.display(), "--instance-master-key cannot be read"));
+        key.ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty())
+    }
+
+    pub fn sidecar(&self, image: &str) -> String {
+        if image::tag(image).is_some() || image.contains('@') {
+            image.to_owned()
+        } else {
+            format!("{image}:{}", self.sidecars_tag)
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! A Submarine's service accounts, Roles and bindings.
+
+use serde_json::{Value, json};
+
+use super::Settings;
+use crate::install::rbac::{READ, WRITE, named, rule};
+use crate::model::child::{Child, Plan, Tenure};
+use crate::model::resource::{ROLE, ROLE_BINDING, SERVICE_ACCOUNT};
+
+pub const SERVER: &str = "submarine-server";
+pub const STORAGE: &str = "submarine-storage";
+const CORE: [&str; 6] = ["pods", "pods/log", "services", "persistentvolumeclaims", "events", "configmaps"];
+
+fn kubeflow(subresources: &[&str]) -> Vec<String> {
+    let kinds = ["tfjobs", "pytorchjobs", "xgboostjobs", "notebooks"];
+    kinds.iter().flat_map(|kind| subresources.iter().map(move |subresource| format!("{kind}{subresource}"))).collect()
+}
+
+/// PodSecurityPolicy, its counterpart elsewhere, no longer exists.
+fn anyuid(settings: &Settings) -> Option<Value> {
+    (settings.is_openshift() && settings.submarine_anyuid)
+        .then(|| named(rule("security.openshift.io", &["securitycontextconstraints"], &["use"]), "anyuid"))
+}
+
+/// Verbs are listed and never `*`, which berth could grant only by holding `*` itself.
+pub fn server_rules(settings: &Settings) -> Vec<Value> {
+    let rules = [
+        rule("submarine.apache.org", &["submarines/finalizers"], &["update"]),
+        rule("kubeflow.org", &kubeflow(&["", "/status", "/finalizers"]), WRITE),
+        rule("traefik.containo.us", &["ingressroutes", "middlewares"], WRITE),
+        rule("machinelearning.seldon.io", &["seldondeployments"], WRITE),
+        rule("networking.istio.io", &["virtualservices"], WRITE),
+        rule("", &CORE, WRITE),
+        rule("apps", &["deployments", "deployments/status"], WRITE),
+    ];
+    rules.into_iter().chain(anyuid(settings)).collect()
+}
+
+pub fn observer_rules() -> Vec<Value> {
+    vec![rule("kubeflow.org", &kubeflow(&["", "/status"]), READ), rule("", &CORE, READ)]
+}
+
+/// The server's Role comes first of all children, so whoever owns it owns the namespace's Submarine.
+pub fn plan(settings: &Settings, plan: &mut Plan) {
+    let account = |name| Child::new(&SERVICE_ACCOUNT, json!({"metadata": {"name": name}}));
+    plan.children.extend(grant(SERVER, SERVER, server_rules(settings)));
+    plan.children.extend([account(SERVER), account(STORAGE).with_tenure(Tenure::Shared)]);
+    match anyuid(settings) {
+        Some(anyuid) => plan.children.extend(grant(STORAGE, STORAGE, vec![anyuid])),
+        None if settings.is_openshift() => {
+            plan.unwanted.extend([(&ROLE_BINDING, STORAGE.to_owned()), (&ROLE, STORAGE.to_owned())])
+        }
+        None => {}
+    }
+    plan.children.extend(grant("submarine-observer", "default", observer_rules()));
+}
+
+fn grant(role: &str, account: &str, rules: Vec<Value>) -> [Child; 2] {
+    let binding = json!({
+        "metadata": {"name": role},
+        "roleRef": {"apiGroup": ROLE.group, "kind": ROLE.kind, "name": role},
+        "subjects": [{"kind": "ServiceAccount", "name": account}],
+    });
+    [
+        Child::new(&ROLE, json!({"metadata": {"name": role}, "rules": rules})).managing(&[&["rules"]]),
+        Child::new(&ROLE_BINDING, binding).managing(&[&["subjects"]]),
+    ]
+}

@@ -1,0 +1,196 @@
+//! The six components, each as one description.
+
+use serde_json::{Value, json};
+
+use super::access::{SERVER, STORAGE};
+use super::api::SubmarineSpec;
+use super::storage::{
+    ACCESS_KEY, MINIO_SECRET, ROOT_PASSWORD, SECRET_KEY, SERVER_SECRET, SIGNING_KEY, brings_signing_key, root_secret,
+};
+use super::{Controller, SUBMARINE};
+use crate::model::json::Json;
+use crate::model::object::Object;
+use crate::model::pod::canonical;
+use crate::model::resource::{DEPLOYMENT, Resource, STATEFUL_SET};
+
+const JDBC_URL: &str = "jdbc:mysql://submarine-database:3306/submarine?useUnicode=true&characterEncoding=UTF-8&autoReconnect=true\
+    &allowMultiQueries=true&failOverReadOnly=false&zeroDateTimeBehavior=convertToNull&useSSL=false&serverTimezone=UTC&useTimezone=true\
+    &useLegacyDatetimeCode=true";
+
+pub struct Component {
+    /// As in the spec. The workload is `submarine-` and this.
+    pub key: &'static str,
+    pub resource: &'static Resource,
+    pub is_enabled: bool,
+    pub replicas: i32,
+    pub account: &'static str,
+    /// The user's choice of image, which may be empty, and the default.
+    pub image: (String, String),
+    /// The main container, less its image, port and mount.
+    pub container: Value,
+    pub port: u16,
+    pub service: Option<Service>,
+    pub volume: Option<Volume>,
+    /// The bucket that its init containers create, once the database answers.
+    pub bucket: Option<&'static str>,
+    pub refuses_sidecar: bool,
+    /// The user's fields that only this component depends on, beside its image.
+    pub inputs: Value,
+}
+
+pub struct Service {
+    pub name: &'static str,
+    pub port: u16,
+    /// The path prefix that leads to it; empty for all others.
+    pub route: Option<&'static str>,
+}
+
+pub struct Volume {
+    pub path: &'static str,
+    pub size: String,
+    /// Whether the claim is needed even when the component is disabled.
+    pub is_always_needed: bool,
+}
+
+impl Component {
+    pub fn name(&self) -> String {
+        format!("submarine-{}", self.key)
+    }
+
+    pub fn claim(&self) -> String {
+        format!("submarine-{}-pvc", self.key)
+    }
+
+    pub fn field(&self, member: &str) -> String {
+        format!("spec.{}.{member}", self.key)
+    }
+
+    pub fn image(&self) -> &str {
+        if self.image.0.is_empty() { &self.image.1 } else { &self.image.0 }
+    }
+}
+
+pub fn from_secret(name: &str, secret: &str, key: &str) -> Value {
+    json!({"name": name, "valueFrom": {"secretKeyRef": {"name": secret, "key": key}}})
+}
+
+pub fn minio_keys() -> [Value; 2] {
+    [ACCESS_KEY, SECRET_KEY].map(|key| from_secret(key, MINIO_SECRET, key))
+}
+
+fn plain(name: &str, value: &str) -> Value {
+    json!({"name": name, "value": value})
+}
+
+/// In the order of creation.
+pub fn all(controller: &Controller, submarine: &Object, spec: &SubmarineSpec) -> [Component; 6] {
+    let settings = &controller.settings;
+    let released = |key: &str| format!("{}:{key}-{}", settings.submarine_repository, spec.version);
+    let listens = |port: u16| json!({"tcpSocket": {"port": port}});
+    let volume = |path, size: &str| Some(Volume { path, size: size.to_owned(), is_always_needed: false });
+    let base = |key, image: &str, port| Component {
+        key,
+        resource: &DEPLOYMENT,
+        is_enabled: true,
+        replicas: 1,
+        account: STORAGE,
+        image: (image.to_owned(), released(key)),
+        container: Value::Null,
+        port,
+        service: None,
+        volume: None,
+        bucket: None,
+        refuses_sidecar: false,
+        inputs: Value::Null,
+    };
+    [
+        Component {
+            resource: &STATEFUL_SET,
+            container: json!({
+                "name": "submarine-database",
+                "env": [from_secret(ROOT_PASSWORD, root_secret(spec), ROOT_PASSWORD)],
+                "readinessProbe": listens(3306),
+            }),
+            service: Some(Service { name: "submarine-database", port: 3306, route: None }),
+            volume: volume("/var/lib/mysql", &spec.database.storage_size),
+            refuses_sidecar: true,
+            inputs: json!(root_secret(spec)),
+            ..base("database", &spec.database.image, 3306)
+        },
+        Component {
+            replicas: spec.server.replicas.unwrap_or(1),
+            account: SERVER,
+            container: json!({"name": "submarine-server", "env": server_env(controller, submarine, spec), "readinessProbe": listens(8080)}),
+            service: Some(Service { name: "submarine-server", port: 8080, route: Some("") }),
+            bucket: Some("submarine"),
+            inputs: canonical::spec(&json!({"env": spec.server.env})),
+            ..base("server", &spec.server.image, 8080)
+        },
+        Component {
+            is_enabled: spec.tensorboard.enabled != Some(false),
+            image: (spec.tensorboard.image.clone(), settings.submarine_tensorboard_image.clone()),
+            container: json!({
+                "name": "submarine-tensorboard-container",
+                "command": ["tensorboard", "--logdir=/logs", "--path_prefix=/tensorboard"],
+                "readinessProbe": {"tcpSocket": {"port": 6006}, "periodSeconds": 10},
+            }),
+            service: Some(Service { name: "submarine-tensorboard-service", port: 8080, route: Some("/tensorboard") }),
+            // Every experiment's pod mounts it.
+            volume: Some(Volume { path: "/logs", size: spec.tensorboard.storage_size.clone(), is_always_needed: true }),
+            ..base("tensorboard", "", 6006)
+        },
+        Component {
+            is_enabled: spec.mlflow.enabled != Some(false),
+            container: json!({
+                "name": "submarine-mlflow-container",
+                "env": [from_secret("AWS_ACCESS_KEY_ID", MINIO_SECRET, ACCESS_KEY), from_secret("AWS_SECRET_ACCESS_KEY", MINIO_SECRET, SECRET_KEY)],
+                "readinessProbe": {"tcpSocket": {"port": 5000}, "initialDelaySeconds": 60, "periodSeconds": 10},
+            }),
+            service: Some(Service { name: "submarine-mlflow-service", port: 5000, route: Some("/mlflow") }),
+            volume: volume("/logs", &spec.mlflow.storage_size),
+            bucket: Some("mlflow"),
+            ..base("mlflow", &spec.mlflow.image, 5000)
+        },
+        Component {
+            image: (spec.minio.image.clone(), settings.submarine_minio_image.clone()),
+            container: json!({"name": "submarine-minio-container", "args": ["server", "/data"], "env": minio_keys(), "readinessProbe": listens(9000)}),
+            service: Some(Service { name: "submarine-minio-service", port: 9000, route: Some("/minio") }),
+            volume: volume("/data", &spec.minio.storage_size),
+            refuses_sidecar: true,
+            ..base("minio", "", 9000)
+        },
+        Component {
+            account: SERVER,
+            container: json!({
+                "name": "submarine-server",
+                "env": [plain("JDBC_URL", JDBC_URL), plain("SUBMARINE_UID", submarine.uid())],
+                "livenessProbe": {"httpGet": {"path": "/health", "port": 8080}, "initialDelaySeconds": 10, "periodSeconds": 10, "failureThreshold": 3},
+            }),
+            ..base("agent", &spec.agent.image, 8080)
+        },
+    ]
+}
+
+/// The built-in variables that the user has not replaced, then the user's.
+fn server_env(controller: &Controller, submarine: &Object, spec: &SubmarineSpec) -> Vec<Value> {
+    let mut env = vec![
+        // These two mask the `tcp://` values that Kubernetes injects for the Service.
+        plain("SUBMARINE_SERVER_PORT", "8080"),
+        plain("SUBMARINE_SERVER_PORT_8080_TCP", "8080"),
+        plain("K8S_APISERVER_URL", "kubernetes.default.svc"),
+        from_secret("SUBMARINE_S3_ACCESS_KEY_ID", MINIO_SECRET, ACCESS_KEY),
+        from_secret("SUBMARINE_S3_SECRET_ACCESS_KEY", MINIO_SECRET, SECRET_KEY),
+        plain("SUBMARINE_SERVER_DNS_NAME", &format!("submarine-server.{}", submarine.namespace())),
+        plain("ENV_NAMESPACE", submarine.namespace()),
+        plain("SUBMARINE_APIVERSION", &SUBMARINE.api_version()),
+        plain("SUBMARINE_KIND", SUBMARINE.kind),
+        plain("SUBMARINE_NAME", submarine.name()),
+        plain("SUBMARINE_UID", submarine.uid()),
+        plain("SUBMARINE_ISTIO_SELDON_GATEWAY", &controller.seldon_gateway),
+        plain("SUBMARINE_ISTIO_SUBMARINE_GATEWAY", &controller.routing.gateway),
+    ];
+    env.extend((!brings_signing_key(spec)).then(|| from_secret(SIGNING_KEY, SERVER_SECRET, SIGNING_KEY)));
+    env.retain(|built_in| !spec.server.env.iter().any(|own| own["name"].text() == built_in["name"]));
+    env.extend(spec.server.env.iter().cloned());
+    env
+}
