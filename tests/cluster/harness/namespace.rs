@@ -179,17 +179,24 @@ impl Namespace<'_> {
     /// Makes berth look at every object of `kind` again, and asserts that it finds nothing to write.
     #[track_caller]
     pub fn assert_at_rest(&self, kind: &str) {
+        self.assert_all_at_rest(&[kind]);
+    }
+
+    #[track_caller]
+    pub fn assert_all_at_rest(&self, kinds: &[&str]) {
         let before = self.settle();
-        let passes = || self.world.metric(&format!("berth_reconcile_total{{kind=\"{kind}\""));
-        let (objects, passes_before) = (self.list(kind), passes());
-        assert!(!objects.is_empty(), "there is no {kind} to be at rest");
-        for object in &objects {
-            // No child copies an annotation with this prefix.
-            let nudge =
-                json!({"metadata": {"annotations": {"berth.dev/nudge": object["metadata"]["resourceVersion"]}}});
-            self.patch(kind, object["metadata"]["name"].as_str().unwrap(), nudge);
+        for kind in kinds {
+            let passes = || self.world.metric(&format!("berth_reconcile_total{{kind=\"{kind}\""));
+            let (objects, passes_before) = (self.list(kind), passes());
+            assert!(!objects.is_empty(), "there is no {kind} to be at rest");
+            for object in &objects {
+                // No child copies an annotation with this prefix.
+                let nudge =
+                    json!({"metadata": {"annotations": {"berth.dev/nudge": object["metadata"]["resourceVersion"]}}});
+                self.patch(kind, object["metadata"]["name"].as_str().unwrap(), nudge);
+            }
+            eventually("a pass over each object", || passes() >= passes_before + objects.len() as f64);
         }
-        eventually("a pass over each object", || passes() >= passes_before + objects.len() as f64);
         self.settle();
         let late = self.writes().split_off(before);
         assert!(late.is_empty(), "berth wrote at rest: {late:#?}");
