@@ -16,7 +16,7 @@ use crate::model::condition::Notice;
 use crate::model::json::Json;
 use crate::model::mask::Mask::{Keep, Only};
 use crate::model::object::{Key, Object};
-use crate::model::resource::{Resource, STATEFUL_SET, Watch};
+use crate::model::resource::{POD, Resource, STATEFUL_SET, Watch};
 
 static EVENTS: Resource = Resource::built_in("", "v1", "Event", "events").watching(Watch::Never).masked(Only(&[
     ("metadata", Only(&[("namespace", Keep), ("uid", Keep)])),
@@ -52,8 +52,8 @@ pub async fn run(about: &'static About, client: &Client, cache: &Cache) {
         };
         let repeat = repetition(about, cache, &event).filter(|(parent, notice)| {
             let occurrence = hasher.hash_one((event.uid(), event["count"].number(), event["series"]["count"].number()));
-            seen.insert(occurrence)
-                && !(is_listed && earlier.contains(&hasher.hash_one((parent.uid(), events::message(notice).as_str()))))
+            let was_repeated = || earlier.contains(&hasher.hash_one((parent.uid(), events::message(notice).as_str())));
+            seen.insert(occurrence) && !(is_listed && (was_repeated() || is_about_a_gone_pod(cache, &event)))
         });
         std::future::ready(repeat)
     });
@@ -61,6 +61,13 @@ pub async fn run(about: &'static About, client: &Client, cache: &Cache) {
         events::emit(client, about, &parent, &notice).await
     })
     .await;
+}
+
+/// Such a pod may have belonged to an earlier parent of the same name.
+fn is_about_a_gone_pod(cache: &Cache, event: &Object) -> bool {
+    let subject = &event["involvedObject"];
+    let pod = || cache.get(&POD, &Key::new(event.namespace(), subject["name"].text()));
+    subject["kind"] == "Pod" && pod().is_none_or(|pod| subject["uid"] != pod.uid())
 }
 
 /// The parent that an event is about, and what to say on it.

@@ -45,14 +45,47 @@ pub struct Routing {
 pub struct Filters(Vec<Value>);
 
 fn filters_setting(text: &str) -> Result<Filters, String> {
-    let filters = match serde_json::from_str(text).map_err(|error| error.to_string())? {
+    let mut filters = match serde_json::from_str(text).map_err(|error| error.to_string())? {
         Value::Array(filters) => filters,
         filter => vec![filter],
     };
     if filters.is_empty() || filters.iter().any(|filter| filter["type"].text().is_empty()) {
         return Err("expected a filter with a \"type\", such as ExtensionRef".to_owned());
     }
+    filters.iter_mut().for_each(spell_out_defaults);
     Ok(Filters(filters))
+}
+
+/// What the API server adds to a filter, without which the stored route would differ from ours at every pass.
+fn spell_out_defaults(filter: &mut Value) {
+    let service = json!({"group": "", "kind": "Service"});
+    for (pointer, mut completed) in [
+        ("/externalAuth/backendRef", service.clone()),
+        ("/requestMirror/backendRef", service),
+        ("/requestMirror/fraction", json!({"denominator": 100})),
+        ("/requestRedirect", json!({"statusCode": 302})),
+        ("/cors", json!({"maxAge": 5})),
+    ] {
+        if let Some(written) = filter.pointer_mut(pointer) {
+            json_patch::merge(&mut completed, written);
+            *written = completed;
+        }
+    }
+}
+
+/// A rule may have only one header filter, so this joins the operator's, whose headers a user cannot override.
+fn set_header(filters: &mut Vec<Value>, name: &str, value: &str) {
+    const TYPE: &str = "RequestHeaderModifier";
+    const BODY: &str = "requestHeaderModifier";
+    let index = filters.iter().position(|filter| filter["type"] == TYPE).unwrap_or_else(|| {
+        filters.push(json!({"type": TYPE}));
+        filters.len() - 1
+    });
+    let filter = &mut filters[index];
+    let mut entries = ["set", "add", "remove"].into_iter().flat_map(|list| filter[BODY][list].items());
+    if !entries.any(|entry| entry.get("name").unwrap_or(entry).text().eq_ignore_ascii_case(name)) {
+        filter.push(&[BODY, "set"], json!({"name": name, "value": value}));
+    }
 }
 
 pub fn gateway_setting(text: &str) -> Result<String, String> {
@@ -139,9 +172,8 @@ impl Routing {
     fn http_route(&self, route: &Route) -> Value {
         let rules = route.rules.iter().map(|rule| {
             let mut filters = self.filters();
-            if let Some(headers) = rule.headers.as_ref().filter(|headers| !headers.is_empty()) {
-                let set: Vec<_> = headers.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
-                filters.push(json!({"type": "RequestHeaderModifier", "requestHeaderModifier": {"set": set}}));
+            for (name, value) in rule.headers.iter().flatten() {
+                set_header(&mut filters, name, value);
             }
             filters.extend(rule.rewrite.as_deref().filter(|rewrite| *rewrite != rule.prefix).map(rewrite_filter));
             // Gateways pick their own timeout if none is given, and Istio has none. Zero switches it off.

@@ -1,6 +1,9 @@
 //! The five metrics of upstream's controller, under their names.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -22,6 +25,8 @@ pub struct Metrics {
     failed_creations: Family<Labels<1>, Counter>,
     cullings: Family<Labels<2>, Counter>,
     last_culling: Family<Labels<2>, Gauge>,
+    /// The series of the last two, which go with their Notebook so that they do not grow for ever.
+    culled: Mutex<HashSet<Labels<2>>>,
 }
 
 impl Metrics {
@@ -58,6 +63,7 @@ impl Metrics {
                     let labels = [namespace, ("name", notebook.name().to_owned())];
                     self.cullings.get_or_create(&labels).inc();
                     self.last_culling.get_or_create(&labels).set(stopped);
+                    self.culled.lock().insert(labels);
                 }
             }
             _ => {}
@@ -65,6 +71,11 @@ impl Metrics {
     }
 
     pub fn measure(&self, view: &dyn View) {
+        let is_deleted = |[(_, namespace), (_, name)]: &Labels<2>| view.get(&NOTEBOOK, namespace, name).is_absent();
+        for labels in self.culled.lock().extract_if(is_deleted) {
+            self.cullings.remove(&labels);
+            self.last_culling.remove(&labels);
+        }
         self.running.clear();
         let is_running = |set: &Object| {
             set.controller().is_some_and(|owner| NOTEBOOK.describes(owner)) && set["spec"]["replicas"].number() > 0

@@ -9,7 +9,7 @@ use crate::model::child::{Child, Origin, Plan, Rollout};
 use crate::model::object::Object;
 use crate::model::pod::canonical;
 use crate::model::resource::{DEPLOYMENT, SERVICE};
-use crate::model::route::{self, Route, Rule};
+use crate::model::route::{self, Mode, Route, Rule};
 use crate::model::view::Context;
 
 pub const CHILD_PREFIX: &str = "pvcviewer-";
@@ -81,7 +81,8 @@ pub fn plan(controller: &Controller, viewer: &Object, cx: Context) -> Plan {
         ("http", 80, networking.port().map_or(json!(80), |port| json!(port))),
     ));
     // A prefix that admission would refuse may lie inside another tenant's path. A route that exists stays as it is.
-    if admit::prefix_is_the_viewers_own(&controller.settings, viewer, networking).is_some() {
+    let is_intruding = admit::prefix_is_the_viewers_own(&controller.settings, viewer, networking).is_some();
+    if is_intruding && controller.routing.mode != Mode::None {
         return plan;
     }
     let (routing, prefix) = (&controller.routing, networking.prefix(viewer.namespace(), viewer.name()));
