@@ -3,5 +3,13 @@
 
 mod harness;
 
+mod culling;
 mod engine;
 mod faults;
+mod notebook;
+mod notebook_and_viewers_stored;
+mod notebook_status;
+mod pvcviewer;
+mod pvcviewer_affinity;
+mod routing;
+mod viewer;

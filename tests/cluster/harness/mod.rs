@@ -1,5 +1,6 @@
 //! A control plane with berth on it, and a namespace for each test.
 
+pub mod kubeflow;
 mod namespace;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
