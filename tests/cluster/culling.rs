@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use xtask::testbed::{Process, Scratch};
-use xtask::{http, tools};
+use xtask::testbed::{Process, Scratch, berth_command};
+use xtask::{http, tools, workspace};
 
 use crate::harness::kubeflow::*;
-use crate::harness::{Namespace, condition, eventually};
+use crate::harness::{BINARY, Namespace, condition, eventually};
 
 const STOPPED: &str = "kubeflow-resource-stopped";
 const IDLE_TIME: &str = "berth.dev/idle-time";
@@ -307,4 +307,34 @@ fn with_culling_on_nothing_is_written_at_rest_or_after_a_restart() {
         ["Notebook", "Viewer", "PVCViewer"].iter().for_each(|kind| ns.assert_at_rest(kind));
         assert_eq!(ns.writes().split_off(before), []);
     });
+}
+
+#[test]
+fn a_crash_loop_does_not_wind_the_timer_back() {
+    let tuned = Tuned::shared();
+    let ns = tuned.namespace();
+    ns.create("Notebook", "lab", merged(notebook(json!({})), annotated(IDLE_TIME, "2s")));
+    // A time that never passes stands for readiness that keeps changing.
+    let unready = json!({"type": "Ready", "status": "False", "lastTransitionTime": "2100-01-01T00:00:00Z"});
+    let server = json!({
+        "name": "server", "image": "lab:1", "imageID": "", "ready": false, "restartCount": 9,
+        "state": {"waiting": {"reason": "CrashLoopBackOff"}},
+    });
+    pod_of(&ns, "StatefulSet", "lab", None, json!({"conditions": [unready], "containerStatuses": [server]}));
+    ns.wait("Notebook", "lab", is_stopped);
+}
+
+#[test]
+fn a_misspelt_or_malformed_idle_time_is_refused_and_does_not_become_the_default() {
+    for (name, value, text) in [
+        ("BERTH_NOTEBOOK_IDEL_TIME", "5m", "Did you mean BERTH_NOTEBOOK_IDLE_TIME?"),
+        ("BERTH_NOTEBOOK_IDLE_TIME", "5", "expected a duration"),
+        ("CULL_IDLE_TIME", "five", "CULL_IDLE_TIME"),
+    ] {
+        let mut berth = berth_command(BINARY.as_ref());
+        berth.arg("render").arg(workspace::root().join("examples/notebook.yaml")).env(name, value);
+        let output = berth.output().unwrap();
+        assert!(!output.status.success(), "{name}={value} was accepted");
+        assert_has(&String::from_utf8_lossy(&output.stderr), text);
+    }
 }

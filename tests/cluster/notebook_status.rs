@@ -128,3 +128,13 @@ fn correcting_the_image_replaces_the_pod_that_never_became_ready() {
     ns.assert_at_rest("Notebook");
     assert_eq!(ns.writes().iter().filter(|write| write.verb == "delete").count(), 1);
 }
+
+#[test]
+fn a_volume_that_does_not_mount_and_a_server_that_crashes_are_named() {
+    let ns = with_pod(json!({}), None, server(json!({"state": {"waiting": {"reason": "ContainerCreating"}}})));
+    report(&ns, "Pod", "lab-0", "FailedMount", "secret \"token\" not found");
+    assert_eq!(ns.reason("Notebook", "lab", "MountFailed"), "secret \"token\" not found");
+    let waiting = json!({"waiting": {"reason": "CrashLoopBackOff"}});
+    set_status(&ns, server(json!({"state": waiting, "lastState": {"terminated": {"exitCode": 3}}})));
+    assert_has(&ns.reason("Notebook", "lab", "Crashing"), "container \"server\" exited with code 3");
+}

@@ -175,3 +175,22 @@ fn a_real_tensorboard_takes_the_arguments_and_serves_under_the_prefix() {
     let answer = start("one", "tf:1.15").wait_until("TensorBoard", patience, || http::get(&url).map(Some)).unwrap();
     assert_has(&answer, log_dir);
 }
+
+#[test]
+fn outside_the_served_namespace_nothing_is_started_or_evicted() {
+    Tuned::alone(|tuned| {
+        let (served, other) = (tuned.namespace(), tuned.namespace());
+        let mut berth = served.world.berth();
+        berth.options.args.push(format!("--viewer-namespace={}", served.name));
+        berth.restart().unwrap();
+        for name in ["a", "b", "c", "d"] {
+            let response = other.world.api.try_create(&other.object("Viewer", name, tensorboard("/logs"))).unwrap();
+            assert_has(&response.warnings.join("\n"), "does not serve Viewers in namespace");
+        }
+        served.create("Viewer", "a", tensorboard("/logs"));
+        served.exists("Service", "a-service");
+        assert_eq!(other.settle(), 0);
+        berth.options.args.pop();
+        berth.restart().unwrap();
+    });
+}
