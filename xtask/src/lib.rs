@@ -1,11 +1,14 @@
 //! Real Kubernetes on one machine, for berth's tests, demo and benchmark.
 
 pub mod bench;
+pub mod chart;
 pub mod demo;
 pub mod digest;
+pub mod generate;
 pub mod http;
 pub mod image;
 pub mod node;
 pub mod testbed;
 pub mod tools;
 pub mod workspace;
+pub mod yaml;

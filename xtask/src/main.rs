@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::{bench, demo, image, workspace};
+use xtask::{bench, demo, generate, image, workspace};
 
 /// Tasks for working on berth
 #[derive(Parser)]
@@ -18,6 +18,8 @@ enum Task {
         #[arg(long)]
         once: bool,
     },
+    /// Write the chart's data, the kustomize install and the reference pages from the code
+    Generate,
     /// Build berth's container image, without Docker
     Image {
         /// The name to give the image
@@ -36,6 +38,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(args) => bench::run(args),
         Task::Demo { once } => demo::run(once),
+        Task::Generate => generate::write(&workspace::build("berth", &[])?),
         Task::Image { tag, binary, output } => {
             let binary = binary.map_or_else(|| workspace::build("berth", &["--release"]), Ok)?;
             let output = output.unwrap_or_else(|| binary.with_file_name("berth-image.tar"));

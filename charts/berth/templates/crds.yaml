@@ -1,0 +1,20 @@
+{{- if .Values.crds.install }}
+{{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Delete=false,Prune=false" }}
+{{- range include "berth.generated" (list . "crds") | fromYamlArray }}
+---
+{{ mergeOverwrite . (dict "metadata" (dict "annotations" $keep)) | toYaml }}
+{{- end }}
+{{- end }}
+
+{{- /*
+A placeholder is rendered only where Helm can see that the cluster has no such CRD, so never by `helm template`.
+As a hook it stays out of the release, and no upgrade or rollback can touch what later takes its place.
+*/}}
+{{- if and .Values.crds.install .Values.crds.placeholders (lookup "v1" "Namespace" "" "kube-system") }}
+{{- range include "berth.generated" (list . "placeholders") | fromYamlArray }}
+{{- if not (lookup .apiVersion .kind "" .metadata.name) }}
+---
+{{ mergeOverwrite . (dict "metadata" (dict "annotations" (dict "helm.sh/hook" "pre-install,pre-upgrade"))) | toYaml }}
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,100 @@
+{{- $volumes := .Values.volumes }}
+{{- $mounts := .Values.volumeMounts }}
+{{- if .Values.certManager.enabled }}
+{{- $volumes = append $volumes (dict "name" "tls" "secret" (dict "secretName" "berth-webhook-tls")) }}
+{{- $mounts = append $mounts (dict "name" "tls" "mountPath" "/etc/berth/tls" "readOnly" true) }}
+{{- end }}
+{{- with .Values.clientCAConfigMap }}
+{{- $volumes = append $volumes (dict "name" "client-ca" "configMap" (dict "name" .)) }}
+{{- $mounts = append $mounts (dict "name" "client-ca" "mountPath" "/etc/berth/client-ca" "readOnly" true) }}
+{{- end -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: berth
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "berth.labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels: {{- include "berth.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- merge (include "berth.selector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      {{- include "berth.pod" . | nindent 6 }}
+      serviceAccountName: {{ .Values.serviceAccount.name }}
+      terminationGracePeriodSeconds: {{ add .Values.shutdownDelaySeconds 20 }}
+      {{- with .Values.affinity }}
+      affinity: {{ toJson . }}
+      {{- end }}
+      topologySpreadConstraints:
+        {{- with .Values.topologySpreadConstraints }}
+        {{- toYaml . | nindent 8 }}
+        {{- else }}
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels: {{- include "berth.selector" $ | nindent 14 }}
+        {{- end }}
+        {{- end }}
+      containers:
+        - name: berth
+          {{- include "berth.container" . | nindent 10 }}
+          args:
+            - run
+            - --controllers={{ include "berth.kinds" . }}
+            - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s
+            {{- if .Values.certManager.enabled }}
+            - --cert-dir=/etc/berth/tls
+            {{- end }}
+            {{- if .Values.clientCAConfigMap }}
+            - --client-ca=/etc/berth/client-ca/ca.crt
+            {{- end }}
+            {{- range $flag, $value := .Values.settings }}
+            {{- if not (or (kindIs "invalid" $value) (and (kindIs "slice" $value) (empty $value))) }}
+            - {{ printf "--%s=%s" $flag (include "berth.setting" $value) | quote }}
+            {{- end }}
+            {{- end }}
+          {{- with .Values.env }}
+          env: {{ toJson . }}
+          {{- end }}
+          ports:
+            - {name: webhook, containerPort: 9443}
+            - {name: ops, containerPort: 8080}
+          readinessProbe:
+            httpGet: {path: /readyz, port: ops}
+            periodSeconds: 2
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: ops}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          {{- with $mounts }}
+          volumeMounts: {{ toJson . }}
+          {{- end }}
+      {{- with $volumes }}
+      volumes: {{ toJson . }}
+      {{- end }}
+{{- if and .Values.podDisruptionBudget (gt (int .Values.replicas) 1) }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: berth
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "berth.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "berth.selector" . | nindent 6 }}
+{{- end }}

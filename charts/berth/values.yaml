@@ -1,0 +1,89 @@
+image:
+  # No image is published. Build one, push it to your registry and name it here.
+  repository: localhost/berth
+  # The chart's appVersion if empty.
+  tag: ""
+  # Takes the place of the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# A kind that is off gets no CRD, permission or webhook.
+kinds:
+  pvcviewer: true
+  notebook: true
+  viewer: true
+  submarine: true
+  instance: true
+
+# Flags of `berth run`, without their dashes: {routing: gateway-api, notebook-culling: true}.
+settings: {}
+
+crds:
+  # They upgrade with the chart and survive its removal.
+  install: true
+  # Create Tenant, Workspace and SharedVolume where the cluster has none. An installed one is never replaced.
+  placeholders: true
+
+certManager:
+  # Take the webhook's certificate from cert-manager. Otherwise berth runs its own CA.
+  enabled: false
+  caDuration: 87600h
+  duration: 2160h
+
+# A ConfigMap whose ca.crt signed the API server's client certificate. With it, nobody else can call the webhook.
+clientCAConfigMap: ""
+
+ping:
+  # End each install and upgrade with a Job that waits until the API server gets answers from the webhooks.
+  enabled: true
+  timeout: 4m
+
+serviceAccount:
+  name: berth
+  annotations: {}
+
+# ClusterRoles that add Notebooks and PVCViewers to Kubeflow's admin, edit and view roles.
+userRoles: true
+
+replicas: 2
+podDisruptionBudget: true
+# How long a replica goes on admitting after SIGTERM, while the API servers learn that it is leaving.
+shutdownDelaySeconds: 10
+
+resources:
+  requests: {cpu: 50m, memory: 64Mi}
+  limits: {memory: 256Mi}
+
+podLabels: {}
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+# Over nodes and zones if empty.
+topologySpreadConstraints: []
+env: []
+# For the settings that name a file.
+volumes: []
+volumeMounts: []
+
+networkPolicy:
+  enabled: false
+  # NetworkPolicy peers that may reach each port. Empty means anyone: an API server is seldom a pod that can be selected.
+  webhookFrom: []
+  metricsFrom: []
+
+monitoring:
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+  dashboard:
+    enabled: false
+    # What Grafana's sidecar looks for.
+    labels:
+      grafana_dashboard: "1"
