@@ -24,8 +24,9 @@ use self::mounted::Mounted;
 use self::publish::Publisher;
 use self::resolver::Resolver;
 use self::rotation::OwnCa;
-use crate::cluster::client::Client;
+use crate::cluster::client::{ApiError, Client};
 use crate::cluster::watch::signals;
+use crate::engine::backoff::jitter;
 use crate::install::{CA_SECRET, NAME, WEBHOOK_SERVICE};
 use crate::kinds::Kinds;
 use crate::model::duration;
@@ -101,6 +102,12 @@ pub fn start(
                 Source::Mounted(files) => files.upkeep(&mut publisher, is_stale).await,
                 Source::Own(ca) => ca.upkeep(&mut publisher, is_stale).await,
             };
+            // Every replica answers the same change, so all but one lose the race. That is no fault.
+            if result.as_ref().is_err_and(|error| error.downcast_ref().is_some_and(ApiError::is_conflict)) {
+                is_stale = true;
+                tokio::time::sleep(jitter(TICK / 10)).await;
+                continue;
+            }
             let error = result.err().map(|error| format!("{error:#}")).unwrap_or_default();
             if error.is_empty() {
                 gate.open();

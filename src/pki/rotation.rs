@@ -181,11 +181,9 @@ impl OwnCa {
         // A rotation moves on only from a bundle that is published.
         publisher.publish(Some(keyring.bundle().as_bytes())).await?;
         if let Some(step) = keyring.due(now, self.overlap) {
-            match self.client.patch(&SECRET, &secret, "", keyring.after(&step, now, self.validity)?.write()).await {
-                Ok(_) => info!(?step, "rotating the CA"),
-                Err(error) if error.is_conflict() => {}
-                Err(error) => return Err(error).with_context(|| format!("cannot update {place}")),
-            }
+            let advanced = keyring.after(&step, now, self.validity)?.write();
+            self.client.patch(&SECRET, &secret, "", advanced).await.with_context(|| format!("cannot update {place}"))?;
+            info!(?step, "rotating the CA");
         }
         Ok(())
     }

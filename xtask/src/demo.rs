@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::e2e::{stage, workloads};
 use crate::testbed::{self, ADMIN, BERTH, Berth, ControlPlane, Controllers, Options, wait_for};
 use crate::{tools, workspace};
 
@@ -22,22 +23,20 @@ const CHILDREN: [(&str, &str, &str); 6] = [
 const REJECTED: [&str; 2] = ["examples/rejected/notebook.yaml", "examples/rejected/pvcviewer.yaml"];
 
 /// Starts everything and gives the tour. Unless `once`, it then runs until it is interrupted.
-pub fn run(once: bool) -> Result<()> {
-    heading("Building berth");
-    let binary = workspace::build("berth", &[])?;
-
+pub fn run(binary: &Path, once: bool) -> Result<()> {
     heading("Starting etcd, kube-apiserver, kube-controller-manager and berth on loopback");
     let cluster = ControlPlane::start(Options::default())?;
-    testbed::install(&binary, &cluster)?;
+    testbed::install(binary, &cluster)?;
     cluster.start_controller_manager(Controllers::ALL)?;
     // There is no gateway here, and a route that nothing serves would only pretend.
-    let mut berth = Berth::start(&binary, &cluster, BERTH, &["--routing", "none"])?;
+    let mut berth = Berth::start(binary, &cluster, BERTH, &["--routing", "none"])?;
     println!("The API server is at {}, and berth's metrics at {}/metrics.", cluster.url(), berth.ops_url());
 
-    if let Err(error) = tour(&cluster, &binary) {
+    if let Err(error) = tour(&cluster, binary) {
         bail!("{error:#}\n\n{}", berth.process().log_tail());
     }
     println!("\nPods do not run in this mode: there is no node, so they stay Pending and nothing becomes ready.");
+    println!("As root, `cargo xtask demo --node` runs them.");
     if once {
         return Ok(());
     }
@@ -49,6 +48,39 @@ pub fn run(once: bool) -> Result<()> {
     println!("\nThe logs are in {}. Ctrl-C stops and removes everything.", cluster.dir().display());
     let status = berth.process().wait(Duration::MAX)?;
     bail!("berth ended ({status})\n{}", berth.process().log_tail())
+}
+
+/// Installs the chart on the real node and starts the end-to-end suite's workloads. Unless `once`, it then runs until it
+/// is interrupted.
+pub fn run_on_node(binary: &Path, once: bool) -> Result<()> {
+    stage::enter(binary, |stage| {
+        let cluster = stage.node.cluster();
+        let start = || {
+            heading("Installing the chart, then a Notebook, a PVCViewer, a Viewer and an Instance");
+            workloads::install_and_apply(stage)?;
+            workloads::await_jupyterlab(stage)?;
+            workloads::instance_path(stage)
+        };
+        let instance = start().inspect_err(|_| stage.print_state())?;
+        show(cluster.kubectl().args(["get", "pods", "--all-namespaces"]))?;
+
+        heading("Open these in a browser. They have no login, so any user of this machine can");
+        let gateway = stage.node.gateway_url();
+        println!("JupyterLab    {gateway}{}/lab", workloads::NOTEBOOK_PATH);
+        println!("Its files     {gateway}{}/NAME", workloads::PVCVIEWER_PATH);
+        println!("The Instance  {gateway}{instance}");
+        if once {
+            return Ok(());
+        }
+        heading("Your turn, in another terminal, as root");
+        println!("export KUBECONFIG={}", cluster.kubeconfig(ADMIN).display());
+        println!("alias kubectl={}", tools::KUBECTL.path()?.display());
+        println!("kubectl get berth -n {NAMESPACE}");
+        println!("\nThe logs are in {}. Ctrl-C stops and removes everything.", cluster.dir().display());
+        loop {
+            std::thread::park();
+        }
+    })
 }
 
 /// Applies `examples/` to a cluster in which berth runs, and shows what comes of them.

@@ -7,14 +7,18 @@ use anyhow::{Context, Result, ensure};
 use ureq::Agent;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
-/// TLS settings that trust `roots` and nothing else.
 #[allow(
     deprecated,
     reason = "ring has no post-quantum key exchange, but a second provider would change berth under test"
 )]
+pub(crate) fn provider() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+/// TLS settings that trust `roots` and nothing else.
 pub fn trusting(roots: &[Certificate<'static>]) -> TlsConfig {
     TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .unversioned_rustls_crypto_provider(provider())
         .root_certs(RootCerts::new_with_certs(roots))
         .build()
 }

@@ -1,9 +1,11 @@
 //! Real Kubernetes on one machine, for berth's tests, demo and benchmark.
 
 pub mod bench;
+pub mod certificates;
 pub mod chart;
 pub mod demo;
 pub mod digest;
+pub mod e2e;
 pub mod generate;
 pub mod http;
 pub mod image;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::{bench, demo, generate, image, workspace};
+use xtask::{bench, demo, e2e, generate, image, workspace};
 
 /// Tasks for working on berth
 #[derive(Parser)]
@@ -17,6 +17,18 @@ enum Task {
         /// Exit after the tour, with a failure if anything in it did not happen
         #[arg(long)]
         once: bool,
+        /// Install the chart on a real node, where pods run, and serve JupyterLab on loopback. Needs root
+        #[arg(long)]
+        node: bool,
+        /// The berth to run [default: a debug build of this checkout]
+        #[arg(long, value_name = "PROGRAM")]
+        berth: Option<PathBuf>,
+    },
+    /// Test the chart, berth's image and real workloads on a real node. Needs root
+    E2e {
+        /// The berth to put in the image [default: a debug build of this checkout]
+        #[arg(long, value_name = "PROGRAM")]
+        berth: Option<PathBuf>,
     },
     /// Write the chart's data, the kustomize install and the reference pages from the code
     Generate,
@@ -34,11 +46,17 @@ enum Task {
     },
 }
 
+fn or_built(berth: Option<PathBuf>) -> Result<PathBuf> {
+    berth.map_or_else(|| workspace::build("berth", &[]), |path| Ok(std::path::absolute(path)?))
+}
+
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(args) => bench::run(args),
-        Task::Demo { once } => demo::run(once),
-        Task::Generate => generate::write(&workspace::build("berth", &[])?),
+        Task::Demo { once, node: false, berth } => demo::run(&or_built(berth)?, once),
+        Task::Demo { once, node: true, berth } => demo::run_on_node(&or_built(berth)?, once),
+        Task::E2e { berth } => e2e::run(&or_built(berth)?),
+        Task::Generate => generate::write(&or_built(None)?),
         Task::Image { tag, binary, output } => {
             let binary = binary.map_or_else(|| workspace::build("berth", &["--release"]), Ok)?;
             let output = output.unwrap_or_else(|| binary.with_file_name("berth-image.tar"));

@@ -1,8 +1,8 @@
 //! The checkout that this crate was built from, and building its programs.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -17,6 +17,16 @@ pub fn root() -> &'static Path {
 /// The folder of other projects' CRDs and samples, if there is one: `XTASK_SHARED`, else `shared` beside the checkout.
 pub fn shared() -> Option<PathBuf> {
     Some(env::var_os("XTASK_SHARED").map_or_else(|| root().join("../shared"), PathBuf::from)).filter(|dir| dir.is_dir())
+}
+
+/// Another project's CRDs as one YAML stream: the `real` files of [`shared`] if it is there, else our `stand_in`.
+pub fn crds(real: &[&str], stand_in: &str) -> Result<String> {
+    let files = match shared() {
+        Some(shared) => real.iter().map(|file| shared.join("crds").join(file)).collect(),
+        None => vec![root().join("tests/crds").join(stand_in)],
+    };
+    let read = |file: &PathBuf| fs::read_to_string(file).with_context(|| format!("reading {}", file.display()));
+    Ok(files.iter().map(read).collect::<Result<Vec<_>>>()?.join("\n---\n"))
 }
 
 /// Builds the program `bin` with `cargo build` and further `args`, showing cargo's progress, and returns its path.

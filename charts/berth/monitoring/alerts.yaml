@@ -8,7 +8,7 @@ groups:
         annotations:
           summary: No replica of berth is up, so nobody can create or edit its kinds.
       - alert: BerthWebhookFailing
-        expr: sum(rate(apiserver_admission_webhook_rejection_count{error_type="calling_webhook_error", name=~".*(berth.dev|pvcviewer.*|crownlabs.polito.it)"}[5m])) > 0
+        expr: sum(rate(apiserver_admission_webhook_rejection_count{error_type="calling_webhook_error", name=~".*berth.dev|[mv]pvcviewer.kb.io|validate.instance.crownlabs.polito.it"}[5m])) > 0
         for: 5m
         labels: {severity: critical}
         annotations:

@@ -62,3 +62,27 @@ securityContext:
   capabilities: {drop: [ALL]}
 terminationMessagePolicy: FallbackToLogsOnError
 {{- end }}
+
+{{/* Takes RBAC rules that overlap, and gives one for each API group and set of verbs. */}}
+{{- define "berth.mergedRules" -}}
+{{- $verbs := dict }}
+{{- $named := list }}
+{{- range $rule := . }}
+{{- if .resourceNames }}{{ $named = append $named . }}{{ else }}
+{{- range .resources }}
+{{- $key := printf "%s %s" (first $rule.apiGroups) . }}
+{{- $_ := set $verbs $key (concat (get $verbs $key | default list) $rule.verbs | uniq | sortAlpha) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- $rules := dict }}
+{{- range $key, $granted := $verbs }}
+{{- $group := splitList " " $key | first }}
+{{- $id := printf "%s %v" $group $granted }}
+{{- $resources := append (dig $id "resources" list $rules) (splitList " " $key | last) }}
+{{- $_ := set $rules $id (dict "apiGroups" (list $group) "resources" $resources "verbs" $granted) }}
+{{- end }}
+{{- $merged := list }}
+{{- range $rules }}{{ $merged = append $merged . }}{{ end }}
+{{- concat $merged $named | toYaml }}
+{{- end }}

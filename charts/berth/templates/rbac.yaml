@@ -32,7 +32,7 @@ metadata:
   namespace: {{ $.Release.Namespace }}
   {{- end }}
   labels: {{- include "berth.labels" $ | nindent 4 }}
-rules: {{- toYaml $granted | nindent 2 }}
+rules: {{- include "berth.mergedRules" $granted | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}Binding

@@ -28,7 +28,8 @@ const RESERVED_FLAGS: [&str; 9] = [
 /// `settings` is the reference page, whose rows begin with a flag and its default.
 pub(super) fn add(files: &mut Files, binary: &Path, settings: &str) -> Result<()> {
     let rows = settings.lines().filter_map(|line| line.strip_prefix("| `--")?.split_once("` | "));
-    let (_, controllers) = rows.clone().find(|(flag, _)| *flag == "controllers").context("there is no --controllers")?;
+    let (_, controllers) =
+        rows.clone().find(|(flag, _)| *flag == "controllers").context("there is no --controllers")?;
     let kinds: Vec<_> = controllers.split('`').nth(1).context("--controllers has no default")?.split(',').collect();
     let flags: Vec<_> = rows.map(|(flag, _)| flag).filter(|flag| !RESERVED_FLAGS.contains(flag)).collect();
 
@@ -60,9 +61,13 @@ pub(super) fn add(files: &mut Files, binary: &Path, settings: &str) -> Result<()
         let extra = member(&openshift, "ClusterRole", "rules").into_iter().filter(|rule| !rules.contains(rule));
         list(&format!("{kind}/openshift-rules"), extra.collect())?;
         list(&format!("{kind}/rules"), rules)?;
-        list(&format!("{kind}/user-roles"), rbac.into_iter().filter(|role| role["metadata"]["name"] != "berth").collect())?;
+        list(
+            &format!("{kind}/user-roles"),
+            rbac.into_iter().filter(|role| role["metadata"]["name"] != "berth").collect(),
+        )?;
     }
-    files.yaml("deploy/placeholder-crds.yaml", &print(&["crds"])?.into_iter().filter(is_placeholder).collect::<Vec<_>>())
+    files
+        .yaml("deploy/placeholder-crds.yaml", &print(&["crds"])?.into_iter().filter(is_placeholder).collect::<Vec<_>>())
 }
 
 fn is_placeholder(crd: &Value) -> bool {

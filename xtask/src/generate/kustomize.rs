@@ -22,7 +22,10 @@ pub(super) fn add(files: &mut Files) -> Result<()> {
     files.yaml("deploy/crds/crds.yaml", &of_kinds(&is_crd))?;
     files.yaml("deploy/operator/namespace.yaml", &[namespace])?;
     files.yaml("deploy/operator/rbac.yaml", &of_kinds(&is_rbac))?;
-    files.yaml("deploy/operator/workload.yaml", &of_kinds(&|kind| !(is_crd(kind) || is_webhook(kind) || is_rbac(kind))))?;
+    files.yaml(
+        "deploy/operator/workload.yaml",
+        &of_kinds(&|kind| !(is_crd(kind) || is_webhook(kind) || is_rbac(kind))),
+    )?;
     files.yaml("webhook-config/webhooks.yaml", &of_kinds(&is_webhook))?;
 
     let (mut added, mut patches) = (Vec::new(), Vec::new());
@@ -47,7 +50,10 @@ pub(super) fn add(files: &mut Files) -> Result<()> {
         ("webhook-config", json!({"resources": ["webhooks.yaml"]})),
         ("deploy", json!({"resources": ["crds", "operator"]})),
         ("deploy/crds", json!({"resources": ["crds.yaml"]})),
-        ("deploy/operator", json!({"resources": ["namespace.yaml", "rbac.yaml", "workload.yaml", "../../webhook-config"]})),
+        (
+            "deploy/operator",
+            json!({"resources": ["namespace.yaml", "rbac.yaml", "workload.yaml", "../../webhook-config"]}),
+        ),
         ("deploy/cert-manager", json!({"resources": ["../crds", "../operator"], "components": ["../../certs"]})),
     ] {
         kustomization["apiVersion"] = "kustomize.config.k8s.io/v1beta1".into();

@@ -33,7 +33,9 @@ impl Files {
     }
 
     fn changed(&self) -> impl Iterator<Item = (&PathBuf, &String)> {
-        self.0.iter().filter(|(path, text)| fs::read_to_string(workspace::root().join(path)).ok().as_ref() != Some(text))
+        self.0
+            .iter()
+            .filter(|(path, text)| fs::read_to_string(workspace::root().join(path)).ok().as_ref() != Some(text))
     }
 
     fn left_over(&self) -> Vec<PathBuf> {

@@ -16,6 +16,8 @@ pub const BERTH: &str = "localhost/berth:dev";
 pub const PAUSE: &str = "localhost/pause:testbed";
 /// The name of [`file_server`].
 pub const FILE_SERVER: &str = "localhost/file-server:testbed";
+/// The name of [`standalone`].
+pub const STANDALONE: &str = "localhost/standalone:testbed";
 /// The name of [`jupyterlab`].
 pub const JUPYTERLAB: &str = "localhost/jupyterlab:testbed";
 /// The name of [`tensorboard`].
@@ -43,6 +45,14 @@ pub fn file_server() -> Result<Image> {
 mkdir -p "${root%/*}" && ln -sfn /data "$root" || exit
 trap exit TERM; httpd -f -p 8080 -h /tmp/www & wait $!"#;
     Ok(busybox(FILE_SERVER)?.writable("/data").command(&["/bin/sh", "-c", serve]))
+}
+
+/// One page, at the port and below the path that a CrownLabs `Standalone` environment is told.
+pub fn standalone() -> Result<Image> {
+    let serve = r#"root="/tmp/www/$CROWNLABS_BASE_PATH"
+mkdir -p "$root" && echo "This is a Standalone environment." > "$root/index.html" || exit
+trap exit TERM; httpd -f -p "$CROWNLABS_LISTEN_PORT" -h /tmp/www & wait $!"#;
+    Ok(busybox(STANDALONE)?.command(&["/bin/sh", "-c", serve]))
 }
 
 /// JupyterLab as Kubeflow's images run it: on port 8888, below `NB_PREFIX`, in `/home/jovyan`, with no login.

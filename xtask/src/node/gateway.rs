@@ -1,8 +1,6 @@
 //! Traefik as a Gateway API gateway that takes HTTPRoutes from every namespace.
 
-use std::fs;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::START_TIMEOUT;
@@ -14,9 +12,18 @@ pub const GATEWAY_NAMESPACE: &str = "kubeflow";
 /// The name of the Gateway.
 pub const GATEWAY_NAME: &str = "kubeflow-gateway";
 const API_VERSION: &str = "gateway.networking.k8s.io/v1";
+const CRDS: [&str; 7] = [
+    "gateway-api/backendtlspolicies.yaml",
+    "gateway-api/gatewayclasses.yaml",
+    "gateway-api/gateways.yaml",
+    "gateway-api/grpcroutes.yaml",
+    "gateway-api/httproutes.yaml",
+    "gateway-api/referencegrants.yaml",
+    "gateway-api/tlsroutes.yaml",
+];
 
 pub(super) fn start(cluster: &ControlPlane, port: u16) -> Result<Process> {
-    cluster.apply(&crds()?)?;
+    cluster.apply(&workspace::crds(&CRDS, "gateway-api.yaml")?)?;
     let api = cluster.api(ADMIN);
     api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": GATEWAY_NAMESPACE}}))?;
     api.apply(&json!({
@@ -58,15 +65,4 @@ pub(super) fn start(cluster: &ControlPlane, port: u16) -> Result<Process> {
         Ok(())
     })?;
     Ok(traefik)
-}
-
-/// The real CRDs where they are at hand, else our minimal ones.
-fn crds() -> Result<String> {
-    let files = match workspace::shared().and_then(|shared| fs::read_dir(shared.join("crds/gateway-api")).ok()) {
-        Some(real) => real.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?,
-        None => vec![workspace::root().join("tests/crds/gateway-api.yaml")],
-    };
-    let read =
-        |file: &std::path::PathBuf| fs::read_to_string(file).with_context(|| format!("reading {}", file.display()));
-    Ok(files.iter().map(read).collect::<Result<Vec<_>>>()?.join("\n---\n"))
 }

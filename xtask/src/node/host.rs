@@ -27,7 +27,7 @@ const MACHINE_SETTINGS: [&str; 6] = [
 ];
 
 /// Fails, saying what to install, unless a node can run here.
-pub(super) fn check() -> Result<()> {
+pub fn check() -> Result<()> {
     ensure!(rustix::process::geteuid().is_root(), "the real node needs root");
     let mut missing: Vec<_> = PROGRAMS.into_iter().filter(|program| on_path(program).is_none()).collect();
     missing.extend(cni_plugins().is_none().then_some("the CNI plugins"));

@@ -24,12 +24,13 @@ mod sandbox;
 mod volumes;
 
 use std::net::Ipv4Addr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 
 pub use gateway::{GATEWAY_NAME, GATEWAY_NAMESPACE};
+pub use host::check;
 pub use sandbox::{Sandbox, isolated};
 pub use volumes::STORAGE_CLASS;
 
@@ -47,7 +48,7 @@ const START_TIMEOUT: Duration = Duration::from_secs(120);
 /// The running cluster. From inside the sandbox, the addresses of pods and Services can be reached directly.
 #[derive(Debug)]
 pub struct Node {
-    volumes: Provisioner,
+    _volumes: Provisioner,
     _daemons: Vec<Process>,
     runtime: Runtime,
     cluster: ControlPlane,
@@ -66,7 +67,7 @@ impl Node {
         daemons.push(dns::start(&cluster)?);
         daemons.push(gateway::start(&cluster, sandbox.gateway_port)?);
         let volumes = Provisioner::start(&cluster, sandbox.dir.join("volumes"))?;
-        Ok(Self { volumes, _daemons: daemons, runtime, cluster, gateway_port: sandbox.gateway_port })
+        Ok(Self { _volumes: volumes, _daemons: daemons, runtime, cluster, gateway_port: sandbox.gateway_port })
     }
 
     /// The control plane. Its URL and kubeconfig files work outside the sandbox too, and its folder has the logs.
@@ -91,8 +92,8 @@ impl Node {
         self.runtime.tag(name, alias)
     }
 
-    /// The folder behind a bound claim.
-    pub fn volume_dir(&self, namespace: &str, claim: &str) -> Result<PathBuf> {
-        self.volumes.dir_of(namespace, claim)
+    /// Sends SIGKILL to the container with this id.
+    pub fn kill(&self, container: &str) -> Result<()> {
+        self.runtime.kill(container)
     }
 }

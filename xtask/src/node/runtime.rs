@@ -69,6 +69,10 @@ conf_dir = {networks:?}
         run(ctr().args(["images", "import"]).arg(archive)).map(drop)
     }
 
+    pub(super) fn kill(&self, container: &str) -> Result<()> {
+        run(ctr().args(["tasks", "kill", "--signal", "SIGKILL", container])).map(drop)
+    }
+
     pub(super) fn tag(&self, name: &str, alias: &str) -> Result<()> {
         run(ctr().args(["images", "tag", "--force", name, alias])).map(drop)
     }

@@ -17,8 +17,6 @@ pub const STORAGE_CLASS: &str = "standard";
 
 #[derive(Debug)]
 pub(super) struct Provisioner {
-    api: Api,
-    root: PathBuf,
     /// The thread ends when this is dropped.
     _running: Sender<()>,
 }
@@ -33,7 +31,6 @@ impl Provisioner {
             "provisioner": "berth.dev/testbed",
         }))?;
         let (running, stopped) = mpsc::channel();
-        let provisioner = Self { api: api.clone(), root: root.clone(), _running: running };
         thread::spawn(move || {
             while stopped.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
                 // A test may have stopped the API server; the next round catches up.
@@ -45,13 +42,7 @@ impl Provisioner {
                 }
             }
         });
-        Ok(provisioner)
-    }
-
-    pub(super) fn dir_of(&self, namespace: &str, name: &str) -> Result<PathBuf> {
-        let claim = self.api.get("v1", "PersistentVolumeClaim", namespace, name)?.unwrap_or_default();
-        let volume = claim["spec"]["volumeName"].as_str();
-        Ok(self.root.join(volume.with_context(|| format!("there is no bound claim {namespace}/{name}"))?))
+        Ok(Self { _running: running })
     }
 }
 

@@ -1,0 +1,65 @@
+# Written by `cargo xtask generate`. Do not edit.
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /validator-v1alpha2-instance
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: new-or-changed
+  - expression: oldObject == null || !(has(object.spec) && has(oldObject.spec) && has(object.spec.running) && object.spec.running == false && size(object.spec) == size(oldObject.spec) && object.spec.all(key, key == 'running' || (key in oldObject.spec && object.spec[key] == oldObject.spec[key])))
+    name: not-a-pure-stop
+  matchPolicy: Equivalent
+  name: validate.instance.crownlabs.polito.it
+  namespaceSelector: {}
+  objectSelector: {}
+  rules:
+  - apiGroups:
+    - crownlabs.polito.it
+    apiVersions:
+    - v1alpha2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - instances
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /validate-crownlabs-polito-it-v1alpha2-template
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: new-or-changed
+  matchPolicy: Equivalent
+  name: template.berth.dev
+  namespaceSelector: {}
+  objectSelector: {}
+  rules:
+  - apiGroups:
+    - crownlabs.polito.it
+    apiVersions:
+    - v1alpha2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - templates
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10

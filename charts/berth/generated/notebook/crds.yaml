@@ -1,0 +1,296 @@
+# Written by `cargo xtask generate`. Do not edit.
+- apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata:
+    name: notebooks.kubeflow.org
+  spec:
+    conversion:
+      strategy: None
+    group: kubeflow.org
+    names:
+      categories:
+      - berth
+      kind: Notebook
+      plural: notebooks
+      singular: notebook
+    scope: Namespaced
+    versions:
+    - additionalPrinterColumns:
+      - jsonPath: .status.conditions[?(@.type=="Ready")].status
+        name: Ready
+        priority: 0
+        type: string
+      - jsonPath: .status.idleStopTime
+        name: Stops
+        priority: 1
+        type: string
+      - jsonPath: .status.conditions[?(@.type=="Ready")].message
+        name: Why
+        priority: 0
+        type: string
+      - jsonPath: .metadata.creationTimestamp
+        name: Age
+        type: date
+      name: v1
+      schema:
+        openAPIV3Schema:
+          description: One interactive server, such as JupyterLab.
+          properties:
+            spec:
+              properties:
+                template:
+                  description: The server's pod.
+                  properties:
+                    spec:
+                      description: A pod spec, whose first container is the server.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  type: object
+              type: object
+            status:
+              description: What berth has observed of a Notebook.
+              nullable: true
+              properties:
+                conditions:
+                  description: "`Ready`, the pod's other conditions, and berth's own."
+                  items:
+                    description: One aspect of an object's state.
+                    properties:
+                      lastProbeTime:
+                        description: Copied from a pod's condition.
+                        nullable: true
+                        type: string
+                      lastTransitionTime:
+                        description: When `status` last changed.
+                        nullable: true
+                        type: string
+                      lastUpdateTime:
+                        description: Copied from a Deployment's condition.
+                        nullable: true
+                        type: string
+                      message:
+                        description: The cause, for people.
+                        nullable: true
+                        type: string
+                      reason:
+                        description: The cause in one word, for programs.
+                        nullable: true
+                        type: string
+                      status:
+                        description: "`True`, `False` or `Unknown`."
+                        type: string
+                      type:
+                        description: The aspect, such as `Ready`.
+                        type: string
+                    required:
+                    - status
+                    - type
+                    type: object
+                  type: array
+                containerState:
+                  description: The state of the server's container, as in a pod's status.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                idleStopTime:
+                  description: When the Notebook will be stopped if it stays idle.
+                  type: string
+                observedGeneration:
+                  description: The generation that this status is about.
+                  format: int64
+                  type: integer
+                readyReplicas:
+                  description: 1 if the pod is ready, else 0.
+                  format: int32
+                  type: integer
+              type: object
+          type: object
+      served: true
+      storage: true
+      subresources:
+        status: {}
+    - additionalPrinterColumns:
+      - jsonPath: .status.conditions[?(@.type=="Ready")].status
+        name: Ready
+        priority: 0
+        type: string
+      - jsonPath: .status.idleStopTime
+        name: Stops
+        priority: 1
+        type: string
+      - jsonPath: .status.conditions[?(@.type=="Ready")].message
+        name: Why
+        priority: 0
+        type: string
+      - jsonPath: .metadata.creationTimestamp
+        name: Age
+        type: date
+      name: v1beta1
+      schema:
+        openAPIV3Schema:
+          description: One interactive server, such as JupyterLab.
+          properties:
+            spec:
+              properties:
+                template:
+                  description: The server's pod.
+                  properties:
+                    spec:
+                      description: A pod spec, whose first container is the server.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  type: object
+              type: object
+            status:
+              description: What berth has observed of a Notebook.
+              nullable: true
+              properties:
+                conditions:
+                  description: "`Ready`, the pod's other conditions, and berth's own."
+                  items:
+                    description: One aspect of an object's state.
+                    properties:
+                      lastProbeTime:
+                        description: Copied from a pod's condition.
+                        nullable: true
+                        type: string
+                      lastTransitionTime:
+                        description: When `status` last changed.
+                        nullable: true
+                        type: string
+                      lastUpdateTime:
+                        description: Copied from a Deployment's condition.
+                        nullable: true
+                        type: string
+                      message:
+                        description: The cause, for people.
+                        nullable: true
+                        type: string
+                      reason:
+                        description: The cause in one word, for programs.
+                        nullable: true
+                        type: string
+                      status:
+                        description: "`True`, `False` or `Unknown`."
+                        type: string
+                      type:
+                        description: The aspect, such as `Ready`.
+                        type: string
+                    required:
+                    - status
+                    - type
+                    type: object
+                  type: array
+                containerState:
+                  description: The state of the server's container, as in a pod's status.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                idleStopTime:
+                  description: When the Notebook will be stopped if it stays idle.
+                  type: string
+                observedGeneration:
+                  description: The generation that this status is about.
+                  format: int64
+                  type: integer
+                readyReplicas:
+                  description: 1 if the pod is ready, else 0.
+                  format: int32
+                  type: integer
+              type: object
+          type: object
+      served: true
+      storage: false
+      subresources:
+        status: {}
+    - additionalPrinterColumns:
+      - jsonPath: .status.conditions[?(@.type=="Ready")].status
+        name: Ready
+        priority: 0
+        type: string
+      - jsonPath: .status.idleStopTime
+        name: Stops
+        priority: 1
+        type: string
+      - jsonPath: .status.conditions[?(@.type=="Ready")].message
+        name: Why
+        priority: 0
+        type: string
+      - jsonPath: .metadata.creationTimestamp
+        name: Age
+        type: date
+      name: v1alpha1
+      schema:
+        openAPIV3Schema:
+          description: One interactive server, such as JupyterLab.
+          properties:
+            spec:
+              properties:
+                template:
+                  description: The server's pod.
+                  properties:
+                    spec:
+                      description: A pod spec, whose first container is the server.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  type: object
+              type: object
+            status:
+              description: What berth has observed of a Notebook.
+              nullable: true
+              properties:
+                conditions:
+                  description: "`Ready`, the pod's other conditions, and berth's own."
+                  items:
+                    description: One aspect of an object's state.
+                    properties:
+                      lastProbeTime:
+                        description: Copied from a pod's condition.
+                        nullable: true
+                        type: string
+                      lastTransitionTime:
+                        description: When `status` last changed.
+                        nullable: true
+                        type: string
+                      lastUpdateTime:
+                        description: Copied from a Deployment's condition.
+                        nullable: true
+                        type: string
+                      message:
+                        description: The cause, for people.
+                        nullable: true
+                        type: string
+                      reason:
+                        description: The cause in one word, for programs.
+                        nullable: true
+                        type: string
+                      status:
+                        description: "`True`, `False` or `Unknown`."
+                        type: string
+                      type:
+                        description: The aspect, such as `Ready`.
+                        type: string
+                    required:
+                    - status
+                    - type
+                    type: object
+                  type: array
+                containerState:
+                  description: The state of the server's container, as in a pod's status.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                idleStopTime:
+                  description: When the Notebook will be stopped if it stays idle.
+                  type: string
+                observedGeneration:
+                  description: The generation that this status is about.
+                  format: int64
+                  type: integer
+                readyReplicas:
+                  description: 1 if the pod is ready, else 0.
+                  format: int32
+                  type: integer
+              type: object
+          type: object
+      served: true
+      storage: false
+      subresources:
+        status: {}

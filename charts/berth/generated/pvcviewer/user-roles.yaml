@@ -1,0 +1,80 @@
+# Written by `cargo xtask generate`. Do not edit.
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRole
+  metadata:
+    labels:
+      rbac.authorization.kubeflow.org/aggregate-to-kubeflow-admin: "true"
+    name: berth-pvcviewers-admin
+  rules:
+  - apiGroups:
+    - kubeflow.org
+    resources:
+    - pvcviewers
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - delete
+    - deletecollection
+    - patch
+    - update
+  - apiGroups:
+    - kubeflow.org
+    resources:
+    - pvcviewers/status
+    verbs:
+    - get
+    - list
+    - watch
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRole
+  metadata:
+    labels:
+      rbac.authorization.kubeflow.org/aggregate-to-kubeflow-edit: "true"
+    name: berth-pvcviewers-edit
+  rules:
+  - apiGroups:
+    - kubeflow.org
+    resources:
+    - pvcviewers
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - delete
+    - deletecollection
+    - patch
+    - update
+  - apiGroups:
+    - kubeflow.org
+    resources:
+    - pvcviewers/status
+    verbs:
+    - get
+    - list
+    - watch
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRole
+  metadata:
+    labels:
+      rbac.authorization.kubeflow.org/aggregate-to-kubeflow-view: "true"
+    name: berth-pvcviewers-view
+  rules:
+  - apiGroups:
+    - kubeflow.org
+    resources:
+    - pvcviewers
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - kubeflow.org
+    resources:
+    - pvcviewers/status
+    verbs:
+    - get
+    - list
+    - watch

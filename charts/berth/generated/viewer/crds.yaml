@@ -1,0 +1,113 @@
+# Written by `cargo xtask generate`. Do not edit.
+- apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata:
+    name: viewers.kubeflow.org
+  spec:
+    conversion:
+      strategy: None
+    group: kubeflow.org
+    names:
+      categories:
+      - berth
+      kind: Viewer
+      plural: viewers
+      shortNames:
+      - vi
+      singular: viewer
+    scope: Namespaced
+    versions:
+    - additionalPrinterColumns:
+      - jsonPath: .status.conditions[?(@.type=="Ready")].status
+        name: Ready
+        priority: 0
+        type: string
+      - jsonPath: .spec.tensorboardSpec.logDir
+        name: Logs
+        priority: 1
+        type: string
+      - jsonPath: .status.conditions[?(@.type=="Ready")].message
+        name: Why
+        priority: 0
+        type: string
+      - jsonPath: .metadata.creationTimestamp
+        name: Age
+        type: date
+      name: v1beta1
+      schema:
+        openAPIV3Schema:
+          description: One TensorBoard, as the Pipelines UI starts them.
+          properties:
+            spec:
+              properties:
+                podTemplateSpec:
+                  description: The base of the pod template. The first container's name, image, arguments and ports are replaced.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                tensorboardSpec:
+                  description: What to show, and with which image.
+                  properties:
+                    logDir:
+                      description: Passed to `--logdir` as it is.
+                      type: string
+                    tensorflowImage:
+                      description: An image that has TensorBoard. By default, the one in berth's settings.
+                      type: string
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                type:
+                  description: Must be `tensorboard`.
+                  type: string
+              type: object
+              x-kubernetes-map-type: atomic
+              x-kubernetes-preserve-unknown-fields: true
+            status:
+              description: What berth has observed of a Viewer.
+              nullable: true
+              properties:
+                conditions:
+                  description: "`Ready`, with the cause if it is not."
+                  items:
+                    description: One aspect of an object's state.
+                    properties:
+                      lastProbeTime:
+                        description: Copied from a pod's condition.
+                        nullable: true
+                        type: string
+                      lastTransitionTime:
+                        description: When `status` last changed.
+                        nullable: true
+                        type: string
+                      lastUpdateTime:
+                        description: Copied from a Deployment's condition.
+                        nullable: true
+                        type: string
+                      message:
+                        description: The cause, for people.
+                        nullable: true
+                        type: string
+                      reason:
+                        description: The cause in one word, for programs.
+                        nullable: true
+                        type: string
+                      status:
+                        description: "`True`, `False` or `Unknown`."
+                        type: string
+                      type:
+                        description: The aspect, such as `Ready`.
+                        type: string
+                    required:
+                    - status
+                    - type
+                    type: object
+                  type: array
+                observedGeneration:
+                  description: The generation that this status is about.
+                  format: int64
+                  type: integer
+              type: object
+          type: object
+      served: true
+      storage: true
+      subresources:
+        status: {}

@@ -1,0 +1,274 @@
+# Written by `cargo xtask generate`. Do not edit.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  labels:
+    app.kubernetes.io/name: berth
+    app.kubernetes.io/version: "0.1.0"
+  name: berth
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /mutate-crownlabs-polito-it-v1alpha2-instance
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: new-or-changed
+  - expression: oldObject == null || !(has(object.spec) && has(oldObject.spec) && has(object.spec.running) && object.spec.running == false && size(object.spec) == size(oldObject.spec) && object.spec.all(key, key == 'running' || (key in oldObject.spec && object.spec[key] == oldObject.spec[key])))
+    name: not-a-pure-stop
+  matchPolicy: Equivalent
+  name: mutate.instance.berth.dev
+  namespaceSelector: {}
+  objectSelector: {}
+  reinvocationPolicy: Never
+  rules:
+  - apiGroups:
+    - crownlabs.polito.it
+    apiVersions:
+    - v1alpha2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - instances
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /mutate-kubeflow-org-v1alpha1-pvcviewer
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: new-or-changed
+  matchPolicy: Equivalent
+  name: mpvcviewer.kb.io
+  namespaceSelector: {}
+  objectSelector: {}
+  reinvocationPolicy: Never
+  rules:
+  - apiGroups:
+    - kubeflow.org
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - pvcviewers
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  labels:
+    app.kubernetes.io/name: berth
+    app.kubernetes.io/version: "0.1.0"
+  name: berth
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /validator-v1alpha2-instance
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: new-or-changed
+  - expression: oldObject == null || !(has(object.spec) && has(oldObject.spec) && has(object.spec.running) && object.spec.running == false && size(object.spec) == size(oldObject.spec) && object.spec.all(key, key == 'running' || (key in oldObject.spec && object.spec[key] == oldObject.spec[key])))
+    name: not-a-pure-stop
+  matchPolicy: Equivalent
+  name: validate.instance.crownlabs.polito.it
+  namespaceSelector: {}
+  objectSelector: {}
+  rules:
+  - apiGroups:
+    - crownlabs.polito.it
+    apiVersions:
+    - v1alpha2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - instances
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /validate-crownlabs-polito-it-v1alpha2-template
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: new-or-changed
+  matchPolicy: Equivalent
+  name: template.berth.dev
+  namespaceSelector: {}
+  objectSelector: {}
+  rules:
+  - apiGroups:
+    - crownlabs.polito.it
+    apiVersions:
+    - v1alpha2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - templates
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /validate-kubeflow-org-v1-notebook
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec || object.metadata.?annotations[?'notebooks.kubeflow.org/http-rewrite-uri'] != oldObject.metadata.?annotations[?'notebooks.kubeflow.org/http-rewrite-uri'] || object.metadata.?annotations[?'notebooks.kubeflow.org/http-headers-request-set'] != oldObject.metadata.?annotations[?'notebooks.kubeflow.org/http-headers-request-set'] || object.metadata.?annotations[?'berth.dev/idle-time'] != oldObject.metadata.?annotations[?'berth.dev/idle-time']
+    name: new-or-changed
+  matchPolicy: Equivalent
+  name: notebook.berth.dev
+  namespaceSelector: {}
+  objectSelector: {}
+  rules:
+  - apiGroups:
+    - kubeflow.org
+    apiVersions:
+    - v1
+    - v1beta1
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - notebooks
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /validate-kubeflow-org-v1alpha1-pvcviewer
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: new-or-changed
+  matchPolicy: Equivalent
+  name: vpvcviewer.kb.io
+  namespaceSelector: {}
+  objectSelector: {}
+  rules:
+  - apiGroups:
+    - kubeflow.org
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - pvcviewers
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /validate-submarine-apache-org-v1-submarine
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec || object.metadata.?annotations[?'berth.dev/retain-volumes'] != oldObject.metadata.?annotations[?'berth.dev/retain-volumes']
+    name: new-or-changed
+  matchPolicy: Equivalent
+  name: submarine.berth.dev
+  namespaceSelector: {}
+  objectSelector: {}
+  rules:
+  - apiGroups:
+    - submarine.apache.org
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - submarines
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: berth-webhook
+      namespace: berth-system
+      path: /validate-kubeflow-org-v1beta1-viewer
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+    name: not-terminating
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: new-or-changed
+  matchPolicy: Equivalent
+  name: viewer.berth.dev
+  namespaceSelector: {}
+  objectSelector: {}
+  rules:
+  - apiGroups:
+    - kubeflow.org
+    apiVersions:
+    - v1beta1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - viewers
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 10

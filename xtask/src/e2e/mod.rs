@@ -1,0 +1,48 @@
+//! `cargo xtask e2e`: the chart, berth's own image and real workloads on a real node. The steps share one cluster and
+//! build on each other, so the first failure ends the run.
+
+mod availability;
+mod cert_manager;
+mod jupyter;
+pub(crate) mod stage;
+mod traffic;
+pub(crate) mod workloads;
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use self::stage::Stage;
+
+type Step = (&'static str, fn(&Stage) -> Result<()>);
+
+const STEPS: [Step; 15] = [
+    ("the first apply after `helm install --wait` works", workloads::install_and_apply),
+    ("a Notebook runs JupyterLab behind its route, and a cell executes", workloads::notebook_executes_a_cell),
+    ("a PVCViewer on the Notebook's claim serves the cell's file", workloads::pvcviewer_serves_the_file),
+    ("a Viewer serves TensorBoard", workloads::viewer_serves_tensorboard),
+    ("a Standalone Instance becomes Ready and answers at its URL", workloads::instance_answers),
+    ("the file survives a stop and a start of the Notebook", workloads::file_survives_stop_and_start),
+    ("no admission call fails through a rolling upgrade", availability::rolling_upgrade),
+    ("no admission call fails through a rotation of berth's CA", availability::ca_rotation),
+    ("after SIGKILL of the leader the other replica takes over", availability::failover),
+    ("with berth down, a Notebook can be stopped and deleted", availability::outage),
+    ("`helm uninstall` leaves users' objects and pods alone", availability::uninstall),
+    ("the chart installs again, with a stand-in for cert-manager", cert_manager::install),
+    ("no admission call fails through a renewal of the certificate", cert_manager::renewal),
+    ("no workload's pod has restarted through all that", workloads::pods_are_undisturbed),
+    ("the culler stops the Notebook once it is idle", workloads::idle_notebook_is_culled),
+];
+
+/// Runs every step, with `binary` in berth's image.
+pub fn run(binary: &Path) -> Result<()> {
+    stage::enter(binary, |stage| {
+        for (claim, step) in STEPS {
+            let started = Instant::now();
+            step(stage).inspect_err(|_| stage.print_state()).with_context(|| format!("FAILED: {claim}"))?;
+            println!("ok: {claim} ({} s)", started.elapsed().as_secs());
+        }
+        Ok(())
+    })
+}
