@@ -182,7 +182,10 @@ impl OwnCa {
         publisher.publish(Some(keyring.bundle().as_bytes())).await?;
         if let Some(step) = keyring.due(now, self.overlap) {
             let advanced = keyring.after(&step, now, self.validity)?.write();
-            self.client.patch(&SECRET, &secret, "", advanced).await.with_context(|| format!("cannot update {place}"))?;
+            self.client
+                .patch(&SECRET, &secret, "", advanced)
+                .await
+                .with_context(|| format!("cannot update {place}"))?;
             info!(?step, "rotating the CA");
         }
         Ok(())

@@ -147,7 +147,8 @@ fn mounted_files_are_reloaded_and_the_last_good_pair_is_kept() {
     let (first, renewed) = (volume.issue(2090), volume.issue(2100));
     volume.swap(&first);
     let replica = turn.start(&[&volume.flag()]);
-    let serves = |pair: &Pair| served(webhook_address(&replica), &volume.ca.pem(), None).unwrap() == pair.der().unwrap();
+    let serves =
+        |pair: &Pair| served(webhook_address(&replica), &volume.ca.pem(), None).unwrap() == pair.der().unwrap();
     assert!(serves(&first));
 
     for (bad, complaint) in [

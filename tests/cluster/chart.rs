@@ -51,7 +51,9 @@ fn grants(objects: &[Value]) -> BTreeSet<String> {
         for rule in items(&role["rules"]) {
             let place = format!("{} {} {}", role["kind"], role["metadata"]["name"], rule["apiGroups"]);
             for resource in items(&rule["resources"]) {
-                grants.extend(items(&rule["verbs"]).map(|verb| format!("{place} {verb} {resource} {}", rule["resourceNames"])));
+                grants.extend(
+                    items(&rule["verbs"]).map(|verb| format!("{place} {verb} {resource} {}", rule["resourceNames"])),
+                );
             }
         }
     }
@@ -92,7 +94,10 @@ fn crds_permissions_and_webhooks_follow_the_kinds_that_are_on() {
         let kinds: Value = KINDS.iter().map(|kind| (*kind, on.contains(kind))).collect();
         let rendered = chart::render(&json!({"kinds": kinds})).unwrap();
         let only = arguments(&rendered)[1];
-        assert_eq!(only.trim_start_matches("--controllers=").split(',').collect::<BTreeSet<_>>(), on.iter().copied().collect());
+        assert_eq!(
+            only.trim_start_matches("--controllers=").split(',').collect::<BTreeSet<_>>(),
+            on.iter().copied().collect()
+        );
 
         assert_eq!(grants(&rendered), grants(&printed(&["manifests", "rbac", only])));
         let webhooks = |objects: &[Value]| each(objects, |object| items(&object["webhooks"]).collect());
@@ -115,7 +120,8 @@ fn only_openshift_with_anyuid_gets_to_use_that_constraint() {
 
 #[test]
 fn under_cert_manager_berth_may_write_neither_a_ca_nor_its_webhooks() {
-    let [own, managed] = [false, true].map(|on| grants(&chart::render(&json!({"certManager": {"enabled": on}})).unwrap()));
+    let [own, managed] =
+        [false, true].map(|on| grants(&chart::render(&json!({"certManager": {"enabled": on}})).unwrap()));
     let (of_secrets, others): (Vec<_>, Vec<_>) = own.difference(&managed).partition(|grant| grant.contains("secrets"));
     assert!(managed.is_subset(&own));
     assert_eq!(of_secrets.len(), 5, "{of_secrets:#?}");
@@ -197,19 +203,26 @@ fn alerts_dashboard_and_runbook_speak_of_the_metrics_that_berth_has() {
     let replica = turn.start(&[]);
     eventually("admission", || turn.admission_answers());
     let containers = json!([{"name": "lab", "image": "lab:1"}]);
-    turn.world.namespace().create("Notebook", "lab", json!({"spec": {"template": {"spec": {"containers": containers}}}}));
+    turn.world.namespace().create(
+        "Notebook",
+        "lab",
+        json!({"spec": {"template": {"spec": {"containers": containers}}}}),
+    );
     let names = |text: &str| -> BTreeSet<String> {
-        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.starts_with("berth_"));
+        let words =
+            text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.starts_with("berth_"));
         let family = |word| ["_bucket", "_sum", "_count"].into_iter().fold(word, str::trim_end_matches).to_owned();
         words.map(family).collect()
     };
     let exposed = eventually("a pass and its object to be counted", || {
-        let samples: String = replica.metrics().unwrap().split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
+        let samples: String =
+            replica.metrics().unwrap().split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
         Some(names(&samples)).filter(|names| names.contains("berth_reconcile_total") && names.contains("berth_objects"))
     });
 
     let read = |path| std::fs::read_to_string(workspace::root().join(path)).unwrap();
-    let (alerts, dashboard) = (read("charts/berth/monitoring/alerts.yaml"), read("charts/berth/monitoring/dashboard.json"));
+    let (alerts, dashboard) =
+        (read("charts/berth/monitoring/alerts.yaml"), read("charts/berth/monitoring/dashboard.json"));
     let runbook = read("docs/runbook.md");
     assert_eq!(names(&runbook), exposed);
     assert_eq!(names(&format!("{alerts} {dashboard}")).difference(&exposed).next(), None);

@@ -82,7 +82,10 @@ fn crds_upgrade_with_the_chart_and_survive_it_and_placeholders_replace_nothing()
     };
     let workspaces = api.create(&theirs("workspaces", "Workspace")).unwrap();
     install(cluster, &everything(), &[]).unwrap();
-    assert_eq!(crd(&api, "sharedvolumes.crownlabs.polito.it")["metadata"]["annotations"]["berth.dev/placeholder"], "true");
+    assert_eq!(
+        crd(&api, "sharedvolumes.crownlabs.polito.it")["metadata"]["annotations"]["berth.dev/placeholder"],
+        "true"
+    );
 
     let release = api.get("v1", "Secret", SYSTEM_NAMESPACE, "sh.helm.release.v1.berth.v1").unwrap().unwrap();
     let size = release["data"]["release"].as_str().unwrap().len() * 3 / 4;
@@ -91,7 +94,8 @@ fn crds_upgrade_with_the_chart_and_survive_it_and_placeholders_replace_nothing()
     // CrownLabs arrives later, and a CRD of ours is as an older chart left it.
     let tenants = eventually("the placeholder to be replaced", || {
         let mut tenants = theirs("tenants", "Tenant");
-        tenants["metadata"]["resourceVersion"] = crd(&api, "tenants.crownlabs.polito.it")["metadata"]["resourceVersion"].take();
+        tenants["metadata"]["resourceVersion"] =
+            crd(&api, "tenants.crownlabs.polito.it")["metadata"]["resourceVersion"].take();
         api.replace(&tenants).map(Some)
     });
     let notebooks = crd(&api, "notebooks.kubeflow.org");

@@ -3,12 +3,18 @@
 
 mod harness;
 
+mod certificates;
+mod chart;
+mod chart_install;
 mod culling;
 mod engine;
+mod engine;
+mod faults;
 mod faults;
 mod notebook;
 mod notebook_and_viewers_stored;
 mod notebook_status;
+mod process;
 mod pvcviewer;
 mod pvcviewer_affinity;
 mod routing;

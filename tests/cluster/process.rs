@@ -126,7 +126,9 @@ fn a_restart_writes_nothing_but_the_lease() {
     replica.restart().unwrap();
     for (api_version, kind) in [("kubeflow.org/v1", "Notebook"), ("kubeflow.org/v1alpha1", "PVCViewer")] {
         let count = turn.world.api.list(api_version, kind, "").unwrap().len() as f64;
-        eventually("a pass over each", || metric(&replica, &format!("berth_reconcile_total{{kind=\"{kind}\"")) >= count);
+        eventually("a pass over each", || {
+            metric(&replica, &format!("berth_reconcile_total{{kind=\"{kind}\"")) >= count
+        });
     }
     replica.stop().unwrap();
     let mut writes = turn.world.cluster.audit(BERTH).unwrap().split_off(before);
@@ -149,7 +151,10 @@ fn ping_succeeds_only_while_the_api_server_reaches_the_webhooks() {
     let mut replica = turn.start(&[]);
     assert_eq!(ping("--timeout=2m"), (Some(0), String::new()));
     for kind in ["PVCViewer", "Notebook", "Viewer", "Submarine", "Instance", "Template"] {
-        assert!(metric(&replica, &format!("berth_admission_total{{kind=\"{kind}\"")) > 0.0, "{kind} was not asked about");
+        assert!(
+            metric(&replica, &format!("berth_admission_total{{kind=\"{kind}\"")) > 0.0,
+            "{kind} was not asked about"
+        );
     }
 
     replica.stop().unwrap();

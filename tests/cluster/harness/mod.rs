@@ -2,6 +2,7 @@
 
 pub mod kubeflow;
 mod namespace;
+pub mod replicas;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
