@@ -159,6 +159,10 @@ fn the_chart_takes_over_upstreams_crds_and_keeps_their_objects() {
         (api_version, kind, eventually("upstream's CRD to be served", || api.create(&object).map(Some)))
     });
 
+    let refusal = install(&cluster, &json!({}), &["--take-ownership", "--force-conflicts"]).unwrap_err().to_string();
+    let advice = refusal.lines().find_map(|line| line.trim().strip_prefix("kubectl ")).expect(&refusal);
+    run(cluster.kubectl().args(advice.replace('\'', "").split(' '))).unwrap();
+
     let refusal = install(&cluster, &json!({}), &[]).unwrap_err().to_string();
     assert!(refusal.contains("cannot be imported into the current release"), "{refusal}");
     install(&cluster, &json!({}), &["--take-ownership", "--force-conflicts"]).unwrap();

@@ -8,8 +8,6 @@ mod chart;
 mod chart_install;
 mod culling;
 mod engine;
-mod engine;
-mod faults;
 mod faults;
 mod notebook;
 mod notebook_and_viewers_stored;

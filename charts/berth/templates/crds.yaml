@@ -1,6 +1,11 @@
 {{- if .Values.crds.install }}
 {{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Delete=false,Prune=false" }}
 {{- range include "berth.generated" (list . "crds") | fromYamlArray }}
+{{- /* An apply cannot remove another manager's field, and would fail halfway through the install. */}}
+{{- if lookup .apiVersion .kind "" .metadata.name | dig "spec" "conversion" "webhook" nil }}
+{{- $patch := `{"spec":{"conversion":{"strategy":"None","webhook":null}}}` }}
+{{- fail (printf "the installed CRD names upstream's conversion webhook, which its one version never needs. Remove that first:\n  kubectl patch crd %s --type=merge --patch='%s'" .metadata.name $patch) }}
+{{- end }}
 ---
 {{ mergeOverwrite . (dict "metadata" (dict "annotations" $keep)) | toYaml }}
 {{- end }}
