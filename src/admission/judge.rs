@@ -3,7 +3,7 @@
 use crate::engine::decide::{Standing, not_installed, occupation, standing};
 use crate::kinds::{Kind, Kinds, Rules, Subject, add_findings, examine};
 use crate::model::child::{Child, Origin};
-use crate::model::codes::{API_NOT_INSTALLED, INVALID_NAME, NAME_TAKEN, NOT_SERVED};
+use crate::model::codes::{API_NOT_INSTALLED, INVALID_NAME, MISSING_REFERENCE, NAME_TAKEN, NOT_SERVED};
 use crate::model::finding::{Finding, retain_new};
 use crate::model::json::Json;
 use crate::model::mask::UNDECODABLE;
@@ -15,9 +15,21 @@ use crate::model::view::{Context, Lookup};
 #[derive(Default)]
 pub struct Judgement {
     pub findings: Vec<Finding>,
-    /// Fields that berth does not know, each with its best guess.
+    /// Fields that berth does not know and the old object did not have, each with its best guess.
     pub unknown: Vec<Finding>,
     pub trials: Vec<Trial>,
+}
+
+impl Judgement {
+    /// That an object does not exist is no news when the reference to it is refused.
+    pub fn drop_moot_warnings(&mut self) {
+        let errors: Vec<_> = self.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
+        self.findings.retain(|finding| {
+            finding.is_error()
+                || *finding.code != MISSING_REFERENCE
+                || !errors.iter().any(|error| error.is_within(&finding.field))
+        });
+    }
 }
 
 /// A new or changed pod template, for preflight to try.
@@ -70,13 +82,18 @@ pub fn judge(
         return Judgement { findings: vec![NOT_SERVED.at("metadata.namespace", message)], ..Judgement::default() };
     }
     let new = examine(rules, object.clone());
-    let (old, old_findings) = old.map(|old| examine(rules, old.clone())).map(|old| (old.object, old.findings)).unzip();
     let mut judgement = Judgement { findings: new.findings, unknown: new.unknown, trials: Vec::new() };
+    let old = old.map(|old| examine(rules, old.clone())).map(|old| {
+        retain_new(&mut judgement.unknown, old.unknown);
+        (old.object, old.findings)
+    });
+    let (old, old_findings) = old.unzip();
     add_findings(&mut judgement.findings, rules.admit(&new.object, old.as_ref(), cx));
     if let Some(kind) = kind {
         check_plan(kinds, kind, new.object, old, cx, &mut judgement);
     }
     retain_new(&mut judgement.findings, old_findings.unwrap_or_default());
+    judgement.drop_moot_warnings();
     judgement
 }
 

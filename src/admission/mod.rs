@@ -1,6 +1,9 @@
 //! The mutating and validating webhooks. `judge` is pure and also serves `berth check`; the rest is HTTP and dry runs.
 
+#[cfg(test)]
+mod fuzz;
 pub mod judge;
+mod limits;
 mod preflight;
 mod review;
 pub mod router;
@@ -13,7 +16,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::cluster::cache::Cache;
 use crate::cluster::client::Client;
 use crate::cluster::reading::Reading;
-use crate::kinds::{Kinds, Subject};
+use crate::kinds::{Kinds, Subject, add_findings};
 use crate::model::finding::Finding;
 use crate::model::object::Object;
 use crate::model::view::Context;
@@ -53,12 +56,18 @@ impl Admission {
         let deadline = Instant::now() + self.settings.preflight_timeout;
         let (mut judgement, is_complete) =
             self.read(deadline, |cx| judge::judge(&self.kinds, subject, object, old, cx)).await;
+        // The API server has already dropped unknown metadata, so what is left is newer than berth.
+        judgement.unknown.retain(|guess| guess.is_within("spec"));
+        if is_complete && self.settings.preflight {
+            preflight::run(&self.client, &mut judgement, deadline).await;
+            return judgement.findings;
+        }
+        // Only a dry run can tell a misspelt pod field from a new one.
+        add_findings(&mut judgement.findings, judgement.unknown.into_iter().map(Finding::warning).collect());
         if !is_complete {
             judgement
                 .findings
                 .push(preflight::not_checked("the API server did not say whether what it refers to exists"));
-        } else if self.settings.preflight {
-            preflight::run(&self.client, &mut judgement, deadline).await;
         }
         judgement.findings
     }

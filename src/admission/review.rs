@@ -66,7 +66,9 @@ impl Request {
                 .iter()
                 .take(MOST_WARNINGS)
                 .map(|warning| shorten(&warning.to_string().replace(char::is_control, " "), 1024));
-            response.set(&["warnings"], texts.collect::<Value>());
+            let more = (warnings.len() > MOST_WARNINGS)
+                .then(|| format!("there are more warnings than the {MOST_WARNINGS} shown"));
+            response.set(&["warnings"], texts.chain(more).collect::<Value>());
         }
         if !errors.is_empty() {
             response.set(&["status"], self.denial(resource, &errors));
@@ -82,7 +84,7 @@ impl Request {
         let shown = &errors[..errors.len().min(MOST_CAUSES)];
         let mut causes: Vec<_> = shown
             .iter()
-            .map(|error| json!({"reason": error.code.id, "field": error.field, "message": error.advice()}))
+            .map(|error| json!({"reason": error.code.id, "field": shorten(&error.field, 512), "message": shorten(&error.advice(), 1024)}))
             .collect();
         if errors.len() > shown.len() {
             causes.push(

@@ -1,5 +1,6 @@
 //! `berth check`: admission without a cluster.
 
+use std::collections::BTreeSet;
 use std::io::stdout;
 use std::process::ExitCode;
 
@@ -8,6 +9,7 @@ use serde_json::json;
 use super::diagnostic::{Diagnostic, exit_code};
 use super::{Format, counted, print, print_json};
 use crate::kinds::Kinds;
+use crate::model::json::Json;
 use crate::offline::files::{Files, Rest};
 use crate::offline::{self, Input, source};
 
@@ -18,6 +20,7 @@ const CLUSTER_ONLY: &str =
 pub struct Options {
     #[command(flatten)]
     input: Input,
+    /// How to print the findings
     #[arg(short, long, value_enum, default_value = "text")]
     output: Format,
 }
@@ -27,11 +30,15 @@ pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let files =
         Files::new(sources.iter().flat_map(|source| &source.documents).map(|document| &document.object), Rest::Unknown);
     let (mut diagnostics, mut checked, mut skipped) = (Vec::new(), 0, 0);
+    let mut other_kinds = BTreeSet::new();
     for source in &sources {
+        skipped += source.foreign;
+        other_kinds.extend((source.foreign > 0).then_some("not Kubernetes"));
         diagnostics.extend(Diagnostic::unreadable(source));
         for document in &source.documents {
             let Some(subject) = offline::subject_of(kinds, &document.object) else {
                 skipped += 1;
+                other_kinds.insert(document.object["kind"].text());
                 continue;
             };
             checked += 1;
@@ -52,8 +59,11 @@ pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
         return Ok(exit_code(&diagnostics));
     }
     diagnostics.iter().for_each(|diagnostic| print(&diagnostic.show(&stdout())));
-    let others =
-        if skipped > 0 { format!(" Skipped {} of other kinds.", counted(skipped, "object")) } else { String::new() };
+    let others = if skipped > 0 {
+        format!(" Skipped {skipped} of other kinds: {}.", Vec::from_iter(other_kinds).join(", "))
+    } else {
+        String::new()
+    };
     print(&format!(
         "Checked {}: {}, {}.{others}\n",
         counted(checked, "object"),

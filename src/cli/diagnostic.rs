@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::kinds::Subject;
 use crate::model::finding::{Finding, shorten};
 use crate::offline::source::Source;
-use crate::offline::{Document, Position};
+use crate::offline::{Document, Position, syntax};
 
 /// The fields are those of `berth check --output json`.
 #[derive(Serialize)]
@@ -49,7 +49,10 @@ impl<'a> Diagnostic<'a> {
     }
 
     pub fn unreadable(source: &'a Source) -> impl Iterator<Item = Self> {
-        source.problems.iter().map(|problem| Self::at(source, problem.position, problem.message.clone()))
+        source.problems.iter().map(|problem| Self {
+            fix: problem.fix.map(str::to_owned),
+            ..Self::at(source, problem.position, problem.message.clone())
+        })
     }
 
     /// In the order of the file.
@@ -71,8 +74,13 @@ impl<'a> Diagnostic<'a> {
                 kind: Some(hooks.resource.kind),
                 namespace: Some(document.object.namespace()),
                 name: Some(document.object.name()).filter(|name| !name.is_empty()),
-                field: Some(finding.field),
-                fix: finding.fix,
+                field: Some(finding.field.clone()),
+                fix: plain
+                    .source_line
+                    .filter(|_| finding.is_error())
+                    .and_then(syntax::odd_space)
+                    .map(str::to_owned)
+                    .or(finding.fix),
                 source_line: plain.source_line.filter(|_| !secret_lines.contains(&position.line)),
                 ..plain
             }

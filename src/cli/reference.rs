@@ -36,7 +36,8 @@ fn findings() -> String {
          | blocks | Denied | It keeps what it has and can be stopped, but gets nothing new. `Ready` and `Valid` say why |\n\
          | denies | Denied | It is reconciled all the same. `Valid` reports what can be seen in the object alone |\n\
          | warns | Admitted, with a warning | None |\n\n\
-         In a field that only shapes the route or the idle time, a code that blocks only denies.\n",
+         In a field that only shapes the route or the idle time, a code that blocks only denies. `berth check` has one\n\
+         more code, `unreadable`, for input that is not a Kubernetes object.\n",
     );
     let of_kinds = kinds::ALL.iter().map(|kind| (kind.about.resource.kind, kind.about.codes));
     for (title, codes) in [("Any kind", codes::ALL)].into_iter().chain(of_kinds) {
@@ -47,12 +48,20 @@ fn findings() -> String {
                 Level::Denies => "denies",
                 Level::Warns => "warns",
             };
-            let example =
-                if code.example.contains(": ") { format!("`{}`", code.example) } else { code.example.to_owned() };
+            let example = example(code.example);
             let _ = writeln!(page, "| `{}` | {effect} | {} | {example} | {} |", code.id, code.meaning, code.fix);
         }
     }
     page
+}
+
+/// An example is prose, a piece of YAML, or YAML and then a remark on its circumstances.
+fn example(text: &str) -> String {
+    let remark = [", after ", ", with "].iter().find_map(|start| text.find(start));
+    match text.split_at(remark.unwrap_or(text.len())) {
+        (yaml, remark) if yaml.contains(": ") => format!("`{yaml}`{remark}"),
+        _ => text.to_owned(),
+    }
 }
 
 fn settings() -> String {

@@ -23,6 +23,7 @@ enum Format {
 pub struct Options {
     #[command(flatten)]
     input: Input,
+    /// How to print the children
     #[arg(short, long, value_enum, default_value = "yaml")]
     output: Format,
 }
@@ -54,6 +55,9 @@ pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
         }
     }
     diagnostics.iter().for_each(|diagnostic| eprint!("{}", diagnostic.show(&stderr())));
+    if children.is_empty() && diagnostics.is_empty() {
+        eprintln!("Nothing to render: no object in the input has children.");
+    }
     match options.output {
         Format::Yaml => print_documents(children),
         Format::Json => print_json(&children.into()),

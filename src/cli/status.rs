@@ -19,6 +19,7 @@ pub struct Options {
     /// Show every namespace
     #[arg(short = 'A', long, conflicts_with = "namespace")]
     all_namespaces: bool,
+    /// How to print the table
     #[arg(short, long, value_enum, default_value = "text")]
     output: Format,
 }

@@ -8,7 +8,7 @@ codes! {
         "env: [{name: PORT, value: 8080}]",
         "Write the type that the message names. Numbers and booleans that are meant as text need quotes.";
     UNKNOWN_FIELD = "unknown-field", Denies,
-        "A field does not exist and would be dropped. Offline, a pod field that resembles no known one only warns, since the cluster may be newer than berth.",
+        "A field does not exist and would be dropped. Since the cluster may be newer than berth, a pod field only warns when preflight is off, or offline if it resembles no known one.",
         "volumeMount: []",
         "Correct the spelling or the indentation.";
     UNKNOWN_VERSION = "unknown-version", Blocks,
@@ -35,10 +35,14 @@ codes! {
         "A size or amount is not a Kubernetes quantity.",
         "memory: 2 GB",
         "Write a number and a suffix with nothing between them: `2G` or `2Gi`.";
+    TINY_MEMORY = "tiny-memory", Warns,
+        "A memory limit is below 1Mi. A bare number is bytes, and `m` is thousandths of one.",
+        "limits: {memory: 512m}",
+        "Write the unit that was meant: `512Mi`.";
     INVALID_IMAGE = "invalid-image", Blocks,
         "An image reference can never be pulled.",
         "image: \" jupyter/base-notebook\"",
-        "Remove spaces and any `https://`; write the repository in lower case.";
+        "Remove spaces and any `https://`, fill in placeholders, and write the repository in lower case.";
     DUPLICATE = "duplicate", Blocks,
         "A name or path that must be unique is used twice.",
         "volumes: [{name: data}, {name: data}]",
@@ -108,7 +112,7 @@ codes! {
         "a Viewer outside --viewer-namespace",
         "Use a namespace that berth serves, or change the setting.";
     NOT_CHECKED = "not-checked", Warns,
-        "The API server did not answer the dry run in time, so the object was admitted without it.",
+        "A dry run or a look-up failed or took too long, so the object was admitted without it.",
         "any object, while the API server is overloaded",
         "Nothing. If the pod cannot start, the object's status will say why.";
 }

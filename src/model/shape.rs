@@ -25,11 +25,15 @@ pub enum Shape {
     List(Arc<Shape>),
     Map(Arc<Shape>),
     Object {
-        fields: Arc<BTreeMap<Box<str>, Shape>>,
+        fields: Arc<Fields>,
         /// Whether it is Kubernetes' own type, to which a newer cluster may have added fields.
         growing: bool,
     },
 }
+
+pub const NO_SUCH_FIELD: &str = "there is no such field";
+
+type Fields = BTreeMap<Box<str>, Shape>;
 
 static POD_TEMPLATE: LazyLock<Shape> = LazyLock::new(|| {
     let schema = schemars::schema_for!(PodTemplateSpec).to_value();
@@ -111,18 +115,18 @@ impl Shape {
     /// without a check at every step. List items keep their places.
     pub fn conform(&self, value: &mut Value) -> Misfits {
         let mut misfits = Misfits::default();
-        if !self.walk(value, &mut String::new(), &mut misfits) {
+        if !self.walk(value, &Shape::Any, &mut String::new(), &mut misfits) {
             *value = self.zero();
         }
         misfits
     }
 
-    /// Returns whether `value` may stay.
-    fn walk(&self, value: &mut Value, path: &mut String, misfits: &mut Misfits) -> bool {
+    /// Returns whether `value` may stay. `outer` is the object that it is a field of, directly or as a list's item.
+    fn walk(&self, value: &mut Value, outer: &Shape, path: &mut String, misfits: &mut Misfits) -> bool {
         let mut descend = |shape: &Shape, value: &mut Value, step: std::fmt::Arguments| {
             let length = path.len();
             let _ = std::fmt::write(path, step);
-            let stays = shape.walk(value, path, misfits);
+            let stays = shape.walk(value, if matches!(self, Shape::List(_)) { outer } else { self }, path, misfits);
             path.truncate(length);
             stays
         };
@@ -162,7 +166,7 @@ impl Shape {
                 });
                 let unknown = entries.keys().filter(|key| !fields.contains_key(key.as_str()));
                 let list = if *growing { &mut misfits.unfamiliar } else { &mut misfits.unknown };
-                list.extend(unknown.map(|key| unknown_field(path, key, fields, *growing)));
+                list.extend(unknown.map(|key| unknown_field(path, key, fields, outer, *growing)));
             }
             _ => return self.mismatch(value, path, misfits),
         }
@@ -227,17 +231,27 @@ fn field(path: &str) -> &str {
     path.trim_start_matches('.')
 }
 
-fn unknown_field(path: &str, key: &str, fields: &BTreeMap<Box<str>, Shape>, growing: bool) -> Finding {
-    let finding = UNKNOWN_FIELD.at(field(&format!("{path}.{}", shorten(key, 100))), "there is no such field");
-    let mut homes = fields.iter().filter(|(_, shape)| shape.has_field(key)).map(|(name, _)| &**name);
-    if let Some(meant) = nearest(key, fields.keys().map(|name| &**name)) {
+fn unknown_field(path: &str, key: &str, fields: &Fields, outer: &Shape, growing: bool) -> Finding {
+    let finding = UNKNOWN_FIELD.at(field(&format!("{path}.{}", shorten(key, 100))), NO_SUCH_FIELD);
+    let homes: Vec<_> =
+        fields.iter().filter(|(_, shape)| shape.has_field(key)).map(|(name, _)| format!("{name:?}")).collect();
+    let names = || fields.keys().map(|name| &**name);
+    // As `name` is for `secretName`, and `path` for `mountPath`.
+    let longer = || {
+        names().find(|name| key.len() > 3 && !key.contains(char::is_uppercase) && name.to_lowercase().ends_with(key))
+    };
+    if let Some(meant) = nearest(key, names()).or_else(|| longer().filter(|_| homes.is_empty())) {
         finding.fix(format!("Did you mean {meant:?}?"))
-    } else if let Some(home) = homes.next() {
-        finding.fix(format!("Does it belong under {home:?}?"))
+    } else if outer.has_field(key) {
+        finding.fix("It belongs one level further out; check the indentation")
+    } else if let Some(first) = homes.first() {
+        // Of the three lists of containers, the first is nearly always meant.
+        let homes = if first == "\"containers\"" { first.clone() } else { homes.join(" or ") };
+        finding.fix(format!("Does it belong under {homes}?"))
     } else if growing {
         finding.fix("Check the spelling and the indentation").warning()
     } else {
-        finding.fix(format!("The fields here are {}", fields.keys().map(|name| &**name).collect::<Vec<_>>().join(", ")))
+        finding.fix(format!("The fields here are {}", names().collect::<Vec<_>>().join(", ")))
     }
 }
 
@@ -249,8 +263,9 @@ mod tests {
     fn a_pod_spec_keeps_what_a_pod_accepts_and_loses_what_it_does_not() {
         let mut spec = json!({"nodeSelector": null, "image": "x", "futureField": 1, "containers": [{
             "nam": "a",
+            "volumes": [],
             "args": [1, "b"],
-            "ports": [{"containerPort": "80"}],
+            "ports": [{"containerPort": "80"}, {"port": 80}],
             "resources": {"limits": {"cpu": 0.5, "memory": "1 Gi"}},
         }]});
         let misfits = Shape::pod_template(&["spec"]).conform(&mut spec);
@@ -271,11 +286,13 @@ mod tests {
             texts(&misfits.unfamiliar),
             [
                 "containers[0].nam: there is no such field. Did you mean \"name\"?",
+                "containers[0].ports[1].port: there is no such field. Did you mean \"containerPort\"?",
+                "containers[0].volumes: there is no such field. It belongs one level further out; check the indentation",
                 "futureField: there is no such field. Check the spelling and the indentation",
                 "image: there is no such field. Does it belong under \"containers\"?",
             ]
         );
-        let container = json!({"nam": "a", "args": ["", "b"], "ports": [{}], "resources": {"limits": {"cpu": 0.5}}});
+        let container = json!({"nam": "a", "volumes": [], "args": ["", "b"], "ports": [{}, {"port": 80}], "resources": {"limits": {"cpu": 0.5}}});
         assert_eq!(spec, json!({"image": "x", "futureField": 1, "containers": [container]}));
     }
 }

@@ -3,14 +3,19 @@
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
-/// kubectl reads YAML 1.1, in which `0644` is octal and `yes` is a boolean. The default budget bounds nesting and the
-/// expansion of aliases.
+/// kubectl reads YAML 1.1, in which `0644` is octal and `yes` is a boolean. The budget bounds nesting and the expansion
+/// of aliases.
 pub fn options() -> Options {
     let mut options = Options::default();
     options.legacy_octal_numbers = true;
     options.duplicate_keys = DuplicateKeyPolicy::LastWins;
     options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
     options.with_snippet = false;
+    if let Some(budget) = &mut options.budget {
+        // A `List` of a large cluster's objects is one document, and all its items may share one anchor.
+        (budget.max_nodes, budget.max_events) = (4_000_000, 8_000_000);
+        budget.enforce_alias_anchor_ratio = false;
+    }
     options
 }
 

@@ -8,6 +8,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_saphyr::{Location, Spanned};
 
+use super::syntax;
 use crate::model::json::Json;
 use crate::model::object::Object;
 use crate::model::yaml;
@@ -29,13 +30,31 @@ impl Position {
 pub struct Unreadable {
     pub message: String,
     pub position: Option<Position>,
+    pub fix: Option<&'static str>,
+    /// Whether it is sound YAML that was never meant as a Kubernetes object, such as a chart's values.
+    pub is_foreign: bool,
 }
+
+impl Unreadable {
+    pub fn new(message: impl Into<String>, position: Option<Position>) -> Self {
+        Self { message: message.into(), position, fix: None, is_foreign: false }
+    }
+}
+
+/// What the objects of one file may take in memory, roughly. Each document has a budget too, but a small file can
+/// hold many that expand to it.
+const HEAVIEST: usize = 256 << 20;
 
 pub struct Document {
     pub object: Object,
     start: Position,
     /// By path, with every step after a dot.
     places: HashMap<String, Position>,
+}
+
+fn weight(value: &Value) -> usize {
+    let inner = value.items().iter().map(weight).chain(value.entries().map(|(key, member)| key.len() + weight(member)));
+    96 + value.text().len() + inner.sum::<usize>()
 }
 
 impl Document {
@@ -52,19 +71,24 @@ impl Document {
 /// Like kubectl, cuts the text at each `---` line first, so that one broken document hides no other.
 pub fn parse(text: &str, namespace: &str) -> (Vec<Document>, Vec<Unreadable>) {
     let (mut documents, mut problems) = (Vec::new(), Vec::new());
+    let mut total = 0;
     for (lines_before, piece) in pieces(text) {
+        let known = documents.len();
         match serde_saphyr::from_str_multiple_with_options::<Spanned<Node>, Vec<_>>(piece, yaml::options()) {
             Ok(nodes) => {
                 nodes.into_iter().for_each(|node| collect(node, lines_before, namespace, &mut documents, &mut problems))
             }
             Err(error) => {
-                let message = error.to_string();
-                let message = message.split(" at line ").next().unwrap_or_default().to_owned();
-                problems.push(Unreadable {
-                    message,
-                    position: error.location().map(|location| Position::of(location, lines_before)),
-                });
+                let position = error.location().map(|location| Position::of(location, lines_before));
+                let line = error.location().map_or(0, |location| location.line() as usize);
+                let (message, fix) = syntax::explain(&error.to_string(), piece, line);
+                problems.push(Unreadable { fix, ..Unreadable::new(message, position) });
             }
+        }
+        total += documents[known..].iter().map(|document| weight(&document.object)).sum::<usize>();
+        if total > HEAVIEST {
+            let problem = Unreadable::new("its objects take more than 256 MiB once read", None);
+            return (Vec::new(), vec![Unreadable { fix: Some("Split the file"), ..problem }]);
         }
     }
     (documents, problems)
@@ -108,8 +132,21 @@ fn collect(
     let (start, mut places) = (Position::of(node.referenced, lines_before), HashMap::new());
     let mut object = Object(node.value.into_json("", lines_before, &mut places));
     if object["kind"].text().is_empty() || object["apiVersion"].text().is_empty() {
-        let message = "this is not a Kubernetes object, which has an apiVersion and a kind".to_owned();
-        return problems.extend((!object.is_null()).then_some(Unreadable { message, position: Some(start) }));
+        let missing = if object["kind"].text().is_empty() { "kind" } else { "apiVersion" };
+        let problem = Unreadable {
+            fix: Some("A Kubernetes object starts with apiVersion and kind, spelt so and not indented"),
+            is_foreign: ["kind", "metadata", "spec"].iter().all(|key| object.get(key).is_none()),
+            ..Unreadable::new(format!("the document has no {missing}"), Some(start))
+        };
+        return problems.extend((!object.is_null()).then_some(problem));
+    }
+    // It would pass for another kind, and be skipped.
+    if let Some(key) = ["apiVersion", "kind"].into_iter().find(|key| !object[key].text().is_ascii()) {
+        let problem = Unreadable::new(
+            format!("the {key} has a character that is not ASCII"),
+            places.get(&format!(".{key}")).copied(),
+        );
+        return problems.push(Unreadable { fix: Some("Type it again in plain letters"), ..problem });
     }
     if object["metadata"]["namespace"].is_blank() {
         object.set(&["metadata", "namespace"], namespace);
@@ -182,7 +219,12 @@ impl<'de> Visitor<'de> for NodeVisitor {
         formatter.write_str("a value that JSON can hold")
     }
 
-    scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+    scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_str(&str));
+
+    /// kubectl sends `1.0` and `1e3` as whole numbers.
+    fn visit_f64<E>(self, value: f64) -> Result<Node, E> {
+        Ok(Node::Scalar(if value.fract() == 0.0 && value.abs() < 1e18 { (value as i64).into() } else { value.into() }))
+    }
 
     fn visit_unit<E>(self) -> Result<Node, E> {
         Ok(Node::Scalar(Value::Null))
@@ -232,6 +274,27 @@ mod tests {
             .collect();
         let (documents, problems) = parse(&format!("kind: A\napiVersion: v1\na0: &a0 [x]\n{levels}"), "ns");
         assert_eq!((documents.len(), problems.len()), (0, 1));
+        assert_eq!(problems[0].message, "the document is too large once its aliases are expanded");
+    }
+
+    #[test]
+    fn a_long_text_cannot_be_multiplied_within_or_across_documents() {
+        let document = |copies| {
+            format!("---\nkind: A\napiVersion: v1\na: &a {}\nb: [{}]\n", "x".repeat(10_000), "*a,".repeat(copies))
+        };
+        assert_eq!(
+            parse(&document(40_000), "ns").1[0].message,
+            "the document is too large once its aliases are expanded"
+        );
+        assert_eq!(parse(&document(5000).repeat(6), "ns").1[0].message, "its objects take more than 256 MiB once read");
+    }
+
+    #[test]
+    fn a_whole_class_may_share_one_anchor() {
+        let items = "- {kind: A, apiVersion: v1, spec: *spec}\n".repeat(500);
+        let (documents, problems) =
+            parse(&format!("kind: List\napiVersion: v1\nbase: &spec {{a: 1}}\nitems:\n{items}"), "ns");
+        assert_eq!(documents.len(), 500, "{problems:?}");
     }
 
     proptest! {

@@ -3,6 +3,7 @@
 mod document;
 pub mod files;
 pub mod source;
+pub mod syntax;
 
 use std::path::PathBuf;
 
@@ -12,12 +13,11 @@ pub use self::document::{Document, Position};
 use self::files::Files;
 use crate::admission::judge;
 use crate::kinds::{Kinds, Subject, add_findings, examine};
-use crate::model::codes::{INVALID_NAME, MISSING_FIELD, UNKNOWN_VERSION};
+use crate::model::codes::{INVALID_NAME, INVALID_VALUE, MISSING_FIELD, UNKNOWN_VERSION};
 use crate::model::finding::{Finding, nearest, quote};
 use crate::model::json::Json;
 use crate::model::names;
 use crate::model::object::Object;
-use crate::model::pod::rules::one_of;
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -48,7 +48,10 @@ pub fn admit(kinds: &Kinds, subject: Subject, object: &Object, files: &Files) ->
     let name = name_is_storable(&mut object);
     let judgement = judge::judge(kinds, subject, &object, None, files.context());
     findings = judgement.findings;
-    add_findings(&mut findings, name.into_iter().chain(judgement.unknown).chain(warnings).collect());
+    add_findings(
+        &mut findings,
+        name.into_iter().chain(metadata_is_storable(&object)).chain(judgement.unknown).chain(warnings).collect(),
+    );
     (object, findings)
 }
 
@@ -75,7 +78,36 @@ fn type_is_served(subject: Subject, object: &Object) -> Vec<Finding> {
         let message = format!("{} is not served as {}", hooks.resource.kind, quote(object["apiVersion"].text()));
         UNKNOWN_VERSION.at("apiVersion", message).fix(format!("Use {}", served.join(" or ")))
     });
-    version.into_iter().chain(one_of("kind", object["kind"].text(), &[hooks.resource.kind])).collect()
+    let kind = (object["kind"] != hooks.resource.kind).then(|| {
+        INVALID_VALUE
+            .at("kind", format!("there is no kind {}", quote(object["kind"].text())))
+            .fix(format!("Did you mean {:?}?", hooks.resource.kind))
+    });
+    version.into_iter().chain(kind).collect()
+}
+
+/// The API server checks these before it calls the validating webhook.
+fn metadata_is_storable(object: &Object) -> Vec<Finding> {
+    const FORM: &str = "at most 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at each end";
+    let mut findings = Vec::new();
+    if !names::is_label(object.namespace()) {
+        let finding =
+            INVALID_NAME.at("metadata.namespace", format!("no namespace can be named {}", quote(object.namespace())));
+        findings.push(finding.fix(format!("Did you mean {:?}?", names::repair(object.namespace(), "ns", 63))));
+    }
+    for map in ["labels", "annotations"] {
+        for (key, value) in object["metadata"][map].entries() {
+            let field = format!("metadata.{map}[{key}]");
+            if !names::is_qualified(&if map == "labels" { key.clone() } else { key.to_lowercase() }) {
+                let finding = INVALID_NAME.at(field, format!("{} cannot be a key", quote(key)));
+                findings.push(finding.fix(format!("After an optional domain and \"/\", use {FORM}")));
+            } else if map == "labels" && !names::is_label_value(value.text()) {
+                let finding = INVALID_VALUE.at(field, format!("{} cannot be a label's value", quote(value.text())));
+                findings.push(finding.fix(format!("Use {FORM}, or make it an annotation")));
+            }
+        }
+    }
+    findings
 }
 
 /// What the API server does with a name before it calls the validating webhook.

@@ -13,6 +13,8 @@ pub struct Source {
     pub text: String,
     pub documents: Vec<Document>,
     pub problems: Vec<Unreadable>,
+    /// How many documents were passed over as not meant for Kubernetes. A file that the user named has none.
+    pub foreign: usize,
 }
 
 pub fn read(paths: &[PathBuf], namespace: &str) -> Vec<Source> {
@@ -30,14 +32,16 @@ pub fn read(paths: &[PathBuf], namespace: &str) -> Vec<Source> {
         let name = if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
         match problem.map_or_else(|| bytes(&path).and_then(|bytes| decode(&bytes)), Err) {
             Ok(text) => {
-                let (documents, problems) = document::parse(&text, namespace);
-                Source { name, text, documents, problems }
+                let (documents, mut problems) = document::parse(&text, namespace);
+                let foreign = problems.extract_if(.., |problem| problem.is_foreign && !paths.contains(&path)).count();
+                Source { name, text, documents, problems, foreign }
             }
             Err(message) => Source {
                 name,
                 text: String::new(),
                 documents: Vec::new(),
-                problems: vec![Unreadable { message, position: None }],
+                problems: vec![Unreadable::new(message, None)],
+                foreign: 0,
             },
         }
     };
@@ -76,7 +80,7 @@ fn bytes(path: &Path) -> Result<Vec<u8>, String> {
     };
     let mut bytes = Vec::new();
     reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
-    if bytes.len() as u64 > LARGEST_FILE { Err("it is larger than 32 MiB".to_owned()) } else { Ok(bytes) }
+    if bytes.len() as u64 > LARGEST_FILE { Err("the input is larger than 32 MiB".to_owned()) } else { Ok(bytes) }
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<String, String> {

@@ -18,11 +18,16 @@ use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
 use tracing::{debug, warn};
 
-const MOST_CONNECTIONS: usize = 2048;
+#[derive(Clone, Copy)]
+struct Limits {
+    connections: usize,
+    /// Until a request's head is complete. It is longer than the API server keeps an idle connection, since
+    /// it does not retry a call on one that we have just closed.
+    idle: Duration,
+}
+
+const LIMITS: Limits = Limits { connections: 2048, idle: Duration::from_secs(120) };
 const HANDSHAKE: Duration = Duration::from_secs(10);
-/// Until a request's head is complete. It is longer than the API server keeps an idle connection, since
-/// it does not retry a call on one that we have just closed.
-const IDLE: Duration = Duration::from_secs(120);
 const LARGEST_HEAD: usize = 64 << 10;
 
 #[derive(Clone, Default)]
@@ -34,13 +39,23 @@ pub struct Lifecycle {
 }
 
 pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, router: Router, lifecycle: Lifecycle) {
+    serve_within(LIMITS, listener, tls, router, lifecycle).await;
+}
+
+async fn serve_within(
+    limits: Limits,
+    listener: TcpListener,
+    tls: Option<TlsAcceptor>,
+    router: Router,
+    lifecycle: Lifecycle,
+) {
     let connections = TaskTracker::new();
     while let Some(accepted) = lifecycle.closing.run_until_cancelled(listener.accept()).await {
         match accepted {
-            Ok((stream, _)) if connections.len() < MOST_CONNECTIONS => {
+            Ok((stream, _)) if connections.len() < limits.connections => {
                 let (tls, router, lifecycle) = (tls.clone(), router.clone(), lifecycle.clone());
                 connections.spawn(async move {
-                    if let Err(error) = connection(stream, tls, router, lifecycle).await {
+                    if let Err(error) = connection(stream, tls, router, lifecycle, limits.idle).await {
                         debug!(%error, "a connection ended badly");
                     }
                 });
@@ -65,6 +80,7 @@ async fn connection(
     tls: Option<TlsAcceptor>,
     router: Router,
     lifecycle: Lifecycle,
+    idle: Duration,
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let stream: Pin<Box<dyn Stream>> = match tls {
@@ -82,11 +98,73 @@ async fn connection(
         }
     });
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(IDLE).max_buf_size(LARGEST_HEAD);
+    builder.timer(TokioTimer::new()).header_read_timeout(idle).max_buf_size(LARGEST_HEAD);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     tokio::select! {
         result = connection.as_mut() => return result.map_err(io::Error::other),
         () = lifecycle.closing.cancelled() => connection.as_mut().graceful_shutdown(),
     }
     connection.await.map_err(io::Error::other)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::net::{SocketAddr, TcpStream};
+
+    use super::*;
+
+    const REQUEST: &[u8] = b"GET / HTTP/1.1\r\nHost: berth\r\n\r\n";
+
+    /// The server lives as long as the runtime.
+    fn server(limits: Limits) -> (SocketAddr, tokio::runtime::Runtime) {
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+        let (address, router) = (listener.local_addr().unwrap(), Router::new().fallback(async || ""));
+        runtime.spawn(serve_within(limits, listener, None, router, Lifecycle::default()));
+        (address, runtime)
+    }
+
+    fn send(address: SocketAddr, bytes: &[u8]) -> TcpStream {
+        let mut stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        stream.write_all(bytes).unwrap();
+        stream
+    }
+
+    fn until_closed(mut stream: TcpStream) -> String {
+        let mut text = String::new();
+        stream.read_to_string(&mut text).expect("the server should close the connection");
+        text
+    }
+
+    #[test]
+    fn silent_half_sent_and_idle_connections_are_closed() {
+        let (address, _runtime) = server(Limits { idle: Duration::from_secs(2), ..LIMITS });
+        let [silent, half_sent, idle] = [&[], &REQUEST[..20], REQUEST].map(|bytes| send(address, bytes));
+        assert_eq!(until_closed(silent), "");
+        assert_eq!(until_closed(half_sent), "");
+        assert!(until_closed(idle).starts_with("HTTP/1.1 200"));
+    }
+
+    #[test]
+    fn an_endless_head_is_refused() {
+        let (address, _runtime) = server(LIMITS);
+        let (mut stream, mut status) = (send(address, b"GET / HTTP/1.1\r\nX-Long: "), [0; 12]);
+        // The refusal may come before all is sent.
+        let _ = stream.write_all(&vec![b'x'; 4 * LARGEST_HEAD]);
+        stream.read_exact(&mut status).unwrap();
+        assert_eq!(&status, b"HTTP/1.1 431");
+    }
+
+    #[test]
+    fn a_connection_past_the_limit_is_closed_and_the_others_are_served() {
+        let (address, _runtime) = server(Limits { connections: 2, ..LIMITS });
+        let held = [send(address, b""), send(address, b"")];
+        assert_eq!(until_closed(send(address, b"")), "");
+        for mut stream in held {
+            stream.write_all(b"GET / HTTP/1.1\r\nHost: berth\r\nConnection: close\r\n\r\n").unwrap();
+            assert!(until_closed(stream).starts_with("HTTP/1.1 200"));
+        }
+    }
 }

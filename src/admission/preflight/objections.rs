@@ -15,10 +15,12 @@ use crate::model::finding::{Finding, Level, shorten};
 use crate::model::json::Json;
 use crate::model::pod::containers;
 use crate::model::quantity::Quantity;
+use crate::model::shape::NO_SUCH_FIELD;
 
 /// Where the API server stopped, in the order of its checks.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Stage {
+    Decoding,
     /// At a plugin that may come before the structure is checked.
     Elsewhere,
     Structure,
@@ -28,6 +30,10 @@ pub enum Stage {
     Passed,
     /// It gave no answer.
     Unanswered,
+}
+
+pub fn lacks_account(error: &ApiError) -> bool {
+    error.message.contains("error looking up service account")
 }
 
 pub struct Objections<'a> {
@@ -63,7 +69,7 @@ impl Objections<'_> {
         let paths = warnings.iter().filter_map(|warning| warning.strip_prefix("unknown field \"")?.strip_suffix('"'));
         let finding = |field: String| match self.unknown.iter().find(|guess| guess.field == field) {
             Some(guess) => Finding { level: Level::Denies, ..guess.clone() },
-            None => UNKNOWN_FIELD.at(field, "this cluster's version of Kubernetes has no such field").fix("Remove it"),
+            None => UNKNOWN_FIELD.at(field, NO_SUCH_FIELD).fix("This cluster's Kubernetes does not have it; remove it"),
         };
         paths.filter_map(|path| self.locate(path)).map(finding).collect()
     }
@@ -73,6 +79,10 @@ impl Objections<'_> {
         let causes = error.details["causes"].items().iter().filter(|_| error.code == 422);
         let finding = |cause: &Value| {
             let path = cause["field"].text().strip_prefix(prefix).filter(|path| !path.is_empty())?;
+            let path = &self.exact_path(path, cause["message"].text());
+            if let Some(finding) = self.over_default_limit(path, cause["message"].text()) {
+                return Some(finding);
+            }
             let (message, fix) = plain(cause["message"].text());
             let finding = match self.locate(path) {
                 Some(field) => POD_REFUSED.at(field, message),
@@ -84,7 +94,49 @@ impl Objections<'_> {
         let is_echo = |cause: &&Value| {
             cause["reason"] == "FieldValueNotFound" && cause["field"].text().contains(".volumeMounts[")
         };
-        causes.filter(|cause| !is_echo(cause)).filter_map(finding).collect()
+        let mut causes: Vec<_> = causes.filter(|cause| !is_echo(cause)).collect();
+        // One value often breaks several rules, and the first says enough.
+        let subject =
+            |cause: &Value| (cause["field"].clone(), cause["message"].text().split(": ").take(2).collect::<String>());
+        causes.dedup_by_key(|cause| subject(cause));
+        causes.into_iter().filter_map(finding).collect()
+    }
+
+    /// The server leaves `metadata` out of a template's paths, and the index out of some of a mount's.
+    fn exact_path(&self, path: &str, message: &str) -> String {
+        if matches!(path, "labels" | "annotations") {
+            return format!("metadata.{path}");
+        }
+        let indexed = || {
+            let (at, member) = path.split_once(".volumeMounts.")?;
+            let (_, container) = containers(self.spec()).find(|(own, _)| at == format!("spec.{own}"))?;
+            let index = container["volumeMounts"]
+                .items()
+                .iter()
+                .position(|mount| message.contains(&mount[member].to_string()))?;
+            Some(format!("{at}.volumeMounts[{index}].{member}"))
+        };
+        indexed().unwrap_or_else(|| path.to_owned())
+    }
+
+    /// A LimitRange fills in a missing limit before validation, which then objects to a figure that the user never wrote.
+    fn over_default_limit(&self, path: &str, message: &str) -> Option<Finding> {
+        let (resource, limit) = message.split_once("must be less than or equal to ")?.1.split_once(" limit of ")?;
+        let (at, container) =
+            containers(self.spec()).find(|(at, _)| path == format!("spec.{at}.resources.requests"))?;
+        let resources = &container["resources"];
+        let request =
+            Quantity::of(&resources["requests"][resource]).filter(|_| resources["limits"][resource].is_null())?;
+        let finding = LIMIT_RANGE.at(
+            self.field(&format!("spec.{at}.resources.requests[{resource}]")),
+            format!("the request of {request} is above the limit of {limit} that the namespace's LimitRange fills in"),
+        );
+        Some(finding.fix(self.fix_or_ask(&format!("Set a {resource} limit of at least {request}, or request less"))))
+    }
+
+    /// Of a pod that berth writes, the user can change nothing directly.
+    fn fix_or_ask(&self, fix: &str) -> String {
+        if self.locate("spec").is_some() { fix } else { "Use another namespace, or ask your administrator" }.to_owned()
     }
 
     pub fn of_pod(&self, error: &ApiError) -> (Vec<Finding>, Stage) {
@@ -101,7 +153,7 @@ impl Objections<'_> {
             let detail = text.split_once("as a Pod: ").map_or(text, |(_, detail)| detail);
             one(
                 POD_REFUSED.at(whole, format!("the API server cannot read the pod: {}", shorten(detail, 300))),
-                Stage::Structure,
+                Stage::Decoding,
             )
         } else if let Some(violations) = text.strip_prefix("violates PodSecurity ") {
             (self.pod_security(violations), Stage::PodSecurity)
@@ -121,9 +173,14 @@ impl Objections<'_> {
         {
             let message = format!(
                 "ResourceQuota {quota:?} admits only pods that set {}",
-                needs.replace(" for: ", " for container ")
+                needs.replace(" for: ", " for container ").replace("; ", " and ")
             );
-            one(QUOTA_NEEDS_RESOURCES.at(whole, message).fix("Set them under the container's resources"), Stage::Quota)
+            one(
+                QUOTA_NEEDS_RESOURCES
+                    .at(whole, message)
+                    .fix(self.fix_or_ask("Set them under the container's resources")),
+                Stage::Quota,
+            )
         } else if let Some((member, kind)) =
             [("priorityClassName", "PriorityClass"), ("runtimeClassName", "RuntimeClass")]
                 .into_iter()
@@ -132,9 +189,8 @@ impl Objections<'_> {
             let finding = MISSING_REFERENCE
                 .at(self.field(&format!("spec.{member}")), format!("{kind} {} does not exist", self.spec()[member]));
             one(finding.fix("Nothing starts until it is created"), Stage::Elsewhere)
-        } else if text.contains("error looking up service account") {
-            // The namespace is so new that it has no account at all.
-            (Vec::new(), Stage::Elsewhere)
+        } else if lacks_account(error) {
+            one(not_checked("the namespace has no service account to try a pod with"), Stage::Elsewhere)
         } else if error.is_transient()
             || text.contains("cannot create resource")
             || text.starts_with("status unknown for quota")
@@ -166,35 +222,52 @@ impl Objections<'_> {
             let is_named = |container: &Value| {
                 detail.contains("securityContext") && detail.contains(&container["name"].to_string())
             };
-            let finding = POD_SECURITY.at(
-                self.container_field("securityContext", is_named),
-                format!("the namespace's Pod Security level {level:?} is not met: {name}"),
-            );
-            let mut letters = detail.chars();
-            Finding { fix: letters.next().map(|first| first.to_uppercase().chain(letters).collect()), ..finding }
+            let volume =
+                self.spec()["volumes"].items().iter().position(|volume| detail.contains(&volume["name"].to_string()));
+            let field = match volume.filter(|_| name.contains("volume")) {
+                Some(index) => self.field(&format!("spec.volumes[{index}]")),
+                None => self.container_field("securityContext", is_named),
+            };
+            // Some details say what to set, and the rest only what was found.
+            if detail.contains(" must ") {
+                let mut letters = detail.chars();
+                let fix: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+                POD_SECURITY.at(field, format!("the namespace's Pod Security level {level:?} is not met")).fix(fix)
+            } else {
+                POD_SECURITY
+                    .at(field, format!("the namespace's Pod Security level {level:?} forbids {name} ({detail})"))
+                    .fix("Remove that, or use a namespace with a lower level")
+            }
         };
         checks.map(finding).collect()
     }
 
     /// Reads `maximum cpu usage per Container is 1, but limit is 2`, or a list of such in brackets.
     fn limit_range(&self, text: &str) -> Vec<Finding> {
-        let text = text.trim_matches(['[', ']']).replace(", but ", " but ");
+        let text = text.trim_matches(['[', ']']).replace(", but ", " but ").replace(".  No ", " but no ");
         let finding = |violation: &str| {
             let words: Vec<_> = violation.split(' ').collect();
-            let (field, fix) = match words[..] {
+            match words[..] {
                 [bound, resource, "usage", "per", "Container", "is", allowed, "but", side, "is", amount] => {
                     let list = format!("{side}s");
                     let is_meant = |container: &Value| {
                         Quantity::of(&container["resources"][&list][resource]) == Quantity::parse(amount)
                     };
-                    let fix = format!("Ask for at {} {allowed}", if bound == "maximum" { "most" } else { "least" });
-                    (self.container_field(&format!("resources.{list}[{resource}]"), is_meant), fix)
+                    let (beyond, within) = if bound == "maximum" { ("above", "most") } else { ("below", "least") };
+                    let message = format!(
+                        "the {resource} {side} of {amount} is {beyond} the {bound} of the namespace's LimitRange"
+                    );
+                    LIMIT_RANGE
+                        .at(self.container_field(&format!("resources.{list}[{resource}]"), is_meant), message)
+                        .fix(self.fix_or_ask(&format!("Ask for at {within} {allowed}")))
                 }
-                _ => (self.field("spec"), "Change the containers' resources to fit".to_owned()),
-            };
-            LIMIT_RANGE
-                .at(field, format!("by the namespace's LimitRange, the {}", violation.replace(" but ", ", but ")))
-                .fix(fix)
+                _ => LIMIT_RANGE
+                    .at(
+                        self.field("spec"),
+                        format!("by the namespace's LimitRange, the {}", violation.replace(" but ", ", but ")),
+                    )
+                    .fix(self.fix_or_ask("Change the containers' resources to fit")),
+            }
         };
         text.split(", ").map(finding).collect()
     }

@@ -17,6 +17,9 @@ pub fn plain(message: &str) -> (String, Option<String>) {
         detail.trim().replace(" RFC 1123 label", " name").replace(" RFC 1123 subdomain", " name").replace('`', "");
     let subject = if value.is_empty() { "this".to_owned() } else { shorten(value, 100) };
     let with_detail = |head: String| if detail.is_empty() { head } else { format!("{head}: {detail}") };
+    if let Some((problem, fix)) = common_slip(value, &detail) {
+        return (if value.is_empty() { problem.to_owned() } else { format!("{subject} {problem}") }, Some(fix));
+    }
     match class {
         "Required value" => (with_detail("this is required".to_owned()), None),
         "Duplicate value" => (format!("{subject} is used twice"), Some("Change one of them".to_owned())),
@@ -35,6 +38,37 @@ pub fn plain(message: &str) -> (String, Option<String>) {
             example.map(|example| format!("An example is {example:?}")),
         ),
     }
+}
+
+/// The objections that people meet most, where Kubernetes' words do not say what to do. A problem follows the value.
+fn common_slip(value: &str, detail: &str) -> Option<(&'static str, String)> {
+    let is_number = value.trim_matches('"').parse::<u16>().is_ok();
+    let (problem, fix) = match detail {
+        "must specify a handler type" => {
+            ("this does not say what to do", "Add httpGet, exec or, in a probe, tcpSocket or grpc")
+        }
+        "may not specify more than 1 handler type" => ("there is another handler beside this one", "Keep one of them"),
+        "may not specify more than 1 volume type" => {
+            ("the volume has another source beside this one", "Keep one of them")
+        }
+        "Limit must be set for non overcommitable resources" => {
+            ("a GPU or other device is requested without a limit", "Put the amount under limits")
+        }
+        "must be a standard resource type or fully qualified" => {
+            ("is not a resource", "Use cpu, memory, ephemeral-storage or a full name such as nvidia.com/gpu")
+        }
+        "must contain at least one letter (a-z)" if is_number => {
+            ("in quotes is the name of a port, which needs a letter", "For a port's number, remove the quotes")
+        }
+        _ if detail.contains("0777 (octal)") && is_number && !value.contains(['8', '9']) => {
+            return Some(("is read as a decimal number, and is no file mode", format!("In YAML, write 0{value}")));
+        }
+        _ if detail.starts_with("error converting fieldPath") => {
+            ("is not a field that a pod can read", "Use one such as metadata.name, metadata.namespace or status.podIP")
+        }
+        _ => return None,
+    };
+    Some((problem, fix.to_owned()))
 }
 
 /// Splits `value: detail`. A value that is a structure, or empty, comes back as no value.
@@ -92,6 +126,10 @@ mod tests {
         assert_eq!(
             say(r#"Unsupported value: "tcp": supported values: "TCP", "UDP""#),
             r#""tcp" is not one of TCP, UDP | Did you mean "TCP"?"#
+        );
+        assert_eq!(
+            say("Invalid value: 644: must be a number between 0 and 0777 (octal), both inclusive"),
+            "644 is read as a decimal number, and is no file mode | In YAML, write 0644"
         );
     }
 

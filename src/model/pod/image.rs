@@ -22,6 +22,13 @@ pub fn is_tag(tag: &str) -> bool {
         && tag.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
 }
 
+fn is_path_segment(segment: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric();
+    segment.starts_with(is_plain)
+        && segment.ends_with(is_plain)
+        && segment.chars().all(|c| is_plain(c) || "_.-".contains(c))
+}
+
 pub fn setting(text: &str) -> Result<String, String> {
     match check("", text) {
         None if !text.is_empty() => Ok(text.to_owned()),
@@ -40,6 +47,10 @@ pub fn check(field: impl Into<String>, image: &str) -> Option<Finding> {
         ("has whitespace", Some(image.split_whitespace().collect()))
     } else if let Some((_, rest)) = image.split_once("://") {
         ("is a URL, not an image reference", Some(rest.to_owned()))
+    } else if image.contains(['$', '<', '{']) {
+        ("has a placeholder that was never filled in", None)
+    } else if !image.is_empty() && !path.split('/').all(is_path_segment) {
+        ("has a repository that is not made of letters and digits joined by \"/\", \"_\", \".\" or \"-\"", None)
     } else if path != path.to_lowercase() {
         ("has upper case in its repository", Some(image.replacen(path, &path.to_lowercase(), 1)))
     } else if tag.is_some_and(|tag| !is_tag(tag)) {
@@ -47,7 +58,9 @@ pub fn check(field: impl Into<String>, image: &str) -> Option<Finding> {
     } else {
         return None;
     };
-    let fix = meant.filter(|meant: &String| !meant.is_empty()).map(|meant| format!("Write {}", quote(&meant)));
+    let fix = meant
+        .filter(|meant: &String| !meant.is_empty() && !meant.contains("://"))
+        .map(|meant| format!("Write {}", quote(&meant)));
     let finding = INVALID_IMAGE.at(field, format!("{} {problem}, so it cannot be pulled", quote(image)));
     Some(finding.fix(fix.unwrap_or_else(|| "Write it as repository:tag".to_owned())))
 }
@@ -73,6 +86,11 @@ mod tests {
             [(" a:1", "a:1"), ("https://host.example/a", "host.example/a"), ("team/Model:V1", "team/model:V1")]
         {
             assert_eq!(check("f", bad).unwrap().fix.unwrap(), format!("Write {fix:?}"));
+        }
+        for (bad, problem) in
+            [("lab:${TAG}", "placeholder"), ("a//b", "repository"), ("a:1:2", "repository"), ("a:", "tag")]
+        {
+            assert!(check("f", bad).unwrap().message.contains(problem), "{bad}");
         }
     }
 

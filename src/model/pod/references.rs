@@ -19,10 +19,13 @@ pub struct Reference<'a> {
 /// Each object once, at its first mention. Optional references are left out.
 pub fn of(spec: &Value) -> Vec<Reference<'_>> {
     let mut found = Vec::new();
-    found.extend(account(spec).map(|name| Reference {
-        resource: &SERVICE_ACCOUNT,
-        name,
-        path: "spec.serviceAccountName".to_owned(),
+    found.extend(account(spec).map(|name| {
+        Reference {
+            resource: &SERVICE_ACCOUNT,
+            name,
+            path: if spec["serviceAccountName"] == name { "spec.serviceAccountName" } else { "spec.serviceAccount" }
+                .to_owned(),
+        }
     }));
     found.extend(claims(spec).map(|(index, name)| Reference {
         resource: &CLAIM,

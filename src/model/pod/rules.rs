@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::{containers, image};
 use crate::model::codes::{
-    DUPLICATE, INVALID_NAME, INVALID_VALUE, MISSING_FIELD, REQUEST_OVER_LIMIT, RESTART_POLICY, UNKNOWN_VOLUME,
+    DUPLICATE, INVALID_NAME, INVALID_VALUE, MISSING_FIELD, REQUEST_OVER_LIMIT, RESTART_POLICY, TINY_MEMORY,
+    UNKNOWN_VOLUME,
 };
 use crate::model::finding::{Finding, quote};
 use crate::model::json::Json;
@@ -28,10 +29,8 @@ pub fn check(field: &str, spec: &Value) -> Vec<Finding> {
         let field = format!("{field}.{path}");
         findings.extend(has_an_image(&field, container));
         findings.extend(mounts_resolve(&field, container, spec));
-        findings
-            .extend(indexed(&field, container, "ports").filter_map(|(field, port)| {
-                port_is_in_range(field + ".containerPort", port["containerPort"].number())
-            }));
+        findings.extend(indexed(&field, container, "ports").filter_map(|(field, port)| has_a_number(&field, port)));
+        findings.extend(memory_has_its_unit(&field, &container["resources"]));
         findings.extend(requests_fit_limits(&field, &container["resources"]));
         findings.extend(
             indexed(&field, container, "env").flat_map(|(field, variable)| variable_has_one_source(&field, variable)),
@@ -61,6 +60,31 @@ pub fn one_of(field: impl Into<String>, value: &str, allowed: &[&str]) -> Option
 pub fn port_is_in_range(field: impl Into<String>, port: i64) -> Option<Finding> {
     (!(1..=65535).contains(&port))
         .then(|| INVALID_VALUE.at(field, format!("{port} is not a port")).fix("Use a number from 1 to 65535"))
+}
+
+fn has_a_number(field: &str, port: &Value) -> Option<Finding> {
+    let field = format!("{field}.containerPort");
+    match port["containerPort"].as_i64() {
+        Some(number) => port_is_in_range(field, number),
+        None => {
+            Some(MISSING_FIELD.at(field, "the port has no number").fix("Give the one that the container listens on"))
+        }
+    }
+}
+
+/// `512m` and `4` are valid amounts of memory, and no container starts within them.
+fn memory_has_its_unit(field: &str, resources: &Value) -> Option<Finding> {
+    let written = &resources["limits"]["memory"];
+    let limit = Quantity::of(written).filter(|limit| Quantity::ZERO < *limit && *limit < Quantity::whole(1 << 20))?;
+    let (message, fix) = match written.text().strip_suffix('m') {
+        Some(number) => (format!("{written} is in thousandths of a byte"), format!("Did you mean \"{number}Mi\"?")),
+        None => (format!("the limit is {limit} bytes"), "Give a unit, as in \"512Mi\" or \"4Gi\"".to_owned()),
+    };
+    Some(
+        TINY_MEMORY
+            .at(format!("{field}.resources.limits[memory]"), message + ", too little for any container")
+            .fix(fix),
+    )
 }
 
 fn has_a_container(field: &str, spec: &Value) -> Option<Finding> {
@@ -117,7 +141,11 @@ fn mounts_resolve(field: &str, container: &Value, spec: &Value) -> Vec<Finding> 
     let (mut findings, mut paths) = (Vec::new(), BTreeSet::new());
     for (field, mount) in indexed(field, container, "volumeMounts") {
         let (name, path) = (mount["name"].text(), mount["mountPath"].text());
-        if !volumes.contains(name) {
+        if name.is_empty() {
+            findings.push(
+                MISSING_FIELD.at(format!("{field}.name"), "the mount names no volume").fix("Give the volume's name"),
+            );
+        } else if !volumes.contains(name) {
             let finding = UNKNOWN_VOLUME.at(format!("{field}.name"), format!("no volume is named {}", quote(name)));
             findings.push(finding.suggest(name, volumes.iter().copied().take(100), "Add it to the pod's volumes"));
         }
@@ -195,6 +223,19 @@ mod tests {
             }],
         });
         insta::assert_snapshot!(check("pod", &spec).iter().map(|finding| format!("{finding}\n")).collect::<String>());
+    }
+
+    #[test]
+    fn a_memory_limit_without_its_unit_warns() {
+        let advice = |memory: Value| {
+            memory_has_its_unit("c", &json!({"limits": {"memory": memory}})).map(|finding| finding.advice())
+        };
+        assert_eq!(
+            advice(json!("512m")).unwrap(),
+            r#""512m" is in thousandths of a byte, too little for any container. Did you mean "512Mi"?"#
+        );
+        assert!(advice(json!(4)).unwrap().starts_with("the limit is 4 bytes"));
+        assert_eq!([json!("1288490188800m"), json!(0), json!("64Mi")].map(advice), [None, None, None]);
     }
 
     #[test]
