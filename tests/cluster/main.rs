@@ -3,9 +3,11 @@
 
 mod harness;
 
+mod admission;
 mod certificates;
 mod chart;
 mod chart_install;
+mod cli;
 mod culling;
 mod engine;
 mod faults;
