@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use xtask::http;
-use xtask::testbed::{BERTH, Berth, BerthOptions, SPARE_USERS, SYSTEM_NAMESPACE, Signal, berth_command};
+use xtask::testbed::{ADMIN, BERTH, Berth, BerthOptions, SPARE_USERS, SYSTEM_NAMESPACE, Signal, berth_command};
 
 use crate::harness::replicas::{Turn, log_entries, metric};
 use crate::harness::{BINARY, Namespace, eventually};
@@ -142,7 +142,7 @@ fn ping_succeeds_only_while_the_api_server_reaches_the_webhooks() {
     let turn = Turn::take();
     let ping = |timeout: &str| {
         let mut ping = berth_command(BINARY.as_ref());
-        let output = ping.args(["ping", timeout]).env("KUBECONFIG", turn.world.cluster.kubeconfig("admin")).output();
+        let output = ping.args(["ping", timeout]).env("KUBECONFIG", turn.world.cluster.kubeconfig(ADMIN)).output();
         output.map(|output| (output.status.code(), String::from_utf8(output.stderr).unwrap())).unwrap()
     };
     let fails_with = |text: &str| matches!(ping("--timeout=1s"), (Some(1), why) if why.contains(text));
