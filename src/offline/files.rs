@@ -28,7 +28,11 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn new(objects: impl IntoIterator<Item = &'a Object>, rest: Rest) -> Self {
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-        objects.into_iter().for_each(|object| by_kind.entry(object["kind"].text()).or_default().push(object));
+        // One with only a generateName cannot be referred to, and would pass for its own rival once it has a name.
+        objects
+            .into_iter()
+            .filter(|object| !object.name().is_empty())
+            .for_each(|object| by_kind.entry(object["kind"].text()).or_default().push(object));
         Self { by_kind, rest, unresolved: RefCell::default() }
     }
 

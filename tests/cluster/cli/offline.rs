@@ -174,6 +174,14 @@ fn one_broken_document_hides_no_other() {
 }
 
 #[test]
+fn an_object_with_a_generated_name_is_not_its_own_rival() {
+    let submarine =
+        include_str!("../../../examples/submarine.yaml").replace("name: platform", "generateName: platform-");
+    let (code, said) = findings(submarine);
+    assert_eq!(code, 0, "{said:?}");
+}
+
+#[test]
 fn a_key_is_never_printed() {
     let submarine =
         include_str!("../../../examples/submarine.yaml").replace("  minio:\n", "  minio:\n    secretKey: hunter2\n");
