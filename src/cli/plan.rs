@@ -1,10 +1,9 @@
 //! `berth plan`: the engine's own decisions, shown and not carried out.
 
-use std::collections::BTreeSet;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -20,6 +19,8 @@ use crate::install::NAME;
 use crate::kinds::{Kind, Kinds, Subject, examine};
 use crate::model::json::Json;
 use crate::model::object::{Object, time};
+use crate::model::pod::canonical;
+use crate::model::record::Record;
 use crate::model::resource::{LEASE, MUTATING_WEBHOOKS, Resource, VALIDATING_WEBHOOKS};
 use crate::model::view;
 
@@ -59,7 +60,7 @@ struct Entry {
 pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     // A fence that was never raised lets no write through.
     let client = Client::connect(Default::default()).await?.fenced(Fence::default());
-    let upstream = upstream(&client, kinds).await?;
+    let (upstream, unchecked) = upstream(&client, kinds).await;
     let cache = Cache::new(kinds);
     // The watches end with the first lists, which leaves a snapshot that the simulated writes can go into.
     tokio::select! {
@@ -91,7 +92,9 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let count = |action| entries.iter().flat_map(|entry| &entry.items).filter(|item| item.action == action).count();
     let (restarts, deletions) = (count(Action::Restart), count(Action::Delete));
     if options.output == Format::Json {
-        print_json(&json!({"objects": entries, "upstream": upstream, "restarts": restarts, "deletions": deletions}));
+        print_json(
+            &json!({"objects": entries, "upstream": upstream, "unchecked": unchecked, "restarts": restarts, "deletions": deletions}),
+        );
     } else {
         for Entry { kind, namespace, name, items } in &entries {
             let lines: String =
@@ -99,14 +102,19 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
             print(&format!("{kind} {namespace}/{name}\n{lines}\n"));
         }
         upstream.iter().for_each(|line| print(&format!("Still live: {line}\n")));
+        unchecked.iter().for_each(|line| print(&format!("Not checked: {line}\n")));
         let totals = [
-            (objects, "object"),
             (count(Action::Adopt), "adoption"),
+            (count(Action::Create), "creation"),
+            (count(Action::Change), "change"),
+            (count(Action::Pending), "pending update"),
+            (count(Action::Blocked), "obstacle"),
+            (count(Action::Refuse), "violation"),
             (restarts, "restart"),
             (deletions, "deletion"),
-            (count(Action::Refuse), "violation"),
         ];
-        print(&format!("{}. Nothing was written.\n", totals.map(|(count, noun)| counted(count, noun)).join(", ")));
+        let totals = totals.map(|(count, noun)| counted(count, noun)).join(", ");
+        print(&format!("{}: {totals}. Nothing was written.\n", counted(objects, "object")));
     }
     Ok(if restarts + deletions > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
@@ -129,11 +137,21 @@ async fn items_of(
         let examined = examine(kind, object.clone());
         // A second round shows what the first makes due, such as the old route going once the new one exists.
         for round in 0..2 {
-            let Some(agenda) = reading.settle(client, |cx| agenda(kind, &examined, cx)).await else { break };
-            let due = simulate(kind, agenda, cache)
+            let look = |cx: view::Context| {
+                let agenda = agenda(kind, &examined, cx)?;
+                let existing = |Decision { child, .. }: &Decision| cx.owned(object, child.resource, child.name());
+                let existing: Vec<_> = agenda.decisions.iter().map(existing).collect();
+                Some((agenda, existing))
+            };
+            let Some((agenda, existing)) = reading.settle(client, look).await else { break };
+            let due = simulate(kind, object, agenda, &existing, cache)
                 .into_iter()
                 .filter(|item| round == 0 || matches!(item.action, Action::Delete | Action::Restart));
-            items.extend(due.filter(|item| !items.contains(item)).collect::<Vec<_>>());
+            for item in due {
+                if !items.contains(&item) {
+                    items.push(item);
+                }
+            }
         }
     }
     anyhow::ensure!(!reading.has_gaps(), "the API server did not answer about something that {} needs", object.name());
@@ -141,7 +159,10 @@ async fn items_of(
 }
 
 /// Describes the agenda, and shows its creations and deletions in the cache for what is planned after it.
-fn simulate(kind: &dyn Kind, agenda: Agenda, cache: &Cache) -> Vec<Item> {
+/// `existing` has the live child of each decision.
+fn simulate(kind: &dyn Kind, parent: &Object, agenda: Agenda, existing: &[Option<Object>], cache: &Cache) -> Vec<Item> {
+    let is_new_to_berth = parent["status"]["observedGeneration"].is_null()
+        && existing.iter().flatten().all(|child| Record::read(child).is_none());
     let mut items = Vec::new();
     let mut add = |action, detail| items.push(Item { action, detail });
     if let Some(amendment) = &agenda.plan.amendment {
@@ -151,13 +172,16 @@ fn simulate(kind: &dyn Kind, agenda: Agenda, cache: &Cache) -> Vec<Item> {
             }
             None => add(
                 Action::Change,
-                format!("the {} itself: {}", kind.about().resource.kind, changed_fields(&amendment.patch)),
+                format!("the {} itself: {}", kind.about().resource.kind, brief(&changed_fields(&amendment.patch))),
             ),
         }
     }
     agenda.plan.obstacles.iter().for_each(|(_, cause)| add(Action::Blocked, cause.message.clone()));
-    for Decision { child, step, rollout } in agenda.decisions {
+    for (Decision { child, step, rollout }, live) in agenda.decisions.into_iter().zip(existing) {
         let name = format!("{} {}", child.resource.kind, child.name());
+        if live.is_some() && (is_new_to_berth || rollout.adopts) {
+            add(Action::Adopt, name.clone());
+        }
         match step {
             Step::Create(mut manifest) => {
                 manifest.set(&["metadata", "resourceVersion"], u64::MAX.to_string());
@@ -168,26 +192,25 @@ fn simulate(kind: &dyn Kind, agenda: Agenda, cache: &Cache) -> Vec<Item> {
                 let stops = patch["spec"]["replicas"] == 0
                     || patch["spec"]["running"] == false
                     || patch["spec"]["runStrategy"] == "Halted";
-                let action = match () {
-                    () if rollout.restarts || stops => Action::Restart,
-                    () if rollout.adopts => Action::Adopt,
-                    () => Action::Change,
-                };
-                add(
-                    action,
-                    format!("{name}: {}{}", changed_fields(&patch), if stops { ", which stops it" } else { "" }),
-                );
+                let fields = changed_fields(&patch);
+                if stops {
+                    add(Action::Restart, format!("{name}: it is stopped"));
+                } else if rollout.restarts {
+                    add(Action::Restart, format!("{name}: {}", rollout.occasion));
+                } else if !fields.is_empty() {
+                    add(Action::Change, format!("{name}: {}", brief(&fields)));
+                }
             }
             Step::Blocked(cause) => add(Action::Blocked, cause.message),
             Step::Keep | Step::Unknown => {}
         }
-        if rollout.is_pending {
-            add(
-                Action::Pending,
-                format!(
-                    "{name}: its pod template differs from berth's, and stays until the next edit, start or refresh"
-                ),
-            );
+        if let Some(live) = live.as_ref().filter(|_| rollout.is_pending) {
+            let [held, wanted] = [live, &child.manifest].map(|workload| {
+                let template = &workload["spec"]["template"];
+                json!({"metadata": {"labels": template["metadata"]["labels"], "annotations": template["metadata"]["annotations"]}, "spec": canonical::spec(&template["spec"])})
+            });
+            let fields = brief(&differences(&held, &wanted, ""));
+            add(Action::Pending, format!("{name}: at the next edit, start or refresh, {fields}"));
         }
     }
     let mut delete = |resource: &Resource, object: &Object, why: String| {
@@ -203,17 +226,53 @@ fn simulate(kind: &dyn Kind, agenda: Agenda, cache: &Cache) -> Vec<Item> {
     items
 }
 
-/// Names only, since the values may be a Secret's.
-fn changed_fields(patch: &Value) -> String {
-    let fields = patch.entries().flat_map(|(top, value)| match value.as_object() {
-        Some(members) => members.keys().map(|member| format!("{top}.{member}")).collect(),
-        None => vec![top.clone()],
-    });
-    fields.collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(", ")
+/// Names only, since the values may be a Secret's. berth's own bookkeeping is left out.
+fn changed_fields(patch: &Value) -> Vec<String> {
+    let mut fields = Vec::new();
+    for (top, value) in patch.entries() {
+        fields.extend((!value.is_object()).then(|| top.clone()));
+        for (member, value) in value.entries() {
+            match (top.as_str(), member.strip_suffix('s')) {
+                ("metadata", Some(noun @ ("label" | "annotation"))) if value.is_object() => {
+                    let keys = value.entries().map(|(key, _)| key).filter(|key| !key.starts_with("berth.dev/"));
+                    fields.extend(keys.map(|key| format!("{noun} {key}")));
+                }
+                _ => fields.push(format!("{top}.{member}")),
+            }
+        }
+    }
+    fields
 }
 
-/// The webhooks and Leases of the controllers that berth replaces.
-async fn upstream(client: &Client, kinds: &Kinds) -> anyhow::Result<Vec<String>> {
+/// The paths below `path` at which two values differ.
+fn differences(left: &Value, right: &Value, path: &str) -> Vec<String> {
+    match (left, right) {
+        _ if left == right || (left.is_blank() && right.is_blank()) => Vec::new(),
+        (Value::Object(left_members), Value::Object(right_members)) => {
+            let keys = left_members.keys().chain(right_members.keys().filter(|key| !left_members.contains_key(*key)));
+            let dot = if path.is_empty() { "" } else { "." };
+            keys.flat_map(|key| differences(&left[key], &right[key], &format!("{path}{dot}{key}"))).collect()
+        }
+        (Value::Array(left), Value::Array(right)) if left.len() == right.len() && path.ends_with(".containers") => {
+            let pairs = left.iter().zip(right).enumerate();
+            pairs.flat_map(|(index, (left, right))| differences(left, right, &format!("{path}[{index}]"))).collect()
+        }
+        _ => vec![path.to_owned()],
+    }
+}
+
+fn brief(fields: &[String]) -> String {
+    const MOST: usize = 4;
+    match fields.split_at_checked(MOST) {
+        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => fields.join(", "),
+    }
+}
+
+/// The webhooks and Leases of the controllers that berth replaces, and what could not be searched for them: berth's own
+/// account may not list either.
+async fn upstream(client: &Client, kinds: &Kinds) -> (Vec<String>, Vec<String>) {
+    let mut unchecked = Vec::new();
     let mut live = Vec::new();
     let hooks = || kinds.subjects().map(|subject| subject.rules.hooks());
     let is_replaced = |name: &str| {
@@ -231,7 +290,8 @@ async fn upstream(client: &Client, kinds: &Kinds) -> anyhow::Result<Vec<String>>
                 )
             }));
         };
-        client.scan(resource, "", "", visit).await.with_context(|| format!("cannot list {}", resource.plural))?;
+        let refusal = client.scan(resource, "", "", visit).await.err();
+        unchecked.extend(refusal.map(|error| format!("upstream's webhooks: {error}")));
     }
     let visit = |lease: Object| {
         let expires = time(&lease["spec"]["renewTime"])
@@ -247,6 +307,7 @@ async fn upstream(client: &Client, kinds: &Kinds) -> anyhow::Result<Vec<String>>
             )
         }));
     };
-    client.scan(&LEASE, "", "", visit).await.context("cannot list leases")?;
-    Ok(live)
+    let refusal = client.scan(&LEASE, "", "", visit).await.err();
+    unchecked.extend(refusal.map(|error| format!("upstream's Leases: {error}")));
+    (live, unchecked)
 }

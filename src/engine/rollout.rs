@@ -22,6 +22,8 @@ pub struct Verdict {
     pub adopts: bool,
     /// berth would render another template, and waits for an occasion.
     pub is_pending: bool,
+    /// Why the template was replaced, for `berth plan`.
+    pub occasion: &'static str,
 }
 
 /// Adds the record to a workload that is about to be created.
@@ -54,17 +56,22 @@ pub fn advance(next: &mut Value, live: &Object, child: &Child, parent: &Object) 
     // Removing the refresh annotation asks for nothing.
     let is_refreshed = !fresh.refresh.is_empty() && record.refresh != fresh.refresh;
     let is_free = (starts && is_pending) || (is_idle && is_outdated);
-    let is_asked =
-        record.inputs != fresh.inputs || is_refreshed || child.rollout.as_ref().is_some_and(|rollout| rollout.forced);
+    let occasions = [
+        (record.inputs != fresh.inputs, "its spec was edited"),
+        (is_refreshed, "a refresh was asked for"),
+        (child.rollout.as_ref().is_some_and(|rollout| rollout.forced), "its pod cannot start as it is"),
+        (has_drifted, "something else changed its pod template"),
+        (is_free, "no pod is running"),
+    ];
 
     for key in record.own.iter().filter(|key| !fresh.own.contains(key)) {
         next.unset(&["metadata", "labels", key]);
     }
-    if !(is_asked || has_drifted || is_free) {
+    let Some((_, occasion)) = occasions.into_iter().find(|(holds, _)| *holds) else {
         (record.refresh, record.own) = (fresh.refresh, fresh.own);
         record.write(next);
         return Verdict { adopts, is_pending, ..Verdict::default() };
-    }
+    };
     let mut rendered = wanted.clone();
     for (map, ours) in [("labels", &record.labels), ("annotations", &record.annotations)] {
         let others = held["metadata"][map]
@@ -76,7 +83,7 @@ pub fn advance(next: &mut Value, live: &Object, child: &Child, parent: &Object) 
         && (fresh.fingerprint(held) != fresh.rendered || record.fingerprint(&rendered) != record.fingerprint(held));
     next.set(&["spec", "template"], rendered);
     fresh.write(next);
-    Verdict { is_rendered: true, restarts, adopts, is_pending: false }
+    Verdict { is_rendered: true, restarts, adopts, is_pending: false, occasion }
 }
 
 /// The workload with its record brought up to what the server made of the template that berth has just written, if an
@@ -122,7 +129,8 @@ mod tests {
         verdict
     }
 
-    const PENDING: Verdict = Verdict { is_rendered: false, restarts: false, adopts: false, is_pending: true };
+    const PENDING: Verdict =
+        Verdict { is_rendered: false, restarts: false, adopts: false, is_pending: true, occasion: "" };
 
     #[test]
     fn a_changed_setting_waits_for_the_users_edit_or_refresh_or_a_start() {

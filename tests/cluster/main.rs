@@ -18,4 +18,5 @@ mod process;
 mod pvcviewer;
 mod pvcviewer_affinity;
 mod routing;
+mod takeover;
 mod viewer;
