@@ -4,10 +4,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
+use super::TENANT;
 use super::environment::Site;
 use super::identity::{self, MANAGED_BY};
 use super::mounts::{MY_DRIVE, Mount};
-use super::{MACHINE, TENANT};
 use crate::model::child::Child;
 use crate::model::json::{Json, drop_nulls, equivalent};
 use crate::model::object::Object;
@@ -20,9 +20,7 @@ const PREPARE_MY_DRIVE: &str = "#!/bin/bash\ninstall -d -o 1000 -g 1000 /media/m
 
 /// The Secret that a live machine reads.
 fn in_use<'a>(site: &'a Site) -> Option<&'a str> {
-    let (resource, live) = site.live.as_ref()?;
-    let guest = if **resource == MACHINE { &live["spec"]["template"]["spec"] } else { &live["spec"] };
-    guest["volumes"].items().iter().find_map(|volume| volume["cloudInitNoCloud"]["secretRef"]["name"].as_str())
+    site.guest_volumes()?.items().iter().find_map(|volume| volume["cloudInitNoCloud"]["secretRef"]["name"].as_str())
 }
 
 /// The name of the site's Secret, and whether it is this site that fills it. Upstream gave all machines the same one,

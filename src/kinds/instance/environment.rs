@@ -211,6 +211,21 @@ impl Site<'_> {
         self.live.as_ref().map_or(self.environment.persistent, |(resource, live)| survives_a_stop(resource, live))
     }
 
+    /// The volumes of its live virtual machine.
+    pub fn guest_volumes(&self) -> Option<&Value> {
+        let (resource, live) = self.live.as_ref().filter(|(resource, _)| **resource != DEPLOYMENT)?;
+        Some(if **resource == MACHINE {
+            &live["spec"]["template"]["spec"]["volumes"]
+        } else {
+            &live["spec"]["volumes"]
+        })
+    }
+
+    /// A machine's volumes are written once and its cloud-init is not, which must name only those that it has.
+    pub fn can_mount(&self, claim: &str) -> bool {
+        self.guest_volumes().is_none_or(|volumes| !volumes.find("name", claim).is_null())
+    }
+
     pub fn selector(&self) -> Value {
         let mut selector = identity::selector(self.of.instance, self.of.spec);
         if !self.is_2023 {

@@ -63,7 +63,7 @@ static MACHINE: Resource = Resource::custom("kubevirt.io", "v1", "VirtualMachine
 static RUNNING_MACHINE: Resource =
     Resource::custom("kubevirt.io", "v1", "VirtualMachineInstance", "virtualmachineinstances").masked(Only(&[
         ("metadata", IDENTITY),
-        ("spec", Only(&[("volumes", Only(&[("cloudInitNoCloud", Only(&[("secretRef", Keep)]))]))])),
+        ("spec", Only(&[("volumes", Only(&[("name", Keep), ("cloudInitNoCloud", Only(&[("secretRef", Keep)]))]))])),
         ("status", Only(&[("phase", Keep), ("conditions", Keep), ("interfaces", Only(&[("mac", Keep)]))])),
     ]));
 static DATA_VOLUME: Resource =

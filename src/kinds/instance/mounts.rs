@@ -14,6 +14,7 @@ use crate::model::resource::{CLAIM, SECRET};
 use crate::model::view::Lookup;
 
 pub const MY_DRIVE: &str = "/media/mydrive";
+pub const INCOMPLETE: &str = "MyDriveIncomplete";
 const NFS_SECRET: &str = "mydrive-info";
 
 pub enum Mount {
@@ -45,6 +46,11 @@ fn mirror_name(parts: &[String]) -> String {
     format!("{}-mirror", parts.join("-")).trim_start_matches('-').to_owned()
 }
 
+/// The part of a shared volume's name that its mirror's name has.
+pub fn volume_part(volume: &str) -> String {
+    tail(volume, 27).trim_start_matches('-').to_owned()
+}
+
 fn unknown(what: &str) -> Cause {
     Cause::waiting(UNKNOWN, format!("berth cannot read {what} at present"))
 }
@@ -55,21 +61,20 @@ pub fn my_drive(site: &Site) -> Result<Option<Mount>, Cause> {
     }
     let (view, namespace) = (site.of.cx.view, site.of.instance.namespace());
     let name = mirror_name(&[tail(&format!("{}-drive", site.of.spec.tenant.name), 55)]);
-    let secret = if view.get(&CLAIM, namespace, &name).is_absent() {
-        view.get(&SECRET, namespace, NFS_SECRET)
-    } else {
-        Lookup::Absent
+    let has_claim = match site.guest_volumes() {
+        Some(_) => site.can_mount(&name),
+        None => !view.get(&CLAIM, namespace, &name).is_absent(),
     };
+    let secret = if has_claim { Lookup::Absent } else { view.get(&SECRET, namespace, NFS_SECRET) };
     Ok(Some(match secret {
+        Lookup::Absent if !site.can_mount(&name) => return Ok(None),
         Lookup::Absent => Mount::Claim { name, path: MY_DRIVE.to_owned(), is_read_only: false },
         Lookup::Unknown => return Err(unknown(NFS_SECRET)),
         Lookup::Found(secret) => {
             let value = |key: &str| {
                 let stored = || String::from_utf8(BASE64_STANDARD.decode(secret["data"][key].as_str()?).ok()?).ok();
                 let value = secret["stringData"][key].as_str().map(str::to_owned).or_else(stored);
-                value.ok_or_else(|| {
-                    Cause::trouble("MyDriveIncomplete", format!("Secret {NFS_SECRET:?} has no key {key:?}"))
-                })
+                value.ok_or_else(|| Cause::trouble(INCOMPLETE, format!("Secret {NFS_SECRET:?} has no key {key:?}")))
             };
             Mount::Nfs { server: value("server-name")?, path: value("path")? }
         }
@@ -92,7 +97,7 @@ pub fn shared(site: &Site) -> Result<Vec<(Mount, Child)>, Cause> {
             }
             Lookup::Unknown => return Err(unknown(volume)),
         }
-        let name = mirror_name(&[tail(volume, 27), tail(site.of.instance.name(), 27)]);
+        let name = mirror_name(&[volume_part(volume), tail(site.of.instance.name(), 27)]);
         let claim = json!({
             "metadata": {"name": name, "labels": {MANAGED_BY: "instance", "crownlabs.polito.it/volume-type": "mirror"}},
             "spec": {

@@ -1,5 +1,7 @@
 //! An Instance's plan. Each environment is a part of its own, so that one that fails does not stop the others.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::api::InstanceSpec;
@@ -103,7 +105,7 @@ fn environment(site: &Site, all: &[Site], plan: &mut Plan) {
         Ok((drive, shared)) => {
             mounts.extend(drive);
             for (mount, mirror) in shared {
-                mounts.push(mount);
+                mounts.extend(site.can_mount(mirror.name()).then_some(mount));
                 // Two environments can share one mirror.
                 mirrors.extend(
                     (!plan
@@ -114,7 +116,13 @@ fn environment(site: &Site, all: &[Site], plan: &mut Plan) {
                 );
             }
         }
-        Err(cause) => obstacle = obstacle.or(Some(cause)),
+        Err(cause) => {
+            // Nobody watches the tenant operator's Secret, so only looking again finds it mended.
+            if cause.reason == mounts::INCOMPLETE {
+                plan.revisit = Some(site.of.cx.now + Duration::from_secs(15));
+            }
+            obstacle = obstacle.or(Some(cause));
+        }
     }
     // What a faulty Template asks for is not trusted with berth's permissions, even beside a workload that exists.
     let is_sound = obstacle.is_none() && site.of.template.fault(site.index).is_none();

@@ -56,10 +56,11 @@ pub fn report(controller: &Controller, instance: &Object, outcome: &Outcome, cx:
             .for_each(|key| fields.set(&[key], pod_spec.unset(&[key]).filter(|value| !value.is_blank())));
     }
 
-    let causes =
-        observed.iter().filter_map(|observed| Some((&observed.site.environment.name, observed.cause.as_ref()?)));
+    let causes = observed.iter().filter_map(|observed| Some((observed, observed.cause.as_ref()?)));
     let not_ready = outcome.blocker("").or_else(|| {
-        let (name, cause) = causes.min_by_key(|(_, cause)| !cause.is_trouble)?;
+        // Of several in trouble, the one that gives the Instance its phase.
+        let (worst, cause) = causes.min_by_key(|(of, cause)| (!cause.is_trouble, of.phase.is_none(), of.phase))?;
+        let name = &worst.site.environment.name;
         Some(Cause {
             message: if sites.len() > 1 { format!("{name}: {}", cause.message) } else { cause.message.clone() },
             ..cause.clone()

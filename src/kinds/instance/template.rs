@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::admit::{FOREIGN_SOURCE, IN_USE, NO_DISK, REMOVED, UNAUTHENTICATED};
 use super::api::{Environment, TemplateSpec};
 use super::environment::amount;
-use super::mounts::MY_DRIVE;
+use super::mounts::{MY_DRIVE, volume_part};
 use super::settings::Settings;
 use super::{INSTANCE, SHARED_VOLUME, TEMPLATE};
 use crate::kinds::{Hooks, Rules, definition};
@@ -58,6 +58,7 @@ impl Rules for TemplateRules {
             findings.extend(name_is_free(&field, environment, &spec));
             findings.extend(image_suits_the_class(&field, environment));
             findings.extend(resources_are_usable(&format!("{field}.resources"), environment));
+            findings.extend(storage_class_is_well_named(&field, environment));
             findings.extend(mounts_are_distinct(&field, environment));
             findings.extend(self.sources_are_its_own(&field, environment, template.namespace()));
             findings.extend(self.mode_is_known(&field, environment));
@@ -190,9 +191,10 @@ fn lifetimes_are_times(spec: &TemplateSpec) -> Vec<Finding> {
         ("cleanup.deleteAfterInactivity", &spec.cleanup.delete_after_inactivity),
         ("cleanup.stopAfterInactivity", &spec.cleanup.stop_after_inactivity),
     ];
-    let is_time = |text: &str| {
-        matches!(text, "" | "never")
-            || text.strip_suffix(['s', 'm', 'h', 'd']).is_some_and(|count| count.parse::<u64>().is_ok())
+    let is_time = |member: &str, text: &str| {
+        let units: &[char] = if member == "deleteAfter" { &['m', 'h', 'd'] } else { &['s', 'm', 'h', 'd'] };
+        let is_count = |count: &str| !count.is_empty() && count.bytes().all(|byte| byte.is_ascii_digit());
+        matches!(text, "" | "never") || text.strip_suffix(units).is_some_and(is_count)
     };
     let refuse = |(member, text): (&str, &String)| {
         INVALID_VALUE
@@ -200,7 +202,7 @@ fn lifetimes_are_times(spec: &TemplateSpec) -> Vec<Finding> {
             .fix("Write never, or a whole number with m, h or d, such as 7d")
             .sparing_stored()
     };
-    lifetimes.into_iter().filter(|(_, text)| !is_time(text)).map(refuse).collect()
+    lifetimes.into_iter().filter(|(member, text)| !is_time(member, text)).map(refuse).collect()
 }
 
 fn has_a_class(field: &str, environment: &Environment) -> Option<Finding> {
@@ -315,8 +317,17 @@ fn resources_are_usable(field: &str, environment: &Environment) -> Vec<Finding> 
     findings
 }
 
+fn storage_class_is_well_named(field: &str, environment: &Environment) -> Option<Finding> {
+    let class = &environment.storage_class_name;
+    (environment.persistent && !class.is_empty() && !names::is_subdomain(class)).then(|| {
+        INVALID_NAME
+            .at(format!("{field}.storageClassName"), format!("no storage class can be named {}", quote(class)))
+            .fix("Correct it, or leave it out for the cluster's default")
+    })
+}
+
 fn mounts_are_distinct(field: &str, environment: &Environment) -> Vec<Finding> {
-    let (mut findings, mut volumes) = (Vec::new(), BTreeSet::new());
+    let (mut findings, mut volumes) = (Vec::new(), BTreeMap::new());
     let mut paths: BTreeSet<_> = environment.mounts_my_drive().then_some(MY_DRIVE).into_iter().collect();
     let content = (!environment.is_machine())
         .then(|| (format!("{field}.containerStartupOptions.contentPath"), environment.content_path()));
@@ -348,12 +359,13 @@ fn mounts_are_distinct(field: &str, environment: &Environment) -> Vec<Finding> {
                     .at(field, "this must name a SharedVolume")
                     .fix("Give its name, and its namespace if that is another"),
             );
-        } else if !volumes.insert(&volume.name) {
-            findings.push(
-                DUPLICATE
-                    .at(field + ".name", format!("a SharedVolume named {:?} is mounted twice", volume.name))
-                    .fix("Keep one of them"),
-            );
+        } else if let Some(earlier) = volumes.insert(volume_part(&volume.name), &volume.name) {
+            let message = if *earlier == volume.name {
+                format!("a SharedVolume named {earlier:?} is mounted twice")
+            } else {
+                format!("{:?} and {earlier:?} end alike, and would be mirrored by the same claim", volume.name)
+            };
+            findings.push(DUPLICATE.at(field + ".name", message).fix("Keep one of them"));
         }
     }
     findings

@@ -6,6 +6,7 @@ use super::api::SubmarineSpec;
 use super::components::{self, Component};
 use super::storage::{self, DEFAULT_MINIO_KEY, MINIO_SECRET, RETAIN, ROOT_PASSWORD};
 use super::{Controller, SUBMARINE, render};
+use crate::model::child::Tenure;
 use crate::model::codes::{
     DUPLICATE, IGNORED_FIELD, IMMUTABLE, INVALID_NAME, INVALID_VALUE, MISSING_FIELD, MISSING_REFERENCE,
 };
@@ -32,6 +33,10 @@ codes! {
         "A claim grows only if it is bound and its class allows expansion.",
         "storageSize: 20Gi, after 10Gi",
         "Set `allowVolumeExpansion` on `submarine-storageclass`.";
+    TAKES_OVER_VOLUMES = "submarine-takes-over-volumes", Warns,
+        "The Submarine picks up retained claims and does not retain them itself, so they go when it does.",
+        "a Submarine created again without berth.dev/retain-volumes",
+        "Set the annotation on the new Submarine too.";
     NEEDS_MINIO = "submarine-needs-minio", Denies,
         "The server and MLflow wait for MinIO, and experiments have its address built in.",
         "minio: {enabled: false}",
@@ -102,10 +107,8 @@ pub fn admit(controller: &Controller, submarine: &Object, old: Option<&Object>, 
     if submarine["spec"].is_blank() {
         return findings;
     }
-    for component in components::all(controller, submarine, &spec)
-        .iter()
-        .filter(|component| is_new(&format!("/spec/{}/storageSize", component.key)))
-    {
+    let components = components::all(controller, submarine, &spec);
+    for component in components.iter().filter(|component| is_new(&format!("/spec/{}/storageSize", component.key))) {
         findings.extend(storage_only_grows(submarine, component, old, cx));
     }
     if spec.minio.enabled == Some(false) && is_new("/spec/minio/enabled") {
@@ -122,8 +125,15 @@ pub fn admit(controller: &Controller, submarine: &Object, old: Option<&Object>, 
         findings.extend(root_secret_has_its_key(submarine, &spec, cx));
     }
     match before {
-        Some(before) => findings.extend(data_stays_readable(&spec, &before)),
-        None => findings.extend(is_alone(submarine, cx).into_iter().chain([keys_have_a_cost(submarine, &spec, cx)])),
+        Some(before) => {
+            findings.extend(data_stays_readable(&spec, &before));
+            findings.extend(own_root_secret_exists(submarine, &spec, &before, cx));
+        }
+        None => {
+            findings.extend(is_alone(submarine, cx));
+            findings.push(keys_have_a_cost(submarine, &spec, cx));
+            findings.extend(retained_volumes_stay_so(submarine, &components, cx));
+        }
     }
     findings
 }
@@ -309,6 +319,18 @@ fn storage_only_grows(submarine: &Object, component: &Component, old: Option<&Ob
     }
 }
 
+fn retained_volumes_stay_so(submarine: &Object, components: &[Component], cx: Context) -> Option<Finding> {
+    let picks_up = components.iter().any(|component| storage::live_claim(submarine, component, cx).is_some());
+    (picks_up && storage::tenure(submarine) != Tenure::Retained).then(|| {
+        TAKES_OVER_VOLUMES
+            .at(
+                format!("metadata.annotations[{RETAIN}]"),
+                "this Submarine picks up retained claims, which will be deleted with it",
+            )
+            .fix("Set the annotation to \"true\" to keep them")
+    })
+}
+
 fn keys_have_a_cost(submarine: &Object, spec: &SubmarineSpec, cx: Context) -> Finding {
     let retained = storage::inherited(submarine, cx.view.get(&SECRET, submarine.namespace(), MINIO_SECRET));
     if retained.is_some_and(|secret| secret["data"] != storage::minio_data(spec)) {
@@ -376,6 +398,25 @@ fn root_secret_has_its_key(submarine: &Object, spec: &SubmarineSpec, cx: Context
         MISSING_REFERENCE
             .at("spec.database.mysqlRootPasswordSecret", format!("Secret {name:?} has no key {ROOT_PASSWORD}"))
             .fix("The database does not start until it has")
+    })
+}
+
+/// No password is generated for a volume that has one, so going back to berth's Secret needs that to exist.
+fn own_root_secret_exists(
+    submarine: &Object,
+    spec: &SubmarineSpec,
+    before: &SubmarineSpec,
+    cx: Context,
+) -> Option<Finding> {
+    let name = storage::root_secret(spec);
+    let goes_back = spec.database.mysql_root_password_secret.is_empty() && name != storage::root_secret(before);
+    (goes_back && cx.view.get(&SECRET, submarine.namespace(), name).is_absent()).then(|| {
+        MISSING_REFERENCE
+            .at(
+                "spec.database.mysqlRootPasswordSecret",
+                format!("Secret {name:?} does not exist, so the database will not start"),
+            )
+            .fix(format!("Create it with the present password as {ROOT_PASSWORD}"))
     })
 }
 

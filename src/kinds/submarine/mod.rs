@@ -21,7 +21,7 @@ use crate::model::object::Object;
 use crate::model::outcome::{Outcome, Report};
 use crate::model::pod::image;
 use crate::model::resource::{
-    CLAIM, DEPLOYMENT, HTTP_ROUTE, ROLE, ROLE_BINDING, Resource, SECRET, SERVICE, SERVICE_ACCOUNT, STATEFUL_SET,
+    CLAIM, DEPLOYMENT, HTTP_ROUTE, POD, ROLE, ROLE_BINDING, Resource, SECRET, SERVICE, SERVICE_ACCOUNT, STATEFUL_SET,
     VIRTUAL_SERVICE,
 };
 use crate::model::route::{Mode, Routing, gateway_setting};
@@ -46,7 +46,7 @@ static ABOUT: About = About {
         &HTTP_ROUTE,
     ],
     // No Secret or claim is ever deleted. Where owner references are enforced, changing one to retain a volume needs the verb.
-    prunes: &[&DEPLOYMENT, &SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE, &ROLE, &ROLE_BINDING, &SECRET, &CLAIM],
+    prunes: &[&DEPLOYMENT, &SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE, &ROLE, &ROLE_BINDING, &SECRET, &CLAIM, &POD],
     reads: &[],
     workload_of: |labels| labels["app"].as_str().filter(|app| app.starts_with("submarine-")),
     event_source: "submarine-controller",

@@ -10,6 +10,7 @@ use crate::model::child::{Child, Origin, Plan, REPLICAS};
 use crate::model::condition::Cause;
 use crate::model::json::Json;
 use crate::model::object::Object;
+use crate::model::pod::{self, superseded};
 use crate::model::resource::{DEPLOYMENT, ROLE, SERVICE, STATEFUL_SET};
 use crate::model::route::{Route, Rule};
 use crate::model::view::Context;
@@ -62,6 +63,10 @@ pub fn plan(controller: &Controller, submarine: &Object, cx: Context) -> Plan {
         hold.iter().for_each(|hold| hold.mark(&mut workload));
         plan.children.push(Child { create: may_create, ..workload });
         plan.children.extend(service(component));
+        if let Some(set) = live.as_ref().filter(|_| *component.resource == STATEFUL_SET) {
+            let pods = pod::of(cx.view, &SUBMARINE, submarine.namespace(), set.name()).unwrap_or_default();
+            plan.deletions.extend(pods.into_iter().filter_map(|pod| superseded::deletion(set, pod)));
+        }
         rules.extend(component.service.as_ref().and_then(|service| {
             Some(Rule {
                 prefix: service.route?.to_owned(),

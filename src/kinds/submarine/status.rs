@@ -74,6 +74,7 @@ pub fn report(controller: &Controller, submarine: &Object, outcome: &Outcome, cx
             "Running",
         ));
     }
+    report.conditions.extend(storage::retention(submarine, components.iter().map(|(component, _)| component), cx));
     controller.routing.report(ROUTE, submarine, outcome, cx, &mut report);
 
     let mut warn = |kind: &str, reason: &str, messages: Vec<String>| {
@@ -89,7 +90,8 @@ pub fn report(controller: &Controller, submarine: &Object, outcome: &Outcome, cx
             .failures
             .iter()
             .filter(|failure| is_expansion(failure))
-            .map(|failure| failure.cause.message.clone())
+            // The API server goes on with a diff of its own Go structs.
+            .filter_map(|failure| failure.cause.message.lines().next().map(str::to_owned))
             .collect(),
     );
     let held = components.iter().flat_map(|(component, live)| {

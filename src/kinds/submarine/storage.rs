@@ -10,7 +10,7 @@ use super::api::SubmarineSpec;
 use super::components::Component;
 use crate::model::child::{Child, Plan, RETAINED, Tenure};
 use crate::model::codes::{INVALID_VALUE, MISSING_FIELD};
-use crate::model::condition::Cause;
+use crate::model::condition::{Cause, Condition};
 use crate::model::finding::Finding;
 use crate::model::json::{Json, at};
 use crate::model::object::Object;
@@ -59,8 +59,33 @@ pub fn inherited(submarine: &Object, live: Lookup) -> Option<Object> {
     live.found().filter(|live| live.is_controlled_by(submarine) || live.annotation(RETAINED) == Some(SUBMARINE.kind))
 }
 
-fn tenure(submarine: &Object) -> Tenure {
+pub fn tenure(submarine: &Object) -> Tenure {
     if submarine.annotation(RETAIN) == Some("true") { Tenure::Retained } else { Tenure::Inherited }
+}
+
+/// Lets a user wait until the annotation has taken effect, since a deletion before that still takes the volumes along.
+pub fn retention<'a>(
+    submarine: &Object,
+    components: impl Iterator<Item = &'a Component>,
+    cx: Context,
+) -> Option<Condition> {
+    (tenure(submarine) == Tenure::Retained).then(|| {
+        let secrets = [DATABASE_SECRET, MINIO_SECRET].map(|name| (&SECRET, name.to_owned()));
+        let claims =
+            components.filter(|component| component.volume.is_some()).map(|component| (&CLAIM, component.claim()));
+        let tied =
+            claims.chain(secrets).find(|(resource, name)| match cx.view.get(resource, submarine.namespace(), name) {
+                Lookup::Found(live) => live.is_controlled_by(submarine),
+                answer => !answer.is_absent(),
+            });
+        let cause = tied.map(|(resource, name)| {
+            Cause::waiting(
+                "StillOwned",
+                format!("{} {name:?} would still be deleted with the Submarine", resource.kind),
+            )
+        });
+        Condition::unless("VolumesRetained", cause.as_ref(), "Retained")
+    })
 }
 
 pub fn secrets(submarine: &Object, spec: &SubmarineSpec, cx: Context, plan: &mut Plan) {

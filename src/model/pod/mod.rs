@@ -5,6 +5,7 @@ pub mod cause;
 pub mod image;
 pub mod references;
 pub mod rules;
+pub mod superseded;
 
 use serde_json::Value;
 

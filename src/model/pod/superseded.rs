@@ -1,0 +1,24 @@
+//! A StatefulSet replaces only a pod that is ready, so one that cannot start would outlast its own correction.
+
+use super::is_ready;
+use crate::model::child::Deletion;
+use crate::model::condition::Notice;
+use crate::model::json::Json;
+use crate::model::object::Object;
+use crate::model::resource::POD;
+
+/// The deletion of the set's pod, if that is not ready and comes from an earlier template.
+pub fn deletion(set: &Object, pod: Object) -> Option<Deletion> {
+    let status = &set["status"];
+    let latest =
+        status["updateRevision"].as_str().filter(|_| status["observedGeneration"].number() >= set.generation())?;
+    let is_stuck = pod.is_controlled_by(set) && !is_ready(&pod) && !pod.is_terminating();
+    let is_superseded =
+        pod.label("controller-revision-hash")? != latest && set["spec"]["updateStrategy"]["type"] != "OnDelete";
+    let message = format!("pod {:?} was not ready and the spec has changed, so it was replaced", pod.name());
+    (is_stuck && is_superseded).then(|| Deletion {
+        resource: &POD,
+        notice: Notice::normal("PodReplaced", message),
+        object: pod,
+    })
+}
