@@ -3,11 +3,14 @@
 pub mod kubeflow;
 mod namespace;
 pub mod replicas;
+mod ruling;
+pub mod spare;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use namespace::{Applied, Namespace};
+pub use ruling::Ruling;
 use serde_json::Value;
 use xtask::testbed::{ADMIN, Api, BERTH, Berth, ControlPlane, Controllers, Options, Probe, install, wait_for};
 use xtask::workspace;
