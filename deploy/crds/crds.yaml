@@ -23,15 +23,12 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .spec.prettyName
       name: Pretty Name
-      priority: 0
       type: string
     - jsonPath: .spec.running
       name: Running
-      priority: 0
       type: string
     - jsonPath: .status.phase
       name: Phase
-      priority: 0
       type: string
     - jsonPath: .status.environments[0].expositionAccepted
       name: Exposition Accepted
@@ -47,11 +44,9 @@ spec:
       type: string
     - jsonPath: .status.environments[0].initialReadyTime
       name: Ready In
-      priority: 0
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Why
-      priority: 0
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -288,7 +283,6 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .spec.prettyName
       name: Pretty Name
-      priority: 0
       type: string
     - jsonPath: .spec.environmentList[0].image
       name: Image
@@ -508,7 +502,6 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
-      priority: 0
       type: string
     - jsonPath: .status.idleStopTime
       name: Stops
@@ -516,7 +509,6 @@ spec:
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Why
-      priority: 0
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -601,7 +593,6 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
-      priority: 0
       type: string
     - jsonPath: .status.idleStopTime
       name: Stops
@@ -609,7 +600,6 @@ spec:
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Why
-      priority: 0
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -694,7 +684,6 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
-      priority: 0
       type: string
     - jsonPath: .status.idleStopTime
       name: Stops
@@ -702,7 +691,6 @@ spec:
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Why
-      priority: 0
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -807,15 +795,12 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
-      priority: 0
       type: string
     - jsonPath: .status.url
       name: URL
-      priority: 0
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Why
-      priority: 0
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -944,7 +929,6 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .status.submarineState.state
       name: State
-      priority: 0
       type: string
     - jsonPath: .spec.version
       name: Version
@@ -952,7 +936,6 @@ spec:
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Why
-      priority: 0
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -1180,7 +1163,6 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
-      priority: 0
       type: string
     - jsonPath: .spec.tensorboardSpec.logDir
       name: Logs
@@ -1188,7 +1170,6 @@ spec:
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Why
-      priority: 0
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age

@@ -19,9 +19,14 @@ pub const MESSAGE: Column = ("Why", r#".status.conditions[?(@.type=="Ready")].me
 pub fn crd<T: CustomResourceExt>(versions: &[&str], columns: &[Column]) -> Value {
     let mut crd = json!(T::crd());
     let mut version = crd["spec"]["versions"][0].take();
-    let columns = columns.iter().map(
-        |(name, path, wide)| json!({"name": name, "type": "string", "jsonPath": path, "priority": i32::from(*wide)}),
-    );
+    let columns = columns.iter().map(|(name, path, is_wide)| {
+        let mut column = json!({"name": name, "type": "string", "jsonPath": path});
+        // The API server drops a priority of 0, after which the stored CRD would differ from this one for ever.
+        if *is_wide {
+            column.set(&["priority"], 1);
+        }
+        column
+    });
     let age = json!({"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"});
     version.set(&["additionalPrinterColumns"], columns.chain([age]).collect::<Value>());
     let schema = &mut version["schema"]["openAPIV3Schema"];

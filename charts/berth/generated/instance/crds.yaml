@@ -20,15 +20,12 @@
     - additionalPrinterColumns:
       - jsonPath: .spec.prettyName
         name: Pretty Name
-        priority: 0
         type: string
       - jsonPath: .spec.running
         name: Running
-        priority: 0
         type: string
       - jsonPath: .status.phase
         name: Phase
-        priority: 0
         type: string
       - jsonPath: .status.environments[0].expositionAccepted
         name: Exposition Accepted
@@ -44,11 +41,9 @@
         type: string
       - jsonPath: .status.environments[0].initialReadyTime
         name: Ready In
-        priority: 0
         type: string
       - jsonPath: .status.conditions[?(@.type=="Ready")].message
         name: Why
-        priority: 0
         type: string
       - jsonPath: .metadata.creationTimestamp
         name: Age
@@ -281,7 +276,6 @@
     - additionalPrinterColumns:
       - jsonPath: .spec.prettyName
         name: Pretty Name
-        priority: 0
         type: string
       - jsonPath: .spec.environmentList[0].image
         name: Image

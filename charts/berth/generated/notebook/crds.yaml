@@ -18,7 +18,6 @@
     - additionalPrinterColumns:
       - jsonPath: .status.conditions[?(@.type=="Ready")].status
         name: Ready
-        priority: 0
         type: string
       - jsonPath: .status.idleStopTime
         name: Stops
@@ -26,7 +25,6 @@
         type: string
       - jsonPath: .status.conditions[?(@.type=="Ready")].message
         name: Why
-        priority: 0
         type: string
       - jsonPath: .metadata.creationTimestamp
         name: Age
@@ -111,7 +109,6 @@
     - additionalPrinterColumns:
       - jsonPath: .status.conditions[?(@.type=="Ready")].status
         name: Ready
-        priority: 0
         type: string
       - jsonPath: .status.idleStopTime
         name: Stops
@@ -119,7 +116,6 @@
         type: string
       - jsonPath: .status.conditions[?(@.type=="Ready")].message
         name: Why
-        priority: 0
         type: string
       - jsonPath: .metadata.creationTimestamp
         name: Age
@@ -204,7 +200,6 @@
     - additionalPrinterColumns:
       - jsonPath: .status.conditions[?(@.type=="Ready")].status
         name: Ready
-        priority: 0
         type: string
       - jsonPath: .status.idleStopTime
         name: Stops
@@ -212,7 +207,6 @@
         type: string
       - jsonPath: .status.conditions[?(@.type=="Ready")].message
         name: Why
-        priority: 0
         type: string
       - jsonPath: .metadata.creationTimestamp
         name: Age

@@ -18,15 +18,12 @@
     - additionalPrinterColumns:
       - jsonPath: .status.conditions[?(@.type=="Ready")].status
         name: Ready
-        priority: 0
         type: string
       - jsonPath: .status.url
         name: URL
-        priority: 0
         type: string
       - jsonPath: .status.conditions[?(@.type=="Ready")].message
         name: Why
-        priority: 0
         type: string
       - jsonPath: .metadata.creationTimestamp
         name: Age

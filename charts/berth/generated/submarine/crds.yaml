@@ -21,7 +21,6 @@
     - additionalPrinterColumns:
       - jsonPath: .status.submarineState.state
         name: State
-        priority: 0
         type: string
       - jsonPath: .spec.version
         name: Version
@@ -29,7 +28,6 @@
         type: string
       - jsonPath: .status.conditions[?(@.type=="Ready")].message
         name: Why
-        priority: 0
         type: string
       - jsonPath: .metadata.creationTimestamp
         name: Age

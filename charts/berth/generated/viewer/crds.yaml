@@ -20,7 +20,6 @@
     - additionalPrinterColumns:
       - jsonPath: .status.conditions[?(@.type=="Ready")].status
         name: Ready
-        priority: 0
         type: string
       - jsonPath: .spec.tensorboardSpec.logDir
         name: Logs
@@ -28,7 +27,6 @@
         type: string
       - jsonPath: .status.conditions[?(@.type=="Ready")].message
         name: Why
-        priority: 0
         type: string
       - jsonPath: .metadata.creationTimestamp
         name: Age
