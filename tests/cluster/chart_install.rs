@@ -171,11 +171,8 @@ fn the_chart_takes_over_upstreams_crds_and_keeps_their_objects() {
 
     for wanted in &ours {
         let live = crd(&api, wanted["metadata"]["name"].as_str().unwrap());
-        let shape = |crd: &Value| {
-            let versions = crd["spec"]["versions"].as_array().unwrap().iter();
-            versions.map(|version| [&version["name"], &version["schema"]].map(Value::clone)).collect::<Vec<_>>()
-        };
-        assert!(shape(&live) == shape(wanted), "{} is not ours", wanted["metadata"]["name"]);
+        // Whatever the server drops or adds would be a difference that a GitOps tool reports for ever.
+        assert!(live["spec"]["versions"] == wanted["spec"]["versions"], "{} differs", wanted["metadata"]["name"]);
         assert_eq!(live["spec"]["conversion"], json!({"strategy": "None"}));
         assert_eq!(live["spec"]["names"]["categories"], wanted["spec"]["names"]["categories"]);
     }
