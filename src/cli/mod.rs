@@ -154,8 +154,8 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
 }
 
 fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    // Two threads however many cores the node has: each one more costs memory, and the API server is the limit.
-    tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?.block_on(work)
+    // One thread, since the API server is the limit. `Reading` also relies on it: no cache changes while pure code runs.
+    tokio::runtime::Builder::new_current_thread().max_blocking_threads(16).enable_all().build()?.block_on(work)
 }
 
 /// A reader that has gone, as `head` does, is no error.

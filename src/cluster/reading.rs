@@ -1,4 +1,6 @@
 //! The view that the server gives to pure code: the cache, and the API server for what is not cached.
+//!
+//! The watches share the process's one thread, so a pure function sees the cache as it is at one instant.
 
 use std::collections::BTreeSet;
 

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
+use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kube::api::{Api, ApiResource, ObjectMeta};
 use kube::runtime::watcher::{self, Event};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
+use tokio::time::timeout;
 use tracing::{debug, info, warn};
 
 use super::cache::{Cache, Listing};
@@ -22,6 +24,7 @@ use crate::model::resource::{DEFINITION, Resource, Watch};
 
 /// Small pages bound the memory that listing a large cluster takes.
 const PAGE_SIZE: u32 = 100;
+const PAGE_DEADLINE: Duration = Duration::from_secs(70);
 const RETRY: Backoff = Backoff { first: Duration::from_millis(100), longest: Duration::from_secs(5) };
 
 /// Keeps the cache up to date until it is dropped.
@@ -92,47 +95,71 @@ pub fn signals(
     config: watcher::Config,
 ) -> impl Stream<Item = Signal> + Send + use<> {
     let (client, namespace) = (client.kube.clone(), namespace.to_owned());
-    let start = move || {
-        if resource.metadata_only {
-            events::<true>(client.clone(), resource, &namespace, config.clone()).boxed()
-        } else {
-            events::<false>(client.clone(), resource, &namespace, config.clone()).boxed()
-        }
-    };
-    futures::stream::unfold(
-        (start(), start, 0, false),
-        move |(mut events, start, mut failures, mut must_wait)| async move {
-            loop {
-                if std::mem::take(&mut must_wait) {
-                    tokio::time::sleep(RETRY.delay(failures)).await;
-                }
-                let error = match events.next().await? {
-                    Ok(event) => {
-                        let failures = if matches!(event, Event::Init | Event::InitApply(_)) { failures } else { 0 };
-                        return Some((Signal::Event(event), (events, start, failures, false)));
-                    }
-                    Err(error) => error,
-                };
-                (failures, must_wait) = (failures + 1, true);
-                let code = status_code(&error);
-                if failures.is_power_of_two() && !matches!(code, 404 | 410) {
-                    warn!(resource = resource.qualified_name(), %error, failures, "the watch failed; retrying");
-                } else {
-                    debug!(resource = resource.qualified_name(), %error, failures, "the watch failed; retrying");
-                }
-                // The watcher would resume from a version that is of no use after these.
-                if matches!(code, 403 | 404 | 410 | 504) {
-                    events = start();
-                }
-                let state = match code {
-                    403 => State::Refused(error.to_string()),
-                    404 => State::NotInstalled,
-                    _ => continue,
-                };
-                return Some((Signal::Unavailable(state), (events, start, failures, true)));
+    let start = Box::new(move || match resource.metadata_only {
+        true => events::<true>(client.clone(), resource, &namespace, config.clone()).boxed(),
+        false => events::<false>(client.clone(), resource, &namespace, config.clone()).boxed(),
+    });
+    let watch = Watcher { resource, events: start(), start, failures: 0, is_listing: false, must_wait: false };
+    futures::stream::unfold(watch, |mut watch| async move { Some((watch.next().await?, watch)) })
+}
+
+type Events = BoxStream<'static, Result<Event<Object>, watcher::Error>>;
+
+struct Watcher {
+    resource: &'static Resource,
+    events: Events,
+    start: Box<dyn Fn() -> Events + Send>,
+    failures: u32,
+    is_listing: bool,
+    must_wait: bool,
+}
+
+impl Watcher {
+    async fn next(&mut self) -> Option<Signal> {
+        loop {
+            if std::mem::take(&mut self.must_wait) {
+                tokio::time::sleep(RETRY.delay(self.failures)).await;
             }
-        },
-    )
+            // kube-runtime gives a watch a deadline, and a list none.
+            let next = if self.is_listing {
+                timeout(PAGE_DEADLINE, self.events.next()).await
+            } else {
+                Ok(self.events.next().await)
+            };
+            let (code, error) = match next {
+                Ok(Some(Ok(event))) => {
+                    self.is_listing = matches!(event, Event::Init | Event::InitApply(_));
+                    self.failures = if self.is_listing { self.failures } else { 0 };
+                    return Some(Signal::Event(event));
+                }
+                Ok(Some(Err(error))) => (status_code(&error), error.to_string()),
+                Ok(None) => return None,
+                Err(_) => (504, "the API server did not answer a list in time".to_owned()),
+            };
+            if let Some(state) = self.fail(code, error) {
+                return Some(Signal::Unavailable(state));
+            }
+        }
+    }
+
+    fn fail(&mut self, code: u16, error: String) -> Option<State> {
+        (self.failures, self.must_wait) = (self.failures.saturating_add(1), true);
+        let (resource, failures) = (self.resource.qualified_name(), self.failures);
+        if failures.is_power_of_two() && !matches!(code, 404 | 410) {
+            warn!(resource, error, failures, "the watch failed; retrying");
+        } else {
+            debug!(resource, error, failures, "the watch failed; retrying");
+        }
+        // The watcher would resume from a version that is of no use after these.
+        if matches!(code, 403 | 404 | 410 | 504) {
+            self.events = (self.start)();
+        }
+        match code {
+            403 => Some(State::Refused(error)),
+            404 => Some(State::NotInstalled),
+            _ => None,
+        }
+    }
 }
 
 fn status_code(error: &watcher::Error) -> u16 {

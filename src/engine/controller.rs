@@ -102,6 +102,8 @@ async fn reconcile(handle: Arc<Handle>, engine: Arc<Engine>) -> Result<Action, I
     if !engine.cache.contains(resource, key) {
         engine.forget(key);
     }
+    // A pass that writes nothing never waits, and thousands in a row would starve admission and the Lease.
+    tokio::task::yield_now().await;
     Ok(next.map_or_else(Action::await_change, Action::requeue))
 }
 

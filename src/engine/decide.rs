@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::rollout::{self, Verdict};
 use crate::kinds::{Examined, Kind};
-use crate::model::child::{Child, Plan, RETAINED, Tenure};
+use crate::model::child::{Child, Plan, RETAINED, Tenure, is_route};
+use crate::model::codes::{TOO_DEEP, WRONG_TYPE};
 use crate::model::condition::Cause;
 use crate::model::finding::{Finding, Level};
 use crate::model::json::{Json, at, equivalent, merge_patch};
@@ -48,7 +49,7 @@ pub fn agenda(kind: &dyn Kind, examined: &Examined, cx: Context) -> Option<Agend
     }
     let mut plan = kind.plan(parent, cx);
     if examined.findings.iter().any(|finding: &Finding| finding.level == Level::Blocks) {
-        plan = only_stops(plan);
+        plan = only_stops(plan, &examined.findings);
     }
     let resource = kind.about().resource;
     let accounts: Vec<_> = plan
@@ -67,8 +68,8 @@ pub fn agenda(kind: &dyn Kind, examined: &Examined, cx: Context) -> Option<Agend
     Some(Agenda { decisions, prunings: prunings.collect(), plan })
 }
 
-/// The plan of an invalid object cannot be trusted, except where it stops a workload or saves a volume.
-fn only_stops(plan: Plan) -> Plan {
+/// The plan of an invalid object cannot be trusted, except where it stops a workload, closes a route or saves a volume.
+fn only_stops(mut plan: Plan, findings: &[Finding]) -> Plan {
     let children =
         plan.children.into_iter().filter(|child| child.is_stopped() || child.tenure == Tenure::Retained).map(
             |mut child| {
@@ -77,7 +78,10 @@ fn only_stops(plan: Plan) -> Plan {
                 Child { create: false, rollout: None, retired: Vec::new(), ..child }
             },
         );
-    Plan { children: children.collect(), ..Plan::default() }
+    // Where a value was dropped for its type, the spec may only seem to want no route.
+    let is_legible = findings.iter().all(|finding| ![&WRONG_TYPE, &TOO_DEEP].contains(&finding.code));
+    plan.unwanted.retain(|(resource, _)| is_legible && is_route(resource));
+    Plan { children: children.collect(), unwanted: plan.unwanted, ..Plan::default() }
 }
 
 fn decide(kind: &Resource, parent: &Object, mut child: Child, planned_accounts: &[String], cx: Context) -> Decision {

@@ -4,7 +4,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use serde_json::Value;
 
 use super::Settings;
-use super::api::{Networking, PVCViewerSpec};
+use super::api::Networking;
 use crate::model::codes::{INVALID_NAME, INVALID_VALUE, MISSING_FIELD};
 use crate::model::finding::{Finding, codes, quote};
 use crate::model::json::Json;
@@ -40,29 +40,29 @@ codes! {
 const RESERVED: [&str; 5] = ["notebook", "tensorboard", "instance", "mlflow", "minio"];
 
 pub fn validate(settings: &Settings, viewer: &Object) -> Vec<Finding> {
-    let spec = viewer.spec::<PVCViewerSpec>();
+    let (claim, networking) = (viewer["spec"]["pvc"].text(), Networking::published(viewer));
     let name = NameRule {
         limit: 53,
         limit_reason: "\"pvcviewer-\" and the name become a label",
         needs_letter: false,
-        forbids_dots: spec.published().is_some(),
+        forbids_dots: networking.is_some(),
         prefix: "v",
     };
     let mut findings: Vec<_> = name.check(viewer).into_iter().collect();
-    findings.extend(names_a_claim(&spec.pvc));
-    match spec.pod_spec.as_ref().filter(|pod_spec| !pod_spec.is_blank()) {
+    findings.extend(names_a_claim(claim));
+    match viewer["spec"].get("podSpec").filter(|pod_spec| !pod_spec.is_blank()) {
         Some(pod_spec) => {
-            findings.extend(uses_the_claim(&spec.pvc, pod_spec));
+            findings.extend(uses_the_claim(claim, pod_spec));
             findings.extend(rules::check("spec.podSpec", pod_spec));
         }
-        None if spec.pvc.is_empty() => {}
+        None if claim.is_empty() => {}
         None => findings.push(
             MISSING_FIELD
                 .at("spec.podSpec", "PodSpec must be specified")
                 .fix("Edit the viewer's spec, and a file browser is filled in"),
         ),
     }
-    if let Some(networking) = spec.published() {
+    if let Some(networking) = &networking {
         findings.extend(prefix_is_the_viewers_own(settings, viewer, networking));
         findings.extend(port_can_be_reached(networking, &viewer["spec"]["podSpec"]));
         findings.extend(route::check_rewrite("spec.networking.rewrite", &networking.rewrite));

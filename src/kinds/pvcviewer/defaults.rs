@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::admit::{DEFAULTS_UNREADABLE, NOT_PUBLISHED, PUBLISHED};
-use super::api::PVCViewerSpec;
+use super::api::Networking;
 use super::{Controller, affinity, render};
 use crate::model::finding::Finding;
 use crate::model::json::Json;
@@ -41,9 +41,13 @@ pub fn fill(controller: &Controller, viewer: &mut Object, old: Option<&Object>, 
     if needs_pod && let Err(finding) = default(viewer) {
         return vec![finding];
     }
+    let base_prefix = Networking::of(viewer).base_prefix;
     let findings = networking(controller, viewer, old.as_ref()).into_iter().collect();
     // The port came from the pod spec, and the pod spec now needs the prefix.
-    if needs_pod && let Err(finding) = default(viewer) {
+    if needs_pod
+        && base_prefix != Networking::of(viewer).base_prefix
+        && let Err(finding) = default(viewer)
+    {
         return vec![finding];
     }
 
@@ -63,11 +67,11 @@ pub fn fill(controller: &Controller, viewer: &mut Object, old: Option<&Object>, 
 
 /// Whether the pod spec is still the one that was filled in, and an edit has changed the claim or prefix that it holds.
 fn default_is_outdated(controller: &Controller, viewer: &Object, old: &Object, cx: Context) -> bool {
-    let (new_spec, old_spec) = (viewer.spec::<PVCViewerSpec>(), old.spec::<PVCViewerSpec>());
-    let base = |spec: &PVCViewerSpec| spec.published().map(|networking| networking.base_prefix.clone());
-    let is_affected = new_spec.pvc != old_spec.pvc || (base(&new_spec).is_some() && base(&new_spec) != base(&old_spec));
+    let (new_spec, old_spec) = (&viewer["spec"], &old["spec"]);
+    let base = |viewer| Networking::published(viewer).map(|networking| networking.base_prefix);
+    let is_affected = new_spec["pvc"] != old_spec["pvc"] || (base(viewer).is_some() && base(viewer) != base(old));
     is_affected
-        && new_spec.pod_spec == old_spec.pod_spec
+        && new_spec["podSpec"] == old_spec["podSpec"]
         && default_pod(controller, old, cx)
             .is_ok_and(|default| canonical::spec(&default) == canonical::spec(&old["spec"]["podSpec"]))
 }
@@ -113,7 +117,7 @@ fn file_browser(image: &str, viewer: &Object) -> Value {
         env.push(json!({"name": "VIEWER_NAME", "valueFrom": {"fieldRef": {"fieldPath": label}}}));
         name = "$(VIEWER_NAME)";
     }
-    let networking = viewer.spec::<PVCViewerSpec>().networking.unwrap_or_default();
+    let networking = Networking::of(viewer);
     env.push(variable("FB_BASEURL", &networking.prefix(viewer.namespace(), name)));
     json!({
         "name": "pvcviewer",
@@ -133,10 +137,7 @@ fn networking(controller: &Controller, viewer: &mut Object, old: Option<&Object>
     match old {
         Some(old) if is_implied => {
             let finding = NOT_PUBLISHED.at(FIELD, "the block was removed, so the Service and the route are deleted");
-            return old
-                .spec::<PVCViewerSpec>()
-                .published()
-                .map(|_| finding.fix("Put it back to publish the viewer again"));
+            return Networking::published(old).map(|_| finding.fix("Put it back to publish the viewer again"));
         }
         Some(old) if old["spec"]["networking"] == *block => return None,
         None if is_implied => {
@@ -151,10 +152,10 @@ fn networking(controller: &Controller, viewer: &mut Object, old: Option<&Object>
                 return Some(finding.fix("Set networking.targetPort to publish it"));
             }
         }
-        _ if viewer.spec::<PVCViewerSpec>().published().is_none() => return None,
+        _ if Networking::published(viewer).is_none() => return None,
         _ => {}
     }
-    let written = viewer.spec::<PVCViewerSpec>().networking.unwrap_or_default();
+    let written = Networking::of(viewer);
     if written.base_prefix.is_empty() {
         viewer.set(&["spec", "networking", "basePrefix"], BASE_PREFIX);
     }

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
-use self::api::{PVCViewer, PVCViewerSpec};
+use self::api::{Networking, PVCViewer};
 use super::{About, Configure, Hooks, Kind, Rules, Site, definition};
 use crate::model::child::Plan;
 use crate::model::condition::Condition;
@@ -131,10 +131,7 @@ impl Kind for Controller {
     }
 
     fn url(&self, viewer: &Object) -> Option<String> {
-        viewer
-            .spec::<PVCViewerSpec>()
-            .published()
-            .map(|networking| networking.prefix(viewer.namespace(), viewer.name()))
+        Networking::published(viewer).map(|networking| networking.prefix(viewer.namespace(), viewer.name()))
     }
 
     fn parent_name<'a>(&self, child: &'a str) -> Option<&'a str> {

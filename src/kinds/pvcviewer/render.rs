@@ -1,11 +1,13 @@
 //! A viewer's Deployment, Service and route.
 
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use serde::Deserialize;
 use serde_json::json;
 
-use super::api::{Networking, PVCViewerSpec};
+use super::api::Networking;
 use super::{Controller, admit, affinity};
 use crate::model::child::{Child, Origin, Plan, Rollout};
+use crate::model::json::Json;
 use crate::model::object::Object;
 use crate::model::pod::canonical;
 use crate::model::resource::{DEPLOYMENT, SERVICE};
@@ -21,19 +23,18 @@ pub fn child_name(viewer: &Object) -> String {
     format!("{CHILD_PREFIX}{}", viewer.name())
 }
 
-impl PVCViewerSpec {
-    /// The networking block, if it is on. Upstream's webhook stores "off" as a block of zero values.
-    pub(super) fn published(&self) -> Option<&Networking> {
-        self.networking.as_ref().filter(|block| {
-            block.enabled.unwrap_or(
-                block.port().is_some()
-                    || [&block.base_prefix, &block.rewrite, &block.timeout].iter().any(|text| !text.is_empty()),
-            )
-        })
-    }
-}
-
 impl Networking {
+    pub(super) fn of(viewer: &Object) -> Self {
+        Self::deserialize(&viewer["spec"]["networking"]).unwrap_or_default()
+    }
+
+    /// The block, if it is on. Upstream's webhook stores "off" as a block of zero values.
+    pub(super) fn published(viewer: &Object) -> Option<Self> {
+        let block = Self::of(viewer);
+        let has_text = [&block.base_prefix, &block.rewrite, &block.timeout].iter().any(|text| !text.is_empty());
+        block.enabled.unwrap_or(has_text || block.port().is_some()).then_some(block)
+    }
+
     pub(super) fn port(&self) -> Option<&IntOrString> {
         self.target_port
             .as_ref()
@@ -46,7 +47,7 @@ impl Networking {
 }
 
 pub fn plan(controller: &Controller, viewer: &Object, cx: Context) -> Plan {
-    let (spec, name) = (viewer.spec::<PVCViewerSpec>(), child_name(viewer));
+    let (spec, name) = (&viewer["spec"], child_name(viewer));
     let labels = json!({NAME_LABEL: viewer.name(), "app.kubernetes.io/instance": name, PART_OF.0: PART_OF.1});
     let metadata = json!({"name": name, "labels": labels});
 
@@ -63,14 +64,14 @@ pub fn plan(controller: &Controller, viewer: &Object, cx: Context) -> Plan {
     let mut plan = Plan::default();
     plan.children.push(Child {
         rollout: Some(Rollout {
-            inputs: json!([canonical::spec(&written), spec.pvc, spec.rwo_scheduling]),
+            inputs: json!([canonical::spec(&written), spec["pvc"].text(), spec["rwoScheduling"] == true]),
             forced: must_move,
         }),
         origin: Some(Origin::pod_spec("spec.podSpec")),
         ..Child::new(&DEPLOYMENT, deployment).managing(&[&["spec", "strategy"]])
     });
 
-    let Some(networking) = spec.published() else {
+    let Some(networking) = &Networking::published(viewer) else {
         route::withdraw(&name, &mut plan);
         plan.unwanted.push((&SERVICE, name));
         return plan;
