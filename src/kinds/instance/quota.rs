@@ -102,13 +102,14 @@ struct Sibling {
     has_template: bool,
 }
 
-/// The other running Instances of the same Workspace in the namespace, by their Templates and not by an editable label.
-fn siblings(resolved: &Resolved) -> Option<Vec<Sibling>> {
+/// The other Instances of the same Workspace in the namespace that run or are `also` wanted. They are found
+/// by their Templates and not by an editable label.
+fn siblings(resolved: &Resolved, also: impl Fn(&Object) -> bool) -> Option<Vec<Sibling>> {
     let (own, cx, workspace) = (resolved.instance, resolved.cx, &resolved.template.spec.workspace.name);
     let mut templates = HashMap::new();
     let sibling = |instance: Object| {
         let spec = instance.spec::<InstanceSpec>();
-        if instance.name() == own.name() || instance.is_terminating() || !spec.is_running() {
+        if instance.name() == own.name() || instance.is_terminating() || !(spec.is_running() || also(&instance)) {
             return None;
         }
         let (namespace, name) = identity::template_key(&instance, &spec);
@@ -128,7 +129,7 @@ fn siblings(resolved: &Resolved) -> Option<Vec<Sibling>> {
 
 /// What the Instance would exceed beside all that run, and those of them whose Template has gone.
 pub fn at_admission(resolved: &Resolved, limits: &Value) -> (Vec<String>, Vec<String>) {
-    let siblings = siblings(resolved).unwrap_or_default();
+    let siblings = siblings(resolved, |_| false).unwrap_or_default();
     let total =
         siblings.iter().fold(Usage::of(Some(&resolved.template.spec)), |total, sibling| total.plus(&sibling.usage));
     (
@@ -149,7 +150,8 @@ pub fn has_started(instance: &Object, cx: Context) -> bool {
 
 /// Why an Instance that has not started must wait, if it must.
 pub fn queue(resolved: &Resolved, limits: &Value) -> Option<String> {
-    let Some(mut siblings) = siblings(resolved) else {
+    // One that has just been stopped has its place until its Service goes, since it could be started again before that.
+    let Some(mut siblings) = siblings(resolved, |stopped| has_started(stopped, resolved.cx)) else {
         return Some("berth cannot count the other Instances at present".to_owned());
     };
     siblings.sort_by_cached_key(|sibling| sibling.instance.seniority());

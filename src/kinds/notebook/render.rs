@@ -6,11 +6,10 @@ use serde_json::{Map, Value, json};
 
 use super::{Controller, HEADERS, REWRITE, STOPPED, Settings, base_path, is_stopped, pod_of};
 use crate::model::child::{Child, Deletion, Origin, Plan, REPLICAS};
-use crate::model::condition::Notice;
 use crate::model::json::Json;
 use crate::model::object::Object;
-use crate::model::pod::{self, canonical};
-use crate::model::resource::{POD, SERVICE, STATEFUL_SET};
+use crate::model::pod::{canonical, superseded};
+use crate::model::resource::{SERVICE, STATEFUL_SET};
 use crate::model::route::{Route, Rule};
 use crate::model::view::Context;
 
@@ -109,21 +108,7 @@ fn pod_spec(settings: &Settings, notebook: &Object, written: &Value) -> Value {
     spec
 }
 
-/// A StatefulSet replaces only a pod that is ready, so one that cannot start would outlast its own correction.
 fn superseded_pod(notebook: &Object, cx: Context) -> Option<Deletion> {
-    let pod = pod_of(notebook, cx)?.filter(|pod| !pod::is_ready(pod) && !pod.is_terminating())?;
-    let set = cx.owned(notebook, &STATEFUL_SET, notebook.name()).filter(|set| pod.is_controlled_by(set))?;
-    let latest = set["status"]["updateRevision"]
-        .as_str()
-        .filter(|_| set["status"]["observedGeneration"].number() >= set.generation())?;
-    let is_superseded =
-        pod.label("controller-revision-hash")? != latest && set["spec"]["updateStrategy"]["type"] != "OnDelete";
-    is_superseded.then(|| Deletion {
-        resource: &POD,
-        notice: Notice::normal(
-            "PodReplaced",
-            format!("pod {:?} was not ready and the spec has changed, so it was replaced", pod.name()),
-        ),
-        object: pod,
-    })
+    let pod = pod_of(notebook, cx)??;
+    superseded::deletion(&cx.owned(notebook, &STATEFUL_SET, notebook.name())?, pod)
 }

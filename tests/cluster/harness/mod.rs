@@ -9,7 +9,7 @@ pub mod spare;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-pub use namespace::{Applied, Namespace};
+pub use namespace::Namespace;
 pub use ruling::Ruling;
 use serde_json::Value;
 use xtask::testbed::{ADMIN, Api, BERTH, Berth, ControlPlane, Controllers, Options, Probe, install, wait_for};
@@ -88,18 +88,12 @@ impl World {
 
     /// The sum of the series whose line starts with `prefix`.
     pub fn metric(&self, prefix: &str) -> f64 {
-        let text = self.berth().metrics().unwrap();
-        text.lines()
-            .filter(|line| line.starts_with(prefix))
-            .map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap())
-            .sum()
+        replicas::metric(&self.berth(), prefix)
     }
 }
 
 pub fn third_party((real, stand_in): ThirdParty) -> String {
-    let path = workspace::shared()
-        .map_or_else(|| workspace::root().join("tests/crds").join(stand_in), |shared| shared.join("crds").join(real));
-    std::fs::read_to_string(path).unwrap()
+    workspace::crds(&[real], stand_in).unwrap()
 }
 
 pub fn yaml(text: &str) -> Value {
