@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::transport;
 use crate::model::json::Json;
 use crate::model::object::Object;
 use crate::model::resource::Resource;
@@ -86,9 +87,8 @@ impl Client {
     pub async fn connect(calls: ApiCalls) -> anyhow::Result<Self> {
         let mut config =
             kube::Config::infer().await.context("no cluster to talk to: set KUBECONFIG, or run berth in a pod")?;
-        config.default_retry = false;
         config.headers.push((USER_AGENT, http::HeaderValue::from_static(concat!("berth/", env!("CARGO_PKG_VERSION")))));
-        Ok(Self { kube: config.try_into().context("the kubeconfig cannot be used")?, fence: None, calls })
+        Ok(Self { kube: transport::client(&config).context("the kubeconfig cannot be used")?, fence: None, calls })
     }
 
     /// A client whose writes fail once the fence has passed.

@@ -5,6 +5,7 @@ pub mod client;
 pub mod reading;
 pub mod status_schema;
 mod store;
+mod transport;
 pub mod wake;
 pub mod watch;
 

@@ -84,8 +84,10 @@ pub async fn run(engine: Arc<Engine>) {
         }
         std::future::ready(exists.then_some(Ok(handle)))
     });
+    // A kind whose writes hang leaves room for the others.
+    let share = engine.settings.concurrency - engine.settings.concurrency / 4;
     Controller::for_stream(handles, store)
-        .with_config(Config::default().concurrency(engine.settings.concurrency))
+        .with_config(Config::default().concurrency(share))
         .run(reconcile, |_, never, _| match *never {}, engine)
         .for_each(|_| std::future::ready(()))
         .await;
@@ -93,12 +95,16 @@ pub async fn run(engine: Arc<Engine>) {
 
 async fn reconcile(handle: Arc<Handle>, engine: Arc<Engine>) -> Result<Action, Infallible> {
     let (key, resource) = (&handle.key, engine.kind.about().resource);
+    let _place = engine.places.acquire().await;
     let span = info_span!("pass", kind = resource.kind, namespace = &*key.namespace, name = &*key.name);
-    let next = AssertUnwindSafe(engine.pass(key)).catch_unwind().instrument(span.clone()).await.unwrap_or_else(|_| {
-        error!(parent: &span, "the pass panicked, which is a bug; other objects are not affected");
-        engine.metrics.pass_panicked(resource);
-        Some(AFTER_PANIC)
-    });
+    let next =
+        AssertUnwindSafe(Box::pin(engine.pass(key))).catch_unwind().instrument(span.clone()).await.unwrap_or_else(
+            |_| {
+                error!(parent: &span, "the pass panicked, which is a bug; other objects are not affected");
+                engine.metrics.pass_panicked(resource);
+                Some(AFTER_PANIC)
+            },
+        );
     if !engine.cache.contains(resource, key) {
         engine.forget(key);
     }

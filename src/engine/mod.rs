@@ -14,17 +14,18 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use tokio::sync::Semaphore;
 
 use crate::cluster::cache::Cache;
 use crate::cluster::client::Client;
-use crate::kinds::Kind;
+use crate::kinds::{Kind, Kinds};
 use crate::model::object::Key;
 use crate::runtime::metrics::Metrics;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "engine")]
 pub struct Settings {
-    /// How many objects of one kind are reconciled at a time
+    /// How many objects are reconciled at a time. One kind takes at most three quarters of that
     #[arg(long, default_value = "16", value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
     pub concurrency: u16,
     /// A pass that takes longer logs its steps with their times
@@ -39,6 +40,8 @@ pub struct Engine {
     cache: Arc<Cache>,
     metrics: Arc<Metrics>,
     settings: Settings,
+    /// The passes that all kinds together may have in flight, each of which holds a connection and its manifests.
+    places: Arc<Semaphore>,
     memos: Mutex<HashMap<Arc<Key>, Memo>>,
     /// One lock for each namespace in which an exclusive plan is being carried out.
     turns: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
@@ -56,13 +59,25 @@ struct Memo {
 }
 
 impl Engine {
-    pub fn new(
-        kind: Arc<dyn Kind>,
-        client: Client,
-        cache: Arc<Cache>,
-        metrics: Arc<Metrics>,
-        settings: Settings,
-    ) -> Arc<Self> {
-        Arc::new(Self { kind, client, cache, metrics, settings, memos: Mutex::default(), turns: Mutex::default() })
+    /// One for each kind.
+    pub fn all(
+        kinds: &Kinds,
+        client: &Client,
+        cache: &Arc<Cache>,
+        metrics: &Arc<Metrics>,
+        settings: &Settings,
+    ) -> Vec<Arc<Self>> {
+        let places = Arc::new(Semaphore::new(settings.concurrency.into()));
+        let engine = |kind: &Arc<dyn Kind>| Self {
+            kind: kind.clone(),
+            client: client.clone(),
+            cache: cache.clone(),
+            metrics: metrics.clone(),
+            settings: settings.clone(),
+            places: places.clone(),
+            memos: Mutex::default(),
+            turns: Mutex::default(),
+        };
+        kinds.0.iter().map(engine).map(Arc::new).collect()
     }
 }

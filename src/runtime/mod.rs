@@ -108,14 +108,10 @@ async fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> 
 /// All that only the leader does. Dropping it ends it.
 async fn lead(client: Client, kinds: &Kinds, cache: &Arc<Cache>, metrics: &Arc<Metrics>, settings: &engine::Settings) {
     let mut tasks = JoinSet::new();
-    for kind in kinds.0.iter() {
-        tasks.spawn(engine::controller::run(Engine::new(
-            kind.clone(),
-            client.clone(),
-            cache.clone(),
-            metrics.clone(),
-            settings.clone(),
-        )));
+    for engine in Engine::all(kinds, &client, cache, metrics, settings) {
+        tasks.spawn(engine::controller::run(engine));
+    }
+    for kind in kinds.iter() {
         for companion in kind.companions() {
             tasks.spawn(companions::run(companion, kind.about(), client.clone(), cache.clone()));
         }
