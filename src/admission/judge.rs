@@ -177,6 +177,8 @@ fn references_exist(
     siblings: &[Child],
     cx: Context,
 ) -> Vec<Finding> {
+    /// Far more than a real pod has, and a bound on the search for near misses.
+    const MOST_REFERENCES: usize = 200;
     let known = previous.map(|previous| references::of(previous.pod_spec())).unwrap_or_default();
     let check = |reference: references::Reference| {
         let references::Reference { resource, name, path } = reference;
@@ -188,7 +190,7 @@ fn references_exist(
         let field = origin.locate(&path).unwrap_or_else(|| origin.field.clone());
         references::warn_if_missing(field, resource, namespace, name, cx)
     };
-    references::of(workload.pod_spec()).into_iter().filter_map(check).collect()
+    references::of(workload.pod_spec()).into_iter().take(MOST_REFERENCES).filter_map(check).collect()
 }
 
 fn trial(kind: &dyn Kind, namespace: &str, workload: &Child, previous: Option<&Child>, cx: Context) -> Trial {

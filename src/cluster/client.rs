@@ -45,8 +45,8 @@ impl ApiError {
         self.code == 409
     }
 
-    /// Whether the same request can never succeed.
-    pub fn is_permanent(&self) -> bool {
+    /// Whether the object itself was refused, so that trying again soon is pointless.
+    pub fn is_invalid(&self) -> bool {
         self.code == 422
     }
 

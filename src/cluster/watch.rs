@@ -45,7 +45,7 @@ async fn keep_synced(client: Client, cache: Arc<Cache>, resource: &'static Resou
         return sync(&client, &cache, resource).await;
     }
     let definition = Key::new("", &resource.qualified_name());
-    // Without sight of the CRDs, trying is the only way to find out.
+    // Without sight of the CRDs, watches that run must go on.
     let is_absent = || cache.state(&DEFINITION) == Some(State::Synced) && !cache.contains(&DEFINITION, &definition);
     cache.settled(vec![&DEFINITION]).await;
     loop {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::rollout::{self, Verdict};
 use crate::kinds::{Examined, Kind};
 use crate::model::child::{Child, Plan, RETAINED, Tenure, is_route};
-use crate::model::codes::{TOO_DEEP, WRONG_TYPE};
+use crate::model::codes::{TOO_COMPLEX, WRONG_TYPE};
 use crate::model::condition::Cause;
 use crate::model::finding::{Finding, Level};
 use crate::model::json::{Json, at, equivalent, merge_patch};
@@ -79,7 +79,7 @@ fn only_stops(mut plan: Plan, findings: &[Finding]) -> Plan {
             },
         );
     // Where a value was dropped for its type, the spec may only seem to want no route.
-    let is_legible = findings.iter().all(|finding| ![&WRONG_TYPE, &TOO_DEEP].contains(&finding.code));
+    let is_legible = findings.iter().all(|finding| ![&WRONG_TYPE, &TOO_COMPLEX].contains(&finding.code));
     plan.unwanted.retain(|(resource, _)| is_legible && is_route(resource));
     Plan { children: children.collect(), unwanted: plan.unwanted, ..Plan::default() }
 }
@@ -100,7 +100,9 @@ fn decide(kind: &Resource, parent: &Object, mut child: Child, planned_accounts: 
         Lookup::Found(live) => match standing(kind, parent, &child, &live) {
             Standing::Ours => {
                 let mut next = converged(kind, parent, &child, &live);
-                if child.rollout.is_some() {
+                // A stop goes alone, so that a template which the API server refuses cannot keep the pod running.
+                let stops = child.is_stopped() && live["spec"]["replicas"] != 0;
+                if child.rollout.is_some() && !stops {
                     rollout = rollout::advance(&mut next, &live, &child, parent);
                 }
                 merge_patch(&live, &next).map_or(Step::Keep, |patch| Step::Patch { live, patch })

@@ -54,16 +54,15 @@ impl Engine {
 
         memo.failures = if retry == Retry::Soon { memo.failures.saturating_add(1) } else { 0 };
         let wait = match retry {
-            Retry::Routine => Some(jitter(RESYNC)),
-            Retry::Never => None,
-            Retry::Slowly => Some(SLOW_RETRY),
-            Retry::Soon => Some(RETRY.delay(memo.failures)),
+            Retry::Routine | Retry::AtResync => jitter(RESYNC),
+            Retry::Slowly => SLOW_RETRY,
+            Retry::Soon => RETRY.delay(memo.failures),
         };
         // A single failure is usually a lost race, which the wake that follows it resolves.
-        memo.not_before = wait.filter(|_| memo.failures > 1).map(|wait| Instant::now() + wait.min(LEAST_PAUSE));
+        memo.not_before = (memo.failures > 1).then(|| Instant::now() + wait.min(LEAST_PAUSE));
         self.memos.lock().insert(key.clone(), memo);
         let revisit = revisit.map(|time| Duration::try_from(time.duration_since(Timestamp::now())).unwrap_or_default());
-        wait.into_iter().chain(revisit).min()
+        revisit.into_iter().chain([wait]).min()
     }
 
     async fn reconcile(

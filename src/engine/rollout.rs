@@ -56,10 +56,12 @@ pub fn advance(next: &mut Value, live: &Object, child: &Child, parent: &Object) 
     // Removing the refresh annotation asks for nothing.
     let is_refreshed = !fresh.refresh.is_empty() && record.refresh != fresh.refresh;
     let is_free = (starts && is_pending) || (is_idle && is_outdated);
+    // Writing the same template again would change nothing, however the server has altered it.
+    let is_forced = child.rollout.as_ref().is_some_and(|rollout| rollout.forced) && (is_outdated || is_pending);
     let occasions = [
         (record.inputs != fresh.inputs, "its spec was edited"),
         (is_refreshed, "a refresh was asked for"),
-        (child.rollout.as_ref().is_some_and(|rollout| rollout.forced), "its pod cannot start as it is"),
+        (is_forced, "its pod cannot start as it is"),
         (has_drifted, "something else changed its pod template"),
         (is_free, "no pod is running"),
     ];

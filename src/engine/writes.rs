@@ -26,8 +26,8 @@ const PATIENCE: u32 = 5;
 pub enum Retry {
     #[default]
     Routine,
-    /// Only an edit can help.
-    Never,
+    /// The object was refused as invalid. An edit wakes it, but a policy that is lifted does not.
+    AtResync,
     /// Nothing that is watched will announce the remedy.
     Slowly,
     Soon,
@@ -218,7 +218,7 @@ impl<'a> Writes<'a> {
         }
         self.retry = self.retry.max(match &result {
             Ok(_) => Retry::Routine,
-            Err(error) if error.is_permanent() => Retry::Never,
+            Err(error) if error.is_invalid() => Retry::AtResync,
             Err(error) if is_over_quota(error) => Retry::Slowly,
             Err(_) => Retry::Soon,
         });

@@ -17,9 +17,9 @@ use prometheus_client::registry::Registry;
 use serde_json::Value;
 
 use crate::model::child::Plan;
-use crate::model::codes::TOO_DEEP;
+use crate::model::codes::TOO_COMPLEX;
 use crate::model::finding::{Code, Finding};
-use crate::model::json::{Json, depth};
+use crate::model::json::{Json, depth, size};
 use crate::model::mask::UNDECODABLE;
 use crate::model::names::namespace_setting;
 use crate::model::object::Object;
@@ -254,11 +254,16 @@ pub struct Examined {
 /// Holds the object to its shape, then to its rules.
 pub fn examine(rules: &dyn Rules, mut object: Object) -> Examined {
     const DEEPEST: usize = 64;
-    if object.get(UNDECODABLE).is_some() || depth(&object["spec"]) > DEEPEST {
+    /// Bounds the time and memory that the rules can take, some of which compare each item with every other.
+    const MOST_VALUES: usize = 10_000;
+    if object.get(UNDECODABLE).is_some() || depth(&object["spec"]) > DEEPEST || size(&object["spec"]) > MOST_VALUES {
         object.unset(&["spec"]);
-        let finding = TOO_DEEP
-            .at("spec", format!("the object nests more than {DEEPEST} levels deep"))
-            .fix("Remove the nested value");
+        let finding = TOO_COMPLEX
+            .at(
+                "spec",
+                format!("the spec nests more than {DEEPEST} levels deep or holds more than {MOST_VALUES} values"),
+            )
+            .fix("Remove the excess");
         return Examined { object, findings: vec![finding], unknown: Vec::new() };
     }
     let Misfits { mut findings, mut unknown, unfamiliar } = rules.shape().conform(&mut object);

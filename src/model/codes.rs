@@ -15,10 +15,10 @@ codes! {
         "The kind is not served in this `apiVersion`.",
         "apiVersion: submarine.apache.org/v1alpha1",
         "Use a version that the message lists.";
-    TOO_DEEP = "too-deep", Blocks,
-        "The object nests more than 64 levels deep, which nothing real does.",
+    TOO_COMPLEX = "too-complex", Blocks,
+        "The spec nests more than 64 levels deep or holds more than 10,000 values, which nothing real does.",
         "a: {a: {a: {a: ...}}}",
-        "Remove the nested value.";
+        "Remove the excess.";
     MISSING_FIELD = "missing-field", Blocks,
         "A field that nothing can start without is absent or empty.",
         "containers: []",

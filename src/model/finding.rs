@@ -128,10 +128,20 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| candidate.len() <= LONGEST && candidate.len().abs_diff(word.len()) <= tolerance)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter_map(|candidate| Some((distance(word.as_bytes(), candidate.to_lowercase().as_bytes())?, candidate)))
         .filter(|(distance, _)| *distance <= tolerance)
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// The edit distance, unless the texts differ over so long a stretch that working it out would be slow.
+fn distance(mut a: &[u8], mut b: &[u8]) -> Option<usize> {
+    const LONGEST_STRETCH: usize = 24;
+    let head = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    (a, b) = (&a[head..], &b[head..]);
+    let tail = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
+    let [a, b] = [a, b].map(|text| String::from_utf8_lossy(&text[..text.len() - tail]));
+    (a.len().max(b.len()) <= LONGEST_STRETCH).then(|| strsim::osa_distance(&a, &b))
 }
 
 /// Quotes a user's value for a message, cut short if it is long.

@@ -91,13 +91,16 @@ pub fn at<'a>(value: &'a Value, path: &[&str]) -> &'a Value {
 
 /// How many lists and objects the deepest value is inside.
 pub fn depth(value: &Value) -> usize {
-    value
-        .items()
-        .iter()
-        .chain(value.entries().map(|(_, member)| member))
-        .map(|inner| depth(inner) + 1)
-        .max()
-        .unwrap_or(0)
+    members(value).map(|inner| depth(inner) + 1).max().unwrap_or(0)
+}
+
+/// How many values it consists of, itself included.
+pub fn size(value: &Value) -> usize {
+    1 + members(value).map(size).sum::<usize>()
+}
+
+fn members(value: &Value) -> impl Iterator<Item = &Value> {
+    value.items().iter().chain(value.entries().map(|(_, member)| member))
 }
 
 /// Removes null members at every depth, so that a manifest can spell an optional field as an `Option`.

@@ -5,13 +5,13 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::{Map, Value};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
 
 use super::json::Json;
 use super::resource::METADATA;
 
 pub const UNDECODABLE: &str = "berth.dev/undecodable";
-const SALVAGE: Mask = Mask::Only(&[("metadata", METADATA), ("status", Mask::Keep)]);
 
 /// Which members of an object to keep. On a list, a mask applies to each item.
 #[derive(Clone, Copy, Debug)]
@@ -29,13 +29,26 @@ impl Mask {
         self.deserialize(&mut serde_json::Deserializer::from_slice(json))
     }
 
-    /// Of a text that nests too deeply to decode, gives the metadata, the status and a member named `UNDECODABLE`.
+    /// Of a text that nests too deeply to decode, or would take too much memory as a tree, gives the metadata, the status
+    /// if that is harmless, and a member named `UNDECODABLE`.
     pub fn decode_or_salvage(self, json: &[u8]) -> serde_json::Result<Value> {
-        self.decode(json).or_else(|_| {
-            let mut salvaged = SALVAGE.decode(json)?;
-            salvaged.set(&[UNDECODABLE], true);
-            Ok(salvaged)
-        })
+        #[derive(Deserialize)]
+        struct Parts<'a> {
+            #[serde(borrow)]
+            metadata: &'a RawValue,
+            #[serde(borrow)]
+            status: Option<&'a RawValue>,
+        }
+        let attempt = |mask: Mask, json: &[u8]| is_affordable(json).then(|| mask.decode(json).ok()).flatten();
+        if let Some(whole) = attempt(self, json) {
+            return Ok(whole);
+        }
+        let Parts { metadata, status } = serde_json::from_slice(json)?;
+        let mut salvaged = json!({"metadata": METADATA.decode(metadata.get().as_bytes())?, UNDECODABLE: true});
+        if let Some(status) = status.and_then(|status| attempt(Mask::Keep, status.get().as_bytes())) {
+            salvaged.set(&["status"], status);
+        }
+        Ok(salvaged)
     }
 
     fn member(self, key: &str) -> Mask {
@@ -46,6 +59,26 @@ impl Mask {
             whole => whole,
         }
     }
+}
+
+/// Eight bytes of text can be an object of 600 in memory, so the size of the text alone bounds nothing.
+fn is_affordable(json: &[u8]) -> bool {
+    const BUDGET: usize = 32 << 20;
+    if json.len() < 64 << 10 {
+        return true;
+    }
+    let (mut cost, mut is_quoted, mut is_escaped) = (0, false, false);
+    for byte in json {
+        match byte {
+            _ if std::mem::take(&mut is_escaped) => {}
+            b'\\' => is_escaped = true,
+            b'"' => is_quoted = !is_quoted,
+            b'{' if !is_quoted => cost += 640,
+            b'[' | b',' if !is_quoted => cost += 128,
+            _ => {}
+        }
+    }
+    cost <= BUDGET
 }
 
 impl<'de> DeserializeSeed<'de> for Mask {
@@ -104,6 +137,16 @@ mod tests {
     use serde_json::json;
 
     use super::Mask::{Except, Keep, Only, Skip};
+
+    #[test]
+    fn a_flood_of_small_objects_is_not_decoded_but_a_long_text_is() {
+        let decode = |spec: &str| {
+            Keep.decode_or_salvage(format!(r#"{{"metadata": {{"name": "a"}}, "spec": {spec}}}"#).as_bytes()).unwrap()
+        };
+        let flood = format!("[{}1]", r#"{"a":1},"#.repeat(100_000));
+        assert_eq!(decode(&flood), json!({"metadata": {"name": "a"}, super::UNDECODABLE: true}));
+        assert_eq!(decode(&json!(flood).to_string())["spec"], flood);
+    }
 
     #[test]
     fn keeps_what_is_listed_and_tolerates_other_types() {

@@ -16,6 +16,8 @@ use super::outcome::{Outcome, Report};
 use super::resource::{HTTP_ROUTE, Resource, VIRTUAL_SERVICE};
 use super::view::Context;
 
+/// How many headers an HTTPRoute can set.
+pub const MOST_HEADERS: usize = 16;
 const ROUTED: &str = "Routed";
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -172,7 +174,8 @@ impl Routing {
     fn http_route(&self, route: &Route) -> Value {
         let rules = route.rules.iter().map(|rule| {
             let mut filters = self.filters();
-            for (name, value) in rule.headers.iter().flatten() {
+            // One more than fits is enough to have the route refused.
+            for (name, value) in rule.headers.iter().flatten().take(MOST_HEADERS + 1) {
                 set_header(&mut filters, name, value);
             }
             filters.extend(rule.rewrite.as_deref().filter(|rewrite| *rewrite != rule.prefix).map(rewrite_filter));

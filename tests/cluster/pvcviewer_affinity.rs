@@ -131,3 +131,14 @@ fn a_viewer_that_landed_on_another_node_is_required_to_join_the_holder() {
     ns.assert_at_rest("PVCViewer");
     assert!(is_required(&ns.exists("Deployment", "pvcviewer-files")));
 }
+
+#[test]
+fn a_running_viewer_that_fails_a_probe_is_not_moved_to_a_later_holder() {
+    let ns = World::shared().namespace();
+    claim(&ns, "data", &["ReadWriteOnce"]);
+    ns.create("PVCViewer", "files", viewer(Value::Null));
+    pod_of(&ns, "Deployment", "pvcviewer-files", Some("node-a"), json!({"phase": "Running"}));
+    holder(&ns, "later", "data", Some("node-a"));
+    ns.assert_at_rest("PVCViewer");
+    assert_eq!(ns.exists("Deployment", "pvcviewer-files")["metadata"]["generation"], 1);
+}

@@ -11,7 +11,7 @@ use crate::model::json::Json;
 use crate::model::names::NameRule;
 use crate::model::object::Object;
 use crate::model::pod::rules;
-use crate::model::route::{self, Mode};
+use crate::model::route::{self, MOST_HEADERS, Mode};
 
 codes! {
     BAD_HEADERS = "notebook-headers", Denies,
@@ -55,7 +55,6 @@ fn pod_can_run(pod_spec: &Value) -> Vec<Finding> {
 
 /// Never quotes a value, since a header may carry a token.
 fn headers_can_be_set(notebook: &Object, mode: Mode) -> Option<Finding> {
-    const MOST_UNDER_GATEWAY_API: usize = 16;
     let at = |message: String| BAD_HEADERS.at(annotation(HEADERS), message);
     let Ok(headers) = render::headers(notebook) else {
         return Some(
@@ -74,8 +73,8 @@ fn headers_can_be_set(notebook: &Object, mode: Mode) -> Option<Finding> {
             at(format!("a route cannot carry the value of {name:?}")).fix("Write one line of 1 to 4096 characters"),
         );
     }
-    (mode == Mode::GatewayApi && headers.len() > MOST_UNDER_GATEWAY_API)
-        .then(|| at(format!("an HTTPRoute sets at most {MOST_UNDER_GATEWAY_API} headers")).fix("Remove some"))
+    (mode == Mode::GatewayApi && headers.len() > MOST_HEADERS)
+        .then(|| at(format!("an HTTPRoute sets at most {MOST_HEADERS} headers")).fix("Remove some"))
 }
 
 fn idle_time_is_a_duration(notebook: &Object) -> Option<Finding> {

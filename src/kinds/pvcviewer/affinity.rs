@@ -87,10 +87,12 @@ struct Placement {
 impl Placement {
     /// What berth, or upstream with its hostname term, added to the user's pod spec to give `live`.
     fn of(live: &Value, written: &Value) -> Option<Self> {
-        let added = at(live, PREFERRED).items().last().filter(|last| !at(written, PREFERRED).items().contains(last))?;
-        let node = ["matchFields", "matchExpressions"]
-            .iter()
-            .find_map(|list| added["preference"][list][0]["values"][0].as_str())?;
+        let mut added =
+            at(live, PREFERRED).items().iter().filter(|term| !at(written, PREFERRED).items().contains(term));
+        let node = added.find_map(|term| {
+            let keys = [("matchFields", "metadata.name"), ("matchExpressions", "kubernetes.io/hostname")];
+            keys.iter().find_map(|(list, key)| term["preference"][list].find("key", key)["values"][0].as_str())
+        })?;
         let demands = |spec| at(spec, REQUIRED)[0]["matchFields"].items().len();
         Some(Self { node: node.to_owned(), is_required: demands(live) > demands(written) })
     }
@@ -116,18 +118,17 @@ pub fn place(viewer: &Object, written: &Value, cx: Context) -> (Value, bool) {
     };
     let live = &deployment["spec"]["template"]["spec"];
     let current = Placement::of(live, written);
-    let is_ready = deployment["status"]["readyReplicas"].number() > 0;
+    let pods = pod::of(cx.view, &PVC_VIEWER, viewer.namespace(), viewer.name()).unwrap_or_default();
+    // A pod that runs has its claim mounted, so moving it cannot help, even while it fails a probe.
+    let is_placed = deployment["status"]["readyReplicas"].number() > 0
+        || pods.iter().any(|pod| pod::is_live(pod) && pod["status"]["phase"] == "Running");
     let unmoved = Placement::apply(current.as_ref(), written);
-    if is_ready && viewer["spec"]["rwoScheduling"] == true && canonical::spec(&unmoved) == canonical::spec(live) {
+    if is_placed && viewer["spec"]["rwoScheduling"] == true && canonical::spec(&unmoved) == canonical::spec(live) {
         return (unmoved, false);
     }
     let wanted = holder_node(viewer, current.as_ref().map(|current| current.node.as_str()), cx).map(|node| {
-        let pods = pod::of(cx.view, &PVC_VIEWER, viewer.namespace(), viewer.name()).unwrap_or_default();
-        let is_astray = |pod: &Object| {
-            pod::is_live(pod)
-                && pod["status"]["phase"] != "Running"
-                && pod::node(pod).is_some_and(|landed| landed != node)
-        };
+        let is_astray =
+            |pod: &Object| pod::is_live(pod) && !is_placed && pod::node(pod).is_some_and(|landed| landed != node);
         // Once required it stays so: the replacement pod has no node yet, and would otherwise relax it again.
         let is_required = pods.iter().any(is_astray)
             || current.as_ref().is_some_and(|current| current.is_required && current.node == node);
@@ -135,12 +136,12 @@ pub fn place(viewer: &Object, written: &Value, cx: Context) -> (Value, bool) {
     });
     // A preference for a node that no longer holds the claim does no harm, and is not worth a restart.
     if wanted.is_none()
-        && !is_ready
+        && !is_placed
         && viewer["spec"]["rwoScheduling"] == true
         && current.as_ref().is_some_and(|current| !current.is_required)
     {
         return (unmoved, false);
     }
-    let must_move = !is_ready && viewer["spec"]["rwoScheduling"] == true && wanted != current;
+    let must_move = !is_placed && viewer["spec"]["rwoScheduling"] == true && wanted != current;
     (Placement::apply(wanted.as_ref(), written), must_move)
 }

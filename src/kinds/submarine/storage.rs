@@ -95,7 +95,8 @@ pub fn secrets(submarine: &Object, spec: &SubmarineSpec, cx: Context, plan: &mut
     let live = |resource, name| cx.view.get(resource, submarine.namespace(), name);
 
     // The database reads its password once, on an empty volume, so one generated later would be false.
-    let is_initialised = inherited(submarine, live(&CLAIM, "submarine-database-pvc")).is_some();
+    let volume = live(&CLAIM, "submarine-database-pvc");
+    let (is_volume_known, is_initialised) = (volume != Lookup::Unknown, inherited(submarine, volume).is_some());
     let (is_needed, root) = (root_secret(spec) == DATABASE_SECRET, live(&SECRET, DATABASE_SECRET));
     if is_needed && is_initialised && root.is_absent() {
         let message = format!(
@@ -109,7 +110,7 @@ pub fn secrets(submarine: &Object, spec: &SubmarineSpec, cx: Context, plan: &mut
         && inherited(submarine, root).is_none();
     plan.children.extend((!is_users).then(|| Child {
         generated: Some(ROOT_PASSWORD),
-        create: is_needed && !is_initialised,
+        create: is_needed && is_volume_known && !is_initialised,
         ..secret(DATABASE_SECRET, Value::Null).with_tenure(tenure(submarine))
     }));
 

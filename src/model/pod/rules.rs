@@ -25,10 +25,11 @@ pub fn check(field: &str, spec: &Value) -> Vec<Finding> {
         "container",
     ));
     findings.extend(names_are_usable(indexed(field, spec, "volumes"), "volume"));
+    let volumes = spec["volumes"].items().iter().map(|volume| volume["name"].text()).collect();
     for (path, container) in containers(spec) {
         let field = format!("{field}.{path}");
         findings.extend(has_an_image(&field, container));
-        findings.extend(mounts_resolve(&field, container, spec));
+        findings.extend(mounts_resolve(&field, container, &volumes));
         findings.extend(indexed(&field, container, "ports").filter_map(|(field, port)| has_a_number(&field, port)));
         findings.extend(memory_has_its_unit(&field, &container["resources"]));
         findings.extend(requests_fit_limits(&field, &container["resources"]));
@@ -136,8 +137,7 @@ fn has_an_image(field: &str, container: &Value) -> Option<Finding> {
     }
 }
 
-fn mounts_resolve(field: &str, container: &Value, spec: &Value) -> Vec<Finding> {
-    let volumes: BTreeSet<_> = spec["volumes"].items().iter().map(|volume| volume["name"].text()).collect();
+fn mounts_resolve(field: &str, container: &Value, volumes: &BTreeSet<&str>) -> Vec<Finding> {
     let (mut findings, mut paths) = (Vec::new(), BTreeSet::new());
     for (field, mount) in indexed(field, container, "volumeMounts") {
         let (name, path) = (mount["name"].text(), mount["mountPath"].text());
@@ -147,7 +147,7 @@ fn mounts_resolve(field: &str, container: &Value, spec: &Value) -> Vec<Finding> 
             );
         } else if !volumes.contains(name) {
             let finding = UNKNOWN_VOLUME.at(format!("{field}.name"), format!("no volume is named {}", quote(name)));
-            findings.push(finding.suggest(name, volumes.iter().copied().take(100), "Add it to the pod's volumes"));
+            findings.push(finding.suggest(name, volumes.iter().copied().take(32), "Add it to the pod's volumes"));
         }
         let field = field + ".mountPath";
         if path.is_empty() {

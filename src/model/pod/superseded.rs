@@ -13,8 +13,10 @@ pub fn deletion(set: &Object, pod: Object) -> Option<Deletion> {
     let latest =
         status["updateRevision"].as_str().filter(|_| status["observedGeneration"].number() >= set.generation())?;
     let is_stuck = pod.is_controlled_by(set) && !is_ready(&pod) && !pod.is_terminating();
-    let is_superseded =
-        pod.label("controller-revision-hash")? != latest && set["spec"]["updateStrategy"]["type"] != "OnDelete";
+    // Under either of these somebody is holding the update back, and a partition would bring the same pod again.
+    let strategy = &set["spec"]["updateStrategy"];
+    let is_held_back = strategy["type"] == "OnDelete" || strategy["rollingUpdate"]["partition"].number() > 0;
+    let is_superseded = pod.label("controller-revision-hash")? != latest && !is_held_back;
     let message = format!("pod {:?} was not ready and the spec has changed, so it was replaced", pod.name());
     (is_stuck && is_superseded).then(|| Deletion {
         resource: &POD,

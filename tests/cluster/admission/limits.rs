@@ -94,7 +94,7 @@ fn deep_nesting_is_an_ordinary_denial() {
         let response = serde_json::from_str::<Value>(&body).unwrap()["response"].take();
         assert_eq!(
             (code, &response["uid"], &response["status"]["details"]["causes"][0]["reason"]),
-            (200, &json!("u"), &json!("too-deep"))
+            (200, &json!("u"), &json!("too-complex"))
         );
     }
 }
