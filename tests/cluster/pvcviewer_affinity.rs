@@ -79,13 +79,16 @@ fn two_holders_on_one_node_add_a_term_beside_the_users_own() {
 
 #[test]
 fn a_claim_that_many_nodes_can_write_adds_no_term() {
-    let ns = held_on_node_a(&["ReadWriteOnce"]);
-    ns.patch("PersistentVolumeClaim", "data", json!({"metadata": {"finalizers": null}}));
-    ns.delete("PersistentVolumeClaim", "data");
-    claim(&ns, "data", &["ReadWriteOnce", "ReadWriteMany"]);
-    ns.create("PVCViewer", "files", viewer(Value::Null));
-    ns.reason("PVCViewer", "files", "Starting");
-    admission_prefers(&ns, Value::Null);
+    let ns = World::shared().namespace();
+    // Once admission has seen the second claim and its holder, it has seen the first.
+    for (name, modes) in [("many", &["ReadWriteOnce", "ReadWriteMany"][..]), ("data", &["ReadWriteOnce"])] {
+        claim(&ns, name, modes);
+        holder(&ns, name, name, Some("node-a"));
+    }
+    admission_prefers(&ns, json!([term("node-a")]));
+    let stored = ns.create("PVCViewer", "files", json!({"spec": {"pvc": "many", "rwoScheduling": true}}));
+    assert_eq!(stored["spec"]["podSpec"]["affinity"], Value::Null);
+    assert_eq!(*node_affinity(&ns.exists("Deployment", "pvcviewer-files")), Value::Null);
 }
 
 #[test]
