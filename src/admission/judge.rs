@@ -115,8 +115,13 @@ fn check_plan(
     let before = old.map(|old| kind.plan(&old, cx).children).unwrap_or_default();
     let mut findings = Vec::new();
     let mut is_named_well = !is_misnamed;
+    let previous_of = |child: &Child| find(&before, child.resource, child.name());
+    let has_new_template = |child: &Child| {
+        let is_new = |previous: &Child| previous.manifest["spec"]["template"] != child.manifest["spec"]["template"];
+        child.create && child.origin.is_some() && previous_of(child).is_none_or(is_new)
+    };
     for child in children.iter().filter(|child| child.create) {
-        let previous = find(&before, child.resource, child.name());
+        let previous = previous_of(child);
         if is_named_well
             && previous.is_none()
             && let Some(finding) = name_is_free(kinds, kind, &object, child, cx)
@@ -127,13 +132,13 @@ fn check_plan(
         if previous.is_none() && !child.is_route() && cx.view.lacks(child.resource) {
             findings.push(API_NOT_INSTALLED.at("spec", not_installed(child.resource).message));
         }
-        if let Some(origin) = &child.origin
-            && previous
-                .is_none_or(|previous| previous.manifest["spec"]["template"] != child.manifest["spec"]["template"])
-        {
+        if let Some(origin) = child.origin.as_ref().filter(|_| has_new_template(child)) {
             findings.extend(references_exist(object.namespace(), child, origin, previous, &children, cx));
-            judgement.trials.push(trial(kind, object.namespace(), child, previous, cx));
         }
+    }
+    for workload in children.into_iter().filter(has_new_template) {
+        let previous = previous_of(&workload);
+        judgement.trials.push(trial(kind, object.namespace(), workload, previous, cx));
     }
     add_findings(&mut judgement.findings, findings);
 }
@@ -193,20 +198,16 @@ fn references_exist(
     references::of(workload.pod_spec()).into_iter().take(MOST_REFERENCES).filter_map(check).collect()
 }
 
-fn trial(kind: &dyn Kind, namespace: &str, workload: &Child, previous: Option<&Child>, cx: Context) -> Trial {
-    let about = kind.about();
+fn trial(kind: &dyn Kind, namespace: &str, workload: Child, previous: Option<&Child>, cx: Context) -> Trial {
     let exists = |name: &str| matches!(cx.view.get(&SERVICE_ACCOUNT, namespace, name), Lookup::Found(_));
     let substitute_account = (!exists(pod::account(workload.pod_spec()).unwrap_or("default"))).then(|| {
         let any = || cx.view.keys(&SERVICE_ACCOUNT, namespace)?.into_iter().next().filter(|_| !exists("default"));
         any().map_or_else(|| "default".to_owned(), |key| key.name.into())
     });
-    let replaced = previous.and_then(|previous| {
-        let group = (about.workload_of)(&previous.manifest["spec"]["template"]["metadata"]["labels"])?;
-        pod::of(cx.view, about.resource, namespace, group)
-    });
+    let replaced = previous.map(|previous| kind.about().pods_of(namespace, &previous.manifest, cx.view));
     Trial {
         namespace: namespace.to_owned(),
-        workload: workload.clone(),
+        workload,
         previous: previous.cloned(),
         substitute_account,
         replaced: replaced.unwrap_or_default(),

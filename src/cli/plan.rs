@@ -297,7 +297,8 @@ async fn upstream(client: &Client, kinds: &Kinds) -> (Vec<String>, Vec<String>) 
         let expires = time(&lease["spec"]["renewTime"])
             .map(|renewed| renewed.as_second() + lease["spec"]["leaseDurationSeconds"].number());
         let is_held = !lease["spec"]["holderIdentity"].is_blank() && expires > Some(Timestamp::now().as_second());
-        let owner = kinds.iter().map(Kind::about).find(|about| is_held && about.upstream_lease == Some(lease.name()));
+        let owner =
+            kinds.iter().map(|kind| kind.about()).find(|about| is_held && about.upstream_lease == Some(lease.name()));
         live.extend(owner.map(|about| {
             format!(
                 "Lease {}/{} of the {} controller. Stop it before berth starts",

@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod client;
+mod raw;
 pub mod reading;
 pub mod status_schema;
 mod store;

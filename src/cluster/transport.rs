@@ -18,6 +18,8 @@ pub fn client(config: &kube::Config) -> anyhow::Result<kube::Client> {
         config.proxy_url.is_none(),
         "berth cannot reach the API server through a proxy; unset HTTPS_PROXY or proxy-url"
     );
+    // kube takes no provider but the process's own. It is there already if this is not the first client.
+    let _ = crate::pki::provider().install_default();
     let mut tcp = HttpConnector::new();
     tcp.enforce_http(false);
     tcp.set_nodelay(true);

@@ -1,6 +1,5 @@
 //! One watch for each resource, feeding the cache. A resource that a CRD provides may come and go.
 
-use std::borrow::Cow;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,15 +7,14 @@ use std::time::Duration;
 use futures::future::join_all;
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kube::api::{Api, ApiResource, ObjectMeta};
+use kube::api::{Api, ApiResource};
 use kube::runtime::watcher::{self, Event};
-use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 use tokio::time::timeout;
 use tracing::{debug, info, warn};
 
 use super::cache::{Cache, Listing};
 use super::client::Client;
+use super::raw::Raw;
 use super::{State, status_schema};
 use crate::engine::backoff::Backoff;
 use crate::model::object::{Key, Object};
@@ -191,8 +189,7 @@ fn events<const METADATA_ONLY: bool>(
     } else {
         Api::namespaced_with(client, namespace, &described)
     };
-    let decode =
-        move |raw: Raw<METADATA_ONLY>| resource.mask.decode_or_salvage(raw.json.get().as_bytes()).ok().map(Object);
+    let decode = move |raw: Raw<METADATA_ONLY>| resource.mask.decode_or_salvage(raw.json()).ok().map(Object);
     watcher::watcher(api, config.page_size(PAGE_SIZE)).filter_map(move |event| {
         std::future::ready(match event {
             Ok(Event::Init) => Some(Ok(Event::Init)),
@@ -203,62 +200,4 @@ fn events<const METADATA_ONLY: bool>(
             Err(error) => Some(Err(error)),
         })
     })
-}
-
-/// An object still as text, with only the resource version that the watcher needs. Any JSON object decodes as this.
-#[derive(Clone, Debug)]
-struct Raw<const METADATA_ONLY: bool> {
-    metadata: ObjectMeta,
-    json: Box<RawValue>,
-}
-
-impl<'de, const METADATA_ONLY: bool> Deserialize<'de> for Raw<METADATA_ONLY> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        struct Head {
-            metadata: Version,
-        }
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Version {
-            resource_version: Option<String>,
-        }
-        let json = Box::<RawValue>::deserialize(deserializer)?;
-        let resource_version =
-            serde_json::from_str::<Head>(json.get()).ok().and_then(|head| head.metadata.resource_version);
-        Ok(Self { metadata: ObjectMeta { resource_version, ..ObjectMeta::default() }, json })
-    }
-}
-
-impl<const METADATA_ONLY: bool> kube::Resource for Raw<METADATA_ONLY> {
-    type DynamicType = ApiResource;
-    type Scope = kube::core::DynamicResourceScope;
-
-    fn kind(resource: &ApiResource) -> Cow<'_, str> {
-        resource.kind.as_str().into()
-    }
-
-    fn group(resource: &ApiResource) -> Cow<'_, str> {
-        resource.group.as_str().into()
-    }
-
-    fn version(resource: &ApiResource) -> Cow<'_, str> {
-        resource.version.as_str().into()
-    }
-
-    fn plural(resource: &ApiResource) -> Cow<'_, str> {
-        resource.plural.as_str().into()
-    }
-
-    fn metadata_api() -> bool {
-        METADATA_ONLY
-    }
-
-    fn meta(&self) -> &ObjectMeta {
-        &self.metadata
-    }
-
-    fn meta_mut(&mut self) -> &mut ObjectMeta {
-        &mut self.metadata
-    }
 }

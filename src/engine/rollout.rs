@@ -46,10 +46,11 @@ pub fn advance(next: &mut Value, live: &Object, child: &Child, parent: &Object) 
         adopted
     });
     // Nobody has edited a first generation, so a difference there is the server's own and has yet to be recorded.
-    if live.generation() <= 1 {
+    let is_unedited = live.generation() <= 1;
+    if is_unedited {
         record.observe(held);
     }
-    let has_drifted = record.fingerprint(held) != record.expected();
+    let has_drifted = !is_unedited && record.fingerprint(held) != record.expected();
     let is_outdated = record.rendered != fresh.rendered;
     let differs = || Record::of(held, child, parent).rendered != fresh.rendered;
     let is_pending = (is_outdated || (record.adopted.is_some() && record.stored.is_some())) && differs();

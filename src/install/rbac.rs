@@ -57,7 +57,7 @@ pub fn manifests(kinds: &Kinds, namespace: &str, registers_webhooks: bool) -> Ve
         binding("Role", &local),
     ];
     own.into_iter()
-        .chain(kinds.iter().map(Kind::about).filter(|about| about.is_for_kubeflow_users).flat_map(user_roles))
+        .chain(kinds.iter().map(|kind| kind.about()).filter(|about| about.is_for_kubeflow_users).flat_map(user_roles))
         .collect()
 }
 

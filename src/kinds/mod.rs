@@ -1,7 +1,9 @@
 //! The kinds that berth serves. Each is pure, and the webhook, the reconciler and the offline commands call the same
 //! functions, so they cannot disagree.
 
+mod about;
 pub mod definition;
+mod examine;
 pub mod instance;
 pub mod notebook;
 pub mod pvcviewer;
@@ -16,17 +18,14 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use prometheus_client::registry::Registry;
 use serde_json::Value;
 
+pub use self::about::{About, Hooks};
+pub use self::examine::{Examined, add_findings, examine};
 use crate::model::child::Plan;
-use crate::model::codes::TOO_COMPLEX;
-use crate::model::finding::{Code, Finding};
-use crate::model::json::{Json, depth, size};
-use crate::model::mask::UNDECODABLE;
+use crate::model::finding::Finding;
 use crate::model::names::namespace_setting;
 use crate::model::object::Object;
 use crate::model::outcome::{Happening, Outcome, Report};
-use crate::model::resource::Resource;
 use crate::model::route::Routing;
-use crate::model::shape::{Misfits, Shape};
 use crate::model::view::{Context, View};
 
 pub static ALL: &[Registration] = &[
@@ -37,72 +36,8 @@ pub static ALL: &[Registration] = &[
     Registration::of::<instance::Controller>(),
 ];
 
-/// What the engine and the generators need to know of a kind.
-pub struct About {
-    /// As in `--controllers`.
-    pub name: &'static str,
-    pub resource: &'static Resource,
-    pub children: &'static [&'static Resource],
-    /// What it may delete.
-    pub prunes: &'static [&'static Resource],
-    /// Whatever else it reads through the view, beyond what every kind does.
-    pub reads: &'static [&'static Resource],
-    /// The workload that a pod with these labels belongs to. Other pods are not cached in full.
-    pub workload_of: fn(&Value) -> Option<&str>,
-    /// The source of its events, as upstream's clients know it.
-    pub event_source: &'static str,
-    /// The Lease of the controller that it replaces, if that has one.
-    pub upstream_lease: Option<&'static str>,
-    /// Whether Kubeflow's user roles get access to it.
-    pub is_for_kubeflow_users: bool,
-    /// Whether a child's name that is taken denies the object, or only warns.
-    pub denies_taken_names: bool,
-    pub codes: &'static [&'static Code],
-    pub crds: fn() -> Vec<Value>,
-}
-
-/// How the API server reaches one resource's rules.
-pub struct Hooks {
-    pub resource: &'static Resource,
-    pub versions: &'static [&'static str],
-    /// The webhook's name and path.
-    pub mutate: Option<(&'static str, &'static str)>,
-    pub validate: (&'static str, &'static str),
-    /// The annotations that the rules read. An update that changes neither these nor the spec skips the webhooks.
-    pub annotations: &'static [&'static str],
-    /// The spec field that stops the object when it turns false. Such an update skips the webhooks too.
-    pub switch: Option<&'static str>,
-    /// Whether the CRD keeps unknown spec fields, so that only the webhook can point them out.
-    pub keeps_unknown_fields: bool,
-    /// Fields whose values must not be shown.
-    pub secret_fields: &'static [&'static str],
-}
-
-impl Hooks {
-    pub const fn validating(
-        resource: &'static Resource,
-        versions: &'static [&'static str],
-        validate: (&'static str, &'static str),
-    ) -> Self {
-        Self {
-            resource,
-            versions,
-            mutate: None,
-            validate,
-            annotations: &[],
-            switch: None,
-            keeps_unknown_fields: false,
-            secret_fields: &[],
-        }
-    }
-}
-
 /// Admission for one resource. Except in `mutate`, objects have been through `examine` and hold no wrong types.
-pub trait Rules: Send + Sync {
-    fn hooks(&self) -> &'static Hooks;
-
-    fn shape(&self) -> &'static Shape;
-
+pub trait Rules: HasHooks + Send + Sync {
     /// Whether berth acts on this object at all. `None` for unknown.
     fn serves(&self, _object: &Object, _cx: Context) -> Option<bool> {
         Some(true)
@@ -122,9 +57,7 @@ pub trait Rules: Send + Sync {
     }
 }
 
-pub trait Kind: Rules {
-    fn about(&self) -> &'static About;
-
+pub trait Kind: Rules + HasAbout {
     /// Also called for an invalid object, whose plan is used only to stop it.
     fn plan(&self, object: &Object, cx: Context) -> Plan;
 
@@ -184,11 +117,31 @@ impl Site {
 }
 
 /// Builds a kind from its command-line settings.
-pub trait Configure: Kind + Sized + 'static {
+pub trait Configure: Sized + 'static {
     type Settings: Args;
     const ABOUT: &'static About;
 
     fn new(settings: Self::Settings, site: &Site) -> anyhow::Result<Self>;
+}
+
+pub trait HasAbout {
+    fn about(&self) -> &'static About;
+}
+
+pub trait HasHooks {
+    fn hooks(&self) -> &'static Hooks;
+}
+
+impl<K: Configure> HasAbout for K {
+    fn about(&self) -> &'static About {
+        K::ABOUT
+    }
+}
+
+impl<K: Configure> HasHooks for K {
+    fn hooks(&self) -> &'static Hooks {
+        K::ABOUT.hooks
+    }
 }
 
 pub struct Registration {
@@ -198,7 +151,7 @@ pub struct Registration {
 }
 
 impl Registration {
-    const fn of<K: Configure>() -> Self {
+    const fn of<K: Configure + Kind>() -> Self {
         Self {
             about: K::ABOUT,
             add_settings: K::Settings::augment_args,
@@ -228,65 +181,5 @@ impl Kinds {
             let auxiliary = kind.auxiliary_rules().map(|rules| Subject { rules, kind: None });
             std::iter::once(Subject { rules: kind, kind: Some(kind) }).chain(auxiliary)
         })
-    }
-}
-
-impl About {
-    /// Every resource that a pass or an admission of this kind may read.
-    pub fn resources(&self) -> impl Iterator<Item = &'static Resource> {
-        use crate::model::resource::{CLAIM, CONFIG_MAP_NAME, DEFINITION, POD, SECRET_NAME, SERVICE_ACCOUNT, WARNING};
-        let shared = [&DEFINITION, &POD, &CLAIM, &SERVICE_ACCOUNT, &WARNING, &SECRET_NAME, &CONFIG_MAP_NAME];
-        std::iter::once(self.resource)
-            .chain(self.children.iter().copied())
-            .chain(self.reads.iter().copied())
-            .chain(shared)
-    }
-}
-
-/// An object that is safe to render, with what is wrong with it.
-pub struct Examined {
-    pub object: Object,
-    pub findings: Vec<Finding>,
-    /// Fields that do not exist as far as berth knows. In a cluster the API server is the judge of those.
-    pub unknown: Vec<Finding>,
-}
-
-/// Holds the object to its shape, then to its rules.
-pub fn examine(rules: &dyn Rules, mut object: Object) -> Examined {
-    const DEEPEST: usize = 64;
-    /// Bounds the time and memory that the rules can take, some of which compare each item with every other.
-    const MOST_VALUES: usize = 10_000;
-    if object.get(UNDECODABLE).is_some() || depth(&object["spec"]) > DEEPEST || size(&object["spec"]) > MOST_VALUES {
-        object.unset(&["spec"]);
-        let finding = TOO_COMPLEX
-            .at(
-                "spec",
-                format!("the spec nests more than {DEEPEST} levels deep or holds more than {MOST_VALUES} values"),
-            )
-            .fix("Remove the excess");
-        return Examined { object, findings: vec![finding], unknown: Vec::new() };
-    }
-    let Misfits { mut findings, mut unknown, unfamiliar } = rules.shape().conform(&mut object);
-    if rules.hooks().keeps_unknown_fields {
-        findings.append(&mut unknown);
-    }
-    unknown.extend(unfamiliar);
-    add_findings(&mut findings, rules.validate(&object));
-    Examined { object, findings, unknown }
-}
-
-/// Adds those of `more` that are about a field with no error yet, since one slip often trips several checks.
-pub fn add_findings(findings: &mut Vec<Finding>, more: Vec<Finding>) {
-    /// Far more than anyone reads, and a bound on the work that a huge object can cause.
-    const MOST: usize = 200;
-    let known = findings.len().min(MOST);
-    for finding in more {
-        let explains = |earlier: &Finding| earlier.is_error() && finding.is_within(&earlier.field);
-        if findings.len() >= MOST && (!finding.is_error() || findings.len() >= 2 * MOST) {
-            continue;
-        }
-        if !findings[..known].iter().any(explains) && !findings.contains(&finding) {
-            findings.push(finding);
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! The annotation in which berth notes what a workload's pod template was, and what the user had asked for then.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::child::{Child, REFRESH};
 use super::json::{Json, fingerprint};
@@ -77,11 +77,8 @@ impl Record {
         let ours = |map: &str, keys: &[String]| -> Map<_, _> {
             keys.iter().map(|key| (key.clone(), template["metadata"][map][key].clone())).collect()
         };
-        fingerprint(json!([
-            ours("labels", &self.labels),
-            ours("annotations", &self.annotations),
-            canonical::spec(&template["spec"])
-        ]))
+        let (labels, annotations) = (ours("labels", &self.labels), ours("annotations", &self.annotations));
+        fingerprint(Value::Array(vec![labels.into(), annotations.into(), canonical::spec(&template["spec"])]))
     }
 
     pub fn expected(&self) -> &str {

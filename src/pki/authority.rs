@@ -55,13 +55,18 @@ fn parameters(
     Ok(parameters)
 }
 
+/// Every handshake signs with it, and rcgen's default of P-384 makes that twenty times as slow.
+fn new_key() -> Result<KeyPair, rcgen::Error> {
+    KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)
+}
+
 impl Pair {
     pub fn new_ca(now: Timestamp, validity: Duration) -> anyhow::Result<Self> {
         // Two CAs share a bundle during a rotation, so each has a name of its own.
         let mut parameters = parameters(Vec::new(), &format!("berth CA {:08x}", fastrand::u32(..)), now, validity)?;
         parameters.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
         parameters.key_usages = vec![KeyUsagePurpose::KeyCertSign, KeyUsagePurpose::DigitalSignature];
-        let key = KeyPair::generate()?;
+        let key = new_key()?;
         Ok(Self { certificate: parameters.self_signed(&key)?.pem(), key: key.serialize_pem() })
     }
 
@@ -70,7 +75,7 @@ impl Pair {
         let mut parameters = parameters(names.to_vec(), "berth", now, LEAF_VALIDITY)?;
         parameters.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         parameters.use_authority_key_identifier_extension = true;
-        let key = KeyPair::generate()?;
+        let key = new_key()?;
         Ok(Self { certificate: parameters.signed_by(&key, &issuer)?.pem(), key: key.serialize_pem() })
     }
 }

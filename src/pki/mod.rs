@@ -14,6 +14,7 @@ use anyhow::Context;
 use futures::future::BoxFuture;
 use futures::{FutureExt, StreamExt};
 use kube::runtime::watcher;
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::server::WebPkiClientVerifier;
@@ -122,13 +123,16 @@ pub fn start(
     Ok((acceptor(settings, resolver)?, upkeep.boxed()))
 }
 
+/// For both sides of TLS. rustls would put P-384 first, which takes ring twenty times as long as X25519.
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with no more than a C compiler")]
-fn provider() -> Arc<rustls::crypto::CryptoProvider> {
-    Arc::new(rustls::crypto::ring::default_provider())
+pub fn provider() -> CryptoProvider {
+    use rustls::crypto::ring::{default_provider, kx_group};
+    CryptoProvider { kx_groups: vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1], ..default_provider() }
 }
 
 fn acceptor(settings: &Settings, resolver: Arc<Resolver>) -> anyhow::Result<TlsAcceptor> {
-    let builder = rustls::ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
+    let builder =
+        rustls::ServerConfig::builder_with_provider(provider().into()).with_safe_default_protocol_versions()?;
     let builder = match &settings.client_ca {
         None => builder.with_no_client_auth(),
         Some(path) => {
@@ -137,7 +141,7 @@ fn acceptor(settings: &Settings, resolver: Arc<Resolver>) -> anyhow::Result<TlsA
                 for certificate in CertificateDer::pem_file_iter(path)? {
                     roots.add(certificate?)?;
                 }
-                anyhow::Ok(WebPkiClientVerifier::builder_with_provider(Arc::new(roots), provider()).build()?)
+                anyhow::Ok(WebPkiClientVerifier::builder_with_provider(Arc::new(roots), provider().into()).build()?)
             };
             builder.with_client_cert_verifier(
                 verifier().with_context(|| format!("--client-ca {} holds no usable CA certificate", path.display()))?,

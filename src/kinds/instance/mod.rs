@@ -72,6 +72,7 @@ static DATA_VOLUME: Resource =
 static ABOUT: About = About {
     name: "instance",
     resource: &INSTANCE,
+    hooks: &HOOKS,
     children: &[
         &SECRET,
         &SERVICE,
@@ -105,6 +106,7 @@ static HOOKS: Hooks = Hooks {
     ..Hooks::validating(
         &INSTANCE,
         &["v1alpha2"],
+        &SHAPE,
         ("validate.instance.crownlabs.polito.it", "/validator-v1alpha2-instance"),
     )
 };
@@ -187,14 +189,6 @@ impl Configure for Controller {
 }
 
 impl Rules for Controller {
-    fn hooks(&self) -> &'static Hooks {
-        &HOOKS
-    }
-
-    fn shape(&self) -> &'static Shape {
-        &SHAPE
-    }
-
     fn serves(&self, instance: &Object, cx: Context) -> Option<bool> {
         match &self.settings.namespace_selector {
             Some(selector) if !selector.selects_all() => cx
@@ -221,10 +215,6 @@ impl Rules for Controller {
 }
 
 impl Kind for Controller {
-    fn about(&self) -> &'static About {
-        &ABOUT
-    }
-
     fn plan(&self, instance: &Object, cx: Context) -> Plan {
         render::plan(self, instance, cx)
     }

@@ -9,7 +9,7 @@ use super::environment::amount;
 use super::mounts::{MY_DRIVE, volume_part};
 use super::settings::Settings;
 use super::{INSTANCE, SHARED_VOLUME, TEMPLATE};
-use crate::kinds::{Hooks, Rules, definition};
+use crate::kinds::{HasHooks, Hooks, Rules, definition};
 use crate::model::codes::{DUPLICATE, INVALID_NAME, INVALID_VALUE, MISSING_FIELD};
 use crate::model::finding::{Finding, quote};
 use crate::model::names;
@@ -27,21 +27,20 @@ const MOST_ENVIRONMENTS: usize = 10;
 static HOOKS: Hooks = Hooks::validating(
     &TEMPLATE,
     &["v1alpha2"],
+    &SHAPE,
     ("template.berth.dev", "/validate-crownlabs-polito-it-v1alpha2-template"),
 );
 static SHAPE: LazyLock<Shape> = LazyLock::new(|| definition::shape(&super::template_crd()));
 
 pub struct TemplateRules(pub Settings);
 
-impl Rules for TemplateRules {
+impl HasHooks for TemplateRules {
     fn hooks(&self) -> &'static Hooks {
         &HOOKS
     }
+}
 
-    fn shape(&self) -> &'static Shape {
-        &SHAPE
-    }
-
+impl Rules for TemplateRules {
     fn validate(&self, template: &Object) -> Vec<Finding> {
         let spec = template.spec::<TemplateSpec>();
         let mut findings: Vec<_> = has_some_environments(&spec).into_iter().collect();

@@ -35,6 +35,7 @@ const HEADERS: &str = "notebooks.kubeflow.org/http-headers-request-set";
 static ABOUT: About = About {
     name: "notebook",
     resource: &NOTEBOOK,
+    hooks: &HOOKS,
     children: &[&STATEFUL_SET, &SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE],
     prunes: &[&SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE, &POD],
     reads: &[&NAMESPACE, &culling::ACTIVITY],
@@ -57,6 +58,7 @@ static HOOKS: Hooks = Hooks {
     ..Hooks::validating(
         &NOTEBOOK,
         &["v1", "v1beta1", "v1alpha1"],
+        &SHAPE,
         ("notebook.berth.dev", "/validate-kubeflow-org-v1-notebook"),
     )
 };
@@ -104,24 +106,12 @@ impl Configure for Controller {
 }
 
 impl Rules for Controller {
-    fn hooks(&self) -> &'static Hooks {
-        &HOOKS
-    }
-
-    fn shape(&self) -> &'static Shape {
-        &SHAPE
-    }
-
     fn validate(&self, notebook: &Object) -> Vec<Finding> {
         admit::validate(notebook, self.routing.mode)
     }
 }
 
 impl Kind for Controller {
-    fn about(&self) -> &'static About {
-        &ABOUT
-    }
-
     fn plan(&self, notebook: &Object, cx: Context) -> Plan {
         let mut plan = render::plan(self, notebook, cx);
         if let Some(verdict) = culling::assess(&self.settings.culling, notebook, cx) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Controller, culling, is_stopped, pod_of, render};
+use super::{ABOUT, Controller, culling, is_stopped, pod_of, render};
 use crate::model::condition::{Cause, Condition, READY};
 use crate::model::json::Json;
 use crate::model::object::{Object, stamp};
@@ -19,7 +19,7 @@ pub fn report(controller: &Controller, notebook: &Object, outcome: &Outcome, cx:
             STOPPED,
             format!("it is stopped; remove the annotation {} to start it", super::STOPPED),
         )),
-        false => cause::not_ready(cx.view, set.as_ref(), pod.as_slice()),
+        false => ABOUT.not_ready(set.as_ref(), cx.view),
     });
     let culling = culling::assess(&controller.settings.culling, notebook, cx).unwrap_or_default();
     let fields = json!({

@@ -18,7 +18,7 @@ use crate::model::condition::Condition;
 use crate::model::finding::Finding;
 use crate::model::object::Object;
 use crate::model::outcome::{Outcome, Report};
-use crate::model::pod::{self, cause, image};
+use crate::model::pod::image;
 use crate::model::resource::{DEPLOYMENT, HTTP_ROUTE, Resource, SERVICE, VIRTUAL_SERVICE};
 use crate::model::route::Routing;
 use crate::model::shape::Shape;
@@ -29,6 +29,7 @@ static PVC_VIEWER: Resource = Resource::custom("kubeflow.org", "v1alpha1", "PVCV
 static ABOUT: About = About {
     name: "pvcviewer",
     resource: &PVC_VIEWER,
+    hooks: &HOOKS,
     children: &[&DEPLOYMENT, &SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE],
     prunes: &[&SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE],
     reads: &[],
@@ -50,7 +51,12 @@ static ABOUT: About = About {
 
 static HOOKS: Hooks = Hooks {
     mutate: Some(("mpvcviewer.kb.io", "/mutate-kubeflow-org-v1alpha1-pvcviewer")),
-    ..Hooks::validating(&PVC_VIEWER, &["v1alpha1"], ("vpvcviewer.kb.io", "/validate-kubeflow-org-v1alpha1-pvcviewer"))
+    ..Hooks::validating(
+        &PVC_VIEWER,
+        &["v1alpha1"],
+        &SHAPE,
+        ("vpvcviewer.kb.io", "/validate-kubeflow-org-v1alpha1-pvcviewer"),
+    )
 };
 
 static SHAPE: LazyLock<Shape> =
@@ -88,14 +94,6 @@ impl Configure for Controller {
 }
 
 impl Rules for Controller {
-    fn hooks(&self) -> &'static Hooks {
-        &HOOKS
-    }
-
-    fn shape(&self) -> &'static Shape {
-        &SHAPE
-    }
-
     fn mutate(&self, viewer: &mut Object, old: Option<&Object>, cx: Context) -> Vec<Finding> {
         defaults::fill(self, viewer, old, cx)
     }
@@ -106,10 +104,6 @@ impl Rules for Controller {
 }
 
 impl Kind for Controller {
-    fn about(&self) -> &'static About {
-        &ABOUT
-    }
-
     fn plan(&self, viewer: &Object, cx: Context) -> Plan {
         render::plan(self, viewer, cx)
     }
@@ -117,8 +111,7 @@ impl Kind for Controller {
     fn report(&self, viewer: &Object, outcome: &Outcome, cx: Context) -> Report {
         let name = render::child_name(viewer);
         let deployment = cx.owned(viewer, &DEPLOYMENT, &name);
-        let pods = pod::of(cx.view, &PVC_VIEWER, viewer.namespace(), viewer.name()).unwrap_or_default();
-        let not_running = cause::not_ready(cx.view, deployment.as_ref(), &pods);
+        let not_running = ABOUT.not_ready(deployment.as_ref(), cx.view);
         let url = self.url(viewer);
         let is_ready = not_running.is_none() && (url.is_none() || cx.owned(viewer, &SERVICE, &name).is_some());
         let mut report =

@@ -33,6 +33,7 @@ static SUBMARINE: Resource = Resource::custom("submarine.apache.org", "v1", "Sub
 static ABOUT: About = About {
     name: "submarine",
     resource: &SUBMARINE,
+    hooks: &HOOKS,
     children: &[
         &ROLE,
         &ROLE_BINDING,
@@ -64,7 +65,12 @@ static ABOUT: About = About {
 static HOOKS: Hooks = Hooks {
     annotations: &[storage::RETAIN],
     secret_fields: &["spec.minio.accessKey", "spec.minio.secretKey", "spec.server.env"],
-    ..Hooks::validating(&SUBMARINE, &["v1"], ("submarine.berth.dev", "/validate-submarine-apache-org-v1-submarine"))
+    ..Hooks::validating(
+        &SUBMARINE,
+        &["v1"],
+        &SHAPE,
+        ("submarine.berth.dev", "/validate-submarine-apache-org-v1-submarine"),
+    )
 };
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(|| {
@@ -149,14 +155,6 @@ impl Settings {
 }
 
 impl Rules for Controller {
-    fn hooks(&self) -> &'static Hooks {
-        &HOOKS
-    }
-
-    fn shape(&self) -> &'static Shape {
-        &SHAPE
-    }
-
     fn validate(&self, submarine: &Object) -> Vec<Finding> {
         admit::validate(self, submarine)
     }
@@ -167,10 +165,6 @@ impl Rules for Controller {
 }
 
 impl Kind for Controller {
-    fn about(&self) -> &'static About {
-        &ABOUT
-    }
-
     fn plan(&self, submarine: &Object, cx: Context) -> Plan {
         render::plan(self, submarine, cx)
     }

@@ -5,13 +5,13 @@ use serde_json::json;
 use super::api::SubmarineSpec;
 use super::components::{self, Component};
 use super::render::{self, RESOURCE_EXISTS, ROUTE};
-use super::{Controller, SUBMARINE, storage};
+use super::{ABOUT, Controller, storage};
 use crate::model::child::{REFRESH, is_route};
 use crate::model::condition::{Cause, Condition, Notice, READY};
 use crate::model::json::Json;
 use crate::model::object::Object;
 use crate::model::outcome::{Failure, NAME_TAKEN, Outcome, Report};
-use crate::model::pod::{self, cause};
+use crate::model::pod::cause;
 use crate::model::record::Record;
 use crate::model::resource::CLAIM;
 use crate::model::view::Context;
@@ -24,7 +24,7 @@ pub fn report(controller: &Controller, submarine: &Object, outcome: &Outcome, cx
     });
     let wanted = || components.iter().filter(|(component, _)| component.is_enabled);
     let causes: Vec<_> =
-        wanted().map(|(component, live)| (component.key, not_ready(submarine, component, live.as_ref(), cx))).collect();
+        wanted().map(|(component, live)| (component.key, ABOUT.not_ready(live.as_ref(), cx.view))).collect();
 
     let blocker = blocker(outcome);
     let refusal = || {
@@ -107,11 +107,6 @@ pub fn report(controller: &Controller, submarine: &Object, outcome: &Outcome, cx
         .notices
         .extend(components.iter().filter_map(|(component, live)| inherited_script(component, live.as_ref()?)));
     report
-}
-
-fn not_ready(submarine: &Object, component: &Component, live: Option<&Object>, cx: Context) -> Option<Cause> {
-    let pods = pod::of(cx.view, &SUBMARINE, submarine.namespace(), &component.name()).unwrap_or_default();
-    cause::not_ready(cx.view, live, &pods)
 }
 
 /// The first component in trouble, or else all that are starting.

@@ -17,7 +17,7 @@ use crate::model::json::Json;
 use crate::model::names::namespace_setting;
 use crate::model::object::Object;
 use crate::model::outcome::{Outcome, Report};
-use crate::model::pod::{self, cause, image};
+use crate::model::pod::image;
 use crate::model::resource::{DEPLOYMENT, Resource, SERVICE};
 use crate::model::shape::Shape;
 use crate::model::view::Context;
@@ -28,6 +28,7 @@ const TENSORBOARD: &str = "tensorboard";
 static ABOUT: About = About {
     name: "viewer",
     resource: &VIEWER,
+    hooks: &HOOKS,
     children: &[&DEPLOYMENT, &SERVICE],
     prunes: &[&VIEWER],
     reads: &[],
@@ -42,7 +43,7 @@ static ABOUT: About = About {
 
 static HOOKS: Hooks = Hooks {
     keeps_unknown_fields: true,
-    ..Hooks::validating(&VIEWER, &["v1beta1"], ("viewer.berth.dev", "/validate-kubeflow-org-v1beta1-viewer"))
+    ..Hooks::validating(&VIEWER, &["v1beta1"], &SHAPE, ("viewer.berth.dev", "/validate-kubeflow-org-v1beta1-viewer"))
 };
 
 static SHAPE: LazyLock<Shape> =
@@ -92,14 +93,6 @@ impl Configure for Controller {
 }
 
 impl Rules for Controller {
-    fn hooks(&self) -> &'static Hooks {
-        &HOOKS
-    }
-
-    fn shape(&self) -> &'static Shape {
-        &SHAPE
-    }
-
     fn serves(&self, viewer: &Object, _: Context) -> Option<bool> {
         Some(self.0.viewer_namespace.as_ref().is_none_or(|served| served == viewer.namespace()))
     }
@@ -114,10 +107,6 @@ impl Rules for Controller {
 }
 
 impl Kind for Controller {
-    fn about(&self) -> &'static About {
-        &ABOUT
-    }
-
     fn plan(&self, viewer: &Object, cx: Context) -> Plan {
         let deletions = cap::evictions(self.0.viewer_max, viewer, cx);
         let is_evicted = deletions.iter().any(|deletion| deletion.object.name() == viewer.name());
@@ -126,10 +115,8 @@ impl Kind for Controller {
     }
 
     fn report(&self, viewer: &Object, outcome: &Outcome, cx: Context) -> Report {
-        let not_ready = outcome.blocker("").or_else(|| {
-            let pods = pod::of(cx.view, &VIEWER, viewer.namespace(), viewer.name()).unwrap_or_default();
-            cause::not_ready(cx.view, cx.owned(viewer, &DEPLOYMENT, &render::deployment_name(viewer)).as_ref(), &pods)
-        });
+        let deployment = cx.owned(viewer, &DEPLOYMENT, &render::deployment_name(viewer));
+        let not_ready = outcome.blocker("").or_else(|| ABOUT.not_ready(deployment.as_ref(), cx.view));
         Report::new(json!({}), not_ready.as_ref())
     }
 

@@ -30,15 +30,6 @@ pub fn is_rolled_out(workload: &Object) -> bool {
         && status["replicas"].number() <= status["updatedReplicas"].number()
 }
 
-/// `None` if the workload is ready.
-pub fn not_ready(view: &dyn View, workload: Option<&Object>, pods: &[Object]) -> Option<Cause> {
-    match workload {
-        Some(workload) if is_rolled_out(workload) => None,
-        Some(workload) => Some(diagnose(view, workload, pods)),
-        None => Some(starting()),
-    }
-}
-
 /// The same for every step of a healthy start, so that one costs no status writes.
 pub fn starting() -> Cause {
     Cause::waiting(STARTING, "the pod is starting")

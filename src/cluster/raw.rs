@@ -1,0 +1,70 @@
+//! An object as kube's watcher sees it: still text, so that any JSON decodes and a mask can trim it afterwards.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use kube::api::{ApiResource, ObjectMeta};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(transparent)]
+pub struct Raw<const METADATA_ONLY: bool> {
+    json: Box<RawValue>,
+    /// Only the resource version. Finding it takes another scan of the text, which the items of a list are spared.
+    #[serde(skip)]
+    metadata: OnceLock<ObjectMeta>,
+}
+
+impl<const METADATA_ONLY: bool> Raw<METADATA_ONLY> {
+    pub fn json(&self) -> &[u8] {
+        self.json.get().as_bytes()
+    }
+
+    fn resource_version(&self) -> Option<String> {
+        #[derive(Deserialize)]
+        struct Head {
+            metadata: Version,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Version {
+            resource_version: Option<String>,
+        }
+        serde_json::from_slice::<Head>(self.json()).ok()?.metadata.resource_version
+    }
+}
+
+impl<const METADATA_ONLY: bool> kube::Resource for Raw<METADATA_ONLY> {
+    type DynamicType = ApiResource;
+    type Scope = kube::core::DynamicResourceScope;
+
+    fn kind(resource: &ApiResource) -> Cow<'_, str> {
+        resource.kind.as_str().into()
+    }
+
+    fn group(resource: &ApiResource) -> Cow<'_, str> {
+        resource.group.as_str().into()
+    }
+
+    fn version(resource: &ApiResource) -> Cow<'_, str> {
+        resource.version.as_str().into()
+    }
+
+    fn plural(resource: &ApiResource) -> Cow<'_, str> {
+        resource.plural.as_str().into()
+    }
+
+    fn metadata_api() -> bool {
+        METADATA_ONLY
+    }
+
+    fn meta(&self) -> &ObjectMeta {
+        self.metadata.get_or_init(|| ObjectMeta { resource_version: self.resource_version(), ..ObjectMeta::default() })
+    }
+
+    fn meta_mut(&mut self) -> &mut ObjectMeta {
+        self.meta();
+        self.metadata.get_mut().expect("it has just been read")
+    }
+}
