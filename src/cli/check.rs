@@ -27,8 +27,7 @@ pub struct Options {
 
 pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let sources = source::read(&options.input.paths, &options.input.namespace);
-    let files =
-        Files::new(sources.iter().flat_map(|source| &source.documents).map(|document| &document.object), Rest::Unknown);
+    let files = Files::of(&sources, Rest::Unknown);
     let (mut diagnostics, mut checked, mut skipped) = (Vec::new(), 0, 0);
     let mut other_kinds = BTreeSet::new();
     for source in &sources {

@@ -13,6 +13,7 @@ use crate::model::object::Object;
 
 /// An API server has several connections, and a cluster several API servers.
 const ANSWERS_IN_A_ROW: u32 = 5;
+const ANSWERS: &str = "admission answers";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,10 +30,10 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let (namespace, started) =
         (options.namespace.as_deref().unwrap_or(client.kube.default_namespace()), Instant::now());
     for hooks in kinds.subjects().map(|subject| subject.rules.hooks()) {
-        let mut answers = 0;
+        let (mut answers, mut verdict) = (0, "");
         while answers < ANSWERS_IN_A_ROW {
             match ask(&client, hooks, namespace).await {
-                Ok(()) => answers += 1,
+                Ok(said) => (answers, verdict) = (answers + 1, said),
                 Err(why) if started.elapsed() > options.timeout => {
                     eprintln!("error: no answer for {}: {why}", hooks.resource.kind);
                     return Ok(ExitCode::FAILURE);
@@ -43,13 +44,13 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
                 }
             }
         }
-        print(&format!("{}: admission answers\n", hooks.resource.kind));
+        print(&format!("{}: {verdict}\n", hooks.resource.kind));
     }
     Ok(ExitCode::SUCCESS)
 }
 
 /// An empty spec gets a denial from berth, or a warning where berth does not serve the namespace.
-async fn ask(client: &Client, Hooks { resource, .. }: &Hooks, namespace: &str) -> Result<(), String> {
+async fn ask(client: &Client, Hooks { resource, .. }: &Hooks, namespace: &str) -> Result<&'static str, String> {
     let metadata = json!({"generateName": "berth-ping-", "namespace": namespace});
     let reply = client
         .dry_run(
@@ -60,9 +61,12 @@ async fn ask(client: &Client, Hooks { resource, .. }: &Hooks, namespace: &str) -
         )
         .await;
     match reply.body {
-        Err(error) if error.code == 422 => Ok(()),
+        Err(error) if error.is_invalid() && error.message.contains("denied the request") => Ok(ANSWERS),
+        Err(error) if error.is_invalid() => {
+            Ok("not checked, since the installed CRD refuses the test object by itself")
+        }
         Err(error) => Err(error.message),
-        Ok(_) if reply.warnings.iter().any(|warning| warning.contains("berth")) => Ok(()),
+        Ok(_) if reply.warnings.iter().any(|warning| warning.contains("berth")) => Ok(ANSWERS),
         Ok(_) => Err("the API server does not call berth's webhook; is its configuration installed?".to_owned()),
     }
 }

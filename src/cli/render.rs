@@ -30,8 +30,7 @@ pub struct Options {
 
 pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let sources = source::read(&options.input.paths, &options.input.namespace);
-    let files =
-        Files::new(sources.iter().flat_map(|source| &source.documents).map(|document| &document.object), Rest::Absent);
+    let files = Files::of(&sources, Rest::Absent);
     let (mut diagnostics, mut children) = (Vec::new(), Vec::<Value>::new());
     for source in &sources {
         diagnostics.extend(Diagnostic::unreadable(source));

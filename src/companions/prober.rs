@@ -16,7 +16,7 @@ use tokio::time::{MissedTickBehavior, interval, timeout};
 use crate::cluster::cache::Cache;
 use crate::cluster::reading::Reading;
 use crate::kinds::About;
-use crate::kinds::notebook::culling::{ACTIVITY, Activity, Probe, Probing};
+use crate::kinds::notebook::activity::{ACTIVITY, Activity, Probe, Probing};
 use crate::model::mask::Mask::{self, Keep, Only};
 use crate::model::object::{Key, Object};
 use crate::model::view::View;
@@ -38,7 +38,7 @@ pub async fn run(about: &About, probing: &Probing, cache: &Cache) {
         }
         futures::stream::iter(reading.keys(about.resource, "").unwrap_or_default())
     });
-    // Rounds overlap, so that a server that hangs delays only its own next probe.
+    // Rounds overlap, so that a server that hangs takes one place and holds up no round.
     let due = rounds.filter(|key| std::future::ready(in_flight.lock().insert(key.clone())));
     let in_flight = &in_flight;
     due.for_each_concurrent(CONCURRENT_PROBES, |key| async move {

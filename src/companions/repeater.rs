@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use kube::runtime::watcher::{self, Event};
+use tracing::warn;
 
 use crate::cluster::cache::Cache;
 use crate::cluster::client::Client;
 use crate::cluster::watch::{Signal, signals};
+use crate::engine::backoff::Backoff;
 use crate::engine::events;
 use crate::kinds::About;
 use crate::model::condition::Notice;
@@ -29,6 +31,7 @@ static EVENTS: Resource = Resource::built_in("", "v1", "Event", "events").watchi
 ]));
 
 const CONCURRENT_WRITES: usize = 8;
+const RETRY: Backoff = Backoff { first: Duration::from_secs(1), longest: Duration::from_secs(60) };
 
 pub async fn run(about: &'static About, client: &Client, cache: &Cache) {
     let hasher = RandomState::new();
@@ -36,8 +39,12 @@ pub async fn run(about: &'static About, client: &Client, cache: &Cache) {
     let selector = format!("fieldSelector=involvedObject.kind%3D{}", about.resource.kind);
     let mut earlier = HashSet::new();
     let note = |event: Object| hasher.hash_one((event["involvedObject"]["uid"].text(), event["message"].text()));
-    while client.scan(&EVENTS, "", &selector, |event| earlier.extend([note(event)])).await.is_err() {
-        tokio::time::sleep(Duration::from_secs(2)).await;
+    for failures in 1.. {
+        let Err(error) = client.scan(&EVENTS, "", &selector, |event| earlier.extend([note(event)])).await else {
+            break;
+        };
+        warn!(%error, "events cannot be listed, so none is repeated yet; retrying");
+        tokio::time::sleep(RETRY.delay(failures)).await;
     }
 
     let watch = |kind| {

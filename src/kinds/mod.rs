@@ -97,13 +97,13 @@ pub trait Kind: Rules + HasAbout {
 /// Work beside the reconciler that needs the network, and so cannot live in a pure kind.
 pub enum Companion {
     EventRepeater,
-    ActivityProber(notebook::culling::Probing),
+    ActivityProber(notebook::activity::Probing),
 }
 
 /// The settings that more than one kind reads.
 #[derive(Clone, Debug, Args)]
 pub struct Site {
-    /// Where the Lease and the CA Secret live [default: the pod's namespace; outside a pod, default]
+    /// Where the Lease and the CA Secret live [default: the pod's namespace; outside a pod, default, but berth-system in `manifests`]
     #[arg(long, value_name = "NAMESPACE", value_parser = namespace_setting)]
     pub system_namespace: Option<String>,
     #[command(flatten)]

@@ -150,8 +150,7 @@ impl Child {
 
     /// Whether it asks for a workload that does not run.
     pub fn is_stopped(&self) -> bool {
-        let spec = &self.manifest["spec"];
-        spec["replicas"] == 0 || spec["running"] == false || spec["runStrategy"] == "Halted"
+        is_stopped(&self.manifest)
     }
 
     /// The manifest with its type and namespace.
@@ -162,6 +161,12 @@ impl Child {
         manifest.set(&["metadata", "namespace"], namespace);
         manifest
     }
+}
+
+/// Whether a workload, or a patch to one, says that it is not to run.
+pub fn is_stopped(workload: &Value) -> bool {
+    let spec = &workload["spec"];
+    spec["replicas"] == 0 || spec["running"] == false || spec["runStrategy"] == "Halted"
 }
 
 pub fn is_route(resource: &Resource) -> bool {

@@ -8,7 +8,7 @@ codes! {
         "env: [{name: PORT, value: 8080}]",
         "Write the type that the message names. Numbers and booleans that are meant as text need quotes.";
     UNKNOWN_FIELD = "unknown-field", Denies,
-        "A field does not exist and would be dropped. Since the cluster may be newer than berth, a pod field only warns when preflight is off, or offline if it resembles no known one.",
+        "A field does not exist and would be dropped. Since the cluster may be newer than berth, a pod field only warns when preflight is off, or offline if it resembles no known one. In a cluster, one that is nowhere near a pod spec only warns too.",
         "volumeMount: []",
         "Correct the spelling or the indentation.";
     UNKNOWN_VERSION = "unknown-version", Blocks,

@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -68,6 +70,11 @@ impl Object {
 
     pub fn annotation(&self, key: &str) -> Option<&str> {
         self["metadata"]["annotations"][key].as_str()
+    }
+
+    /// A Secret's entry, if it is text.
+    pub fn secret_text(&self, key: &str) -> Option<String> {
+        String::from_utf8(BASE64_STANDARD.decode(self["data"][key].as_str()?).ok()?).ok()
     }
 
     /// The owner reference that has `controller: true`.

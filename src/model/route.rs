@@ -138,6 +138,11 @@ pub struct Rule {
 }
 
 impl Routing {
+    /// For a kind whose routes can be switched off by themselves.
+    pub fn only_if(&self, is_on: bool) -> Self {
+        Self { mode: if is_on { self.mode } else { Mode::None }, ..self.clone() }
+    }
+
     pub fn service_host(&self, namespace: &str, service: &str) -> String {
         format!("{service}.{namespace}.svc.{}", self.cluster_domain)
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
+use super::source::Source;
 use crate::model::json::Json;
 use crate::model::object::{Key, Object};
 use crate::model::resource::Resource;
@@ -34,6 +35,10 @@ impl<'a> Files<'a> {
             .filter(|object| !object.name().is_empty())
             .for_each(|object| by_kind.entry(object["kind"].text()).or_default().push(object));
         Self { by_kind, rest, unresolved: RefCell::default() }
+    }
+
+    pub fn of(sources: &'a [Source], rest: Rest) -> Self {
+        Self::new(sources.iter().flat_map(|source| &source.documents).map(|document| &document.object), rest)
     }
 
     pub fn context(&self) -> Context<'_> {

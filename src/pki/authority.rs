@@ -55,7 +55,7 @@ fn parameters(
     Ok(parameters)
 }
 
-/// Every handshake signs with it, and rcgen's default of P-384 makes that twenty times as slow.
+/// Every handshake signs with it, and rcgen's default of P-384 makes that many times slower.
 fn new_key() -> Result<KeyPair, rcgen::Error> {
     KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)
 }

@@ -123,7 +123,7 @@ pub fn start(
     Ok((acceptor(settings, resolver)?, upkeep.boxed()))
 }
 
-/// For both sides of TLS. rustls would put P-384 first, which takes ring twenty times as long as X25519.
+/// For both sides of TLS. rustls would put P-384 first, which takes ring many times longer than X25519.
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with no more than a C compiler")]
 pub fn provider() -> CryptoProvider {
     use rustls::crypto::ring::{default_provider, kx_group};

@@ -38,6 +38,6 @@ impl Mounted {
             return Ok(());
         }
         let bundle = self.publishes_ca.then(|| self.read("ca.crt").unwrap_or_else(|_| self.served.0.clone()));
-        publisher.publish(bundle.as_deref()).await
+        publisher.publish(bundle.as_deref()).await.map(drop)
     }
 }

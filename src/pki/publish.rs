@@ -28,8 +28,9 @@ impl Publisher {
         Self { client, kinds, address, has_registered: false }
     }
 
-    /// With no bundle, somebody else injects it, and this only checks that they have.
-    pub async fn publish(&mut self, bundle: Option<&[u8]>) -> anyhow::Result<()> {
+    /// With no bundle, somebody else injects it, and this only checks that they have. Returns whether it wrote.
+    pub async fn publish(&mut self, bundle: Option<&[u8]>) -> anyhow::Result<bool> {
+        let mut has_written = false;
         for resource in [&MUTATING_WEBHOOKS, &VALIDATING_WEBHOOKS] {
             let place = || format!("{} {NAME}", resource.kind);
             let live = self.client.get(resource, "", NAME).await.with_context(|| format!("cannot read {}", place()))?;
@@ -58,8 +59,9 @@ impl Publisher {
             };
             written.with_context(|| format!("cannot write {}", place()))?;
             info!("updated {}", place());
+            has_written = true;
         }
         self.has_registered = true;
-        Ok(())
+        Ok(has_written)
     }
 }

@@ -41,6 +41,8 @@ struct Keyring {
 #[derive(Debug, PartialEq)]
 enum Step {
     Introduce,
+    /// The overlap starts again, since the new CA has only now been published.
+    Prolong,
     Promote,
     Retire,
 }
@@ -52,7 +54,7 @@ impl Keyring {
     }
 
     fn read(secret: &Object) -> anyhow::Result<Self> {
-        let text = |key: &str| String::from_utf8(BASE64_STANDARD.decode(secret["data"][key].as_str()?).ok()?).ok();
+        let text = |key: &str| secret.secret_text(key);
         let pair =
             |name: &str| Some(Pair { certificate: text(&format!("{name}.crt"))?, key: text(&format!("{name}.key"))? });
         Ok(Self {
@@ -98,11 +100,18 @@ impl Keyring {
         }
     }
 
+    /// The step to take at a moment when the bundle has just been written. An expired signer cannot wait.
+    fn due_on_publishing(&self, now: Timestamp, overlap: Duration) -> Option<Step> {
+        let is_early = |step: &Step| *step == Step::Promote && self.validity.until > now;
+        self.due(now, overlap).map(|step| if is_early(&step) { Step::Prolong } else { step })
+    }
+
     fn after(self, step: &Step, now: Timestamp, validity: Duration) -> anyhow::Result<Self> {
         Ok(match (step, self.next.clone()) {
             (Step::Introduce, _) => {
                 Self { next: Some(Pair::new_ca(now, validity)?), step_started: now, is_rotation_asked: false, ..self }
             }
+            (Step::Prolong, _) => Self { step_started: now, ..self },
             (Step::Promote, Some(next)) => Self {
                 previous: Some(self.signer.certificate),
                 is_rotation_asked: self.is_rotation_asked,
@@ -179,8 +188,11 @@ impl OwnCa {
         self.metrics.set_expiry("ca", keyring.validity.until);
         self.held = Some((keyring.clone(), leaf));
         // A rotation moves on only from a bundle that is published.
-        publisher.publish(Some(keyring.bundle().as_bytes())).await?;
-        if let Some(step) = keyring.due(now, self.overlap) {
+        let step = match publisher.publish(Some(keyring.bundle().as_bytes())).await? {
+            true => keyring.due_on_publishing(now, self.overlap),
+            false => keyring.due(now, self.overlap),
+        };
+        if let Some(step) = step {
             let advanced = keyring.after(&step, now, self.validity)?.write();
             self.client
                 .patch(&SECRET, &secret, "", advanced)
@@ -231,5 +243,17 @@ mod tests {
             assert_eq!(keyring.signer == first, first_signs);
             assert_eq!(keyring.bundle().matches("BEGIN CERTIFICATE").count(), trusted);
         }
+    }
+
+    #[test]
+    fn a_ca_that_is_published_late_still_gets_its_whole_overlap() {
+        let at = |seconds: i64| Timestamp::from_second(1_800_000_000 + seconds).unwrap();
+        let (validity, overlap) = (Duration::from_secs(3000), Duration::from_secs(100));
+        let keyring = Keyring::new(Pair::new_ca(at(0), validity).unwrap(), at(0)).unwrap();
+        let introduced = keyring.after(&Step::Introduce, at(2000), validity).unwrap();
+        assert_eq!(introduced.due_on_publishing(at(3000), overlap), Some(Step::Promote), "the old one has expired");
+        assert_eq!(introduced.due_on_publishing(at(2500), overlap), Some(Step::Prolong));
+        let prolonged = introduced.after(&Step::Prolong, at(2500), validity).unwrap();
+        assert_eq!([2600, 2601].map(|time| prolonged.due(at(time), overlap)), [None, Some(Step::Promote)]);
     }
 }

@@ -143,14 +143,16 @@ fn ping_succeeds_only_while_the_api_server_reaches_the_webhooks() {
     let ping = |timeout: &str| {
         let mut ping = berth_command(BINARY.as_ref());
         let output = ping.args(["ping", timeout]).env("KUBECONFIG", turn.world.cluster.kubeconfig(ADMIN)).output();
-        output.map(|output| (output.status.code(), String::from_utf8(output.stderr).unwrap())).unwrap()
+        let output = output.unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };
     let fails_with = |text: &str| matches!(ping("--timeout=1s"), (Some(1), why) if why.contains(text));
     eventually("ping to miss the configuration", || fails_with("does not call berth's webhook"));
 
     let mut replica = turn.start(&[]);
-    assert_eq!(ping("--timeout=2m"), (Some(0), String::new()));
-    for kind in ["PVCViewer", "Notebook", "Viewer", "Submarine", "Instance", "Template"] {
+    let kinds = ["PVCViewer", "Notebook", "Viewer", "Submarine", "Instance", "Template"];
+    assert_eq!(ping("--timeout=2m"), (Some(0), kinds.map(|kind| format!("{kind}: admission answers\n")).concat()));
+    for kind in kinds {
         assert!(
             metric(&replica, &format!("berth_admission_total{{kind=\"{kind}\"")) > 0.0,
             "{kind} was not asked about"

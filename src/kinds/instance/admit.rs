@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::api::{InstanceSpec, PublicPort};
-use super::environment::{Blueprint, Resolved, TEMPLATE_REF, TENANT_REF};
 use super::quota::{self, Limits};
+use super::resolved::{Blueprint, Resolved, TEMPLATE_REF, TENANT_REF};
 use super::{Controller, INSTANCE, TEMPLATE, TENANT, identity, mounts, template};
 use crate::model::codes::{
     DUPLICATE, IGNORED_FIELD, IMMUTABLE, INVALID_NAME, MISSING_FIELD, MISSING_REFERENCE, NAME_TAKEN,
@@ -44,7 +44,7 @@ codes! {
         "image: another-team/their-disk",
         "Use one in the Template's namespace, or have the namespace listed in `--instance-source-namespaces`.";
     IN_USE = "template-environment-in-use", Denies,
-        "The edit changes an environment that Instances use between persistent and not, or between machine and container.",
+        "The edit changes an environment that Instances use between persistent and not, or between machine and container, or moves the first one while an Instance from 2023 uses it.",
         "persistent: false, after true",
         "Add an environment under a new name, or create a new Template.";
     REMOVED = "template-environment-removed", Warns,

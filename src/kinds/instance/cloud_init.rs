@@ -5,9 +5,9 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use super::TENANT;
-use super::environment::Site;
 use super::identity::{self, MANAGED_BY};
 use super::mounts::{MY_DRIVE, Mount};
+use super::site::Site;
 use crate::model::child::Child;
 use crate::model::json::{Json, drop_nulls, equivalent};
 use crate::model::object::Object;

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::environment::{GUI_PORT, Site, TEMPLATE_REF, probe};
+use super::environment::{GUI_PORT, probe};
 use super::mounts::{MY_DRIVE, Mount};
+use super::resolved::TEMPLATE_REF;
+use super::site::Site;
 use crate::model::child::{Child, Origin, REPLICAS};
 use crate::model::json::Json;
 use crate::model::quantity::Quantity;

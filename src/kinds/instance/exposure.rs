@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::environment::{GUI_PORT, Site};
+use super::environment::GUI_PORT;
+use super::site::Site;
 use crate::model::child::Child;
 use crate::model::json::Json;
 use crate::model::object::Object;
@@ -45,6 +46,12 @@ pub fn is_accepted(site: &Site) -> bool {
     };
     let live = site.of.owned(resources(site).0, &site.route_name()).filter(|route| !route.is_terminating());
     live.is_some_and(|route| !site.settings().gateway_api || accepted(&route))
+}
+
+/// The host at which it answers. An Ingress keeps the one that it was created with.
+pub fn host(site: &Site) -> String {
+    let live = site.of.owned(&INGRESS, &site.route_name());
+    live.and_then(|live| live["spec"]["rules"][0]["host"].as_str().map(str::to_owned)).unwrap_or_else(|| site.host())
 }
 
 pub fn route(site: &Site) -> Child {
@@ -102,7 +109,12 @@ fn ingress(site: &Site) -> Child {
 
 fn http_route(site: &Site) -> Child {
     let guards = if is_open(site) { &[][..] } else { &site.of.controller.filters };
-    let filters: Vec<_> = guards.iter().cloned().chain(is_rewritten(site).then(|| route::rewrite_filter(""))).collect();
+    // The pod is written once, and the rewrite must fit it and not a Template edited since.
+    let rewrites = site.of.owned(&HTTP_ROUTE, &site.route_name()).map_or_else(
+        || is_rewritten(site),
+        |live| !live["spec"]["rules"][0]["filters"].find("type", "URLRewrite").is_null(),
+    );
+    let filters: Vec<_> = guards.iter().cloned().chain(rewrites.then(|| route::rewrite_filter(""))).collect();
     let spec = json!({
         "parentRefs": [route::parent_ref(site.settings().gateway.as_deref().unwrap_or_default())],
         // A Gateway may well leave these hosts unauthenticated, so they are used only where that is allowed.
@@ -114,7 +126,13 @@ fn http_route(site: &Site) -> Child {
             "timeouts": {"request": "3600s", "backendRequest": "3600s"},
         }],
     });
-    let child = Child::new(&HTTP_ROUTE, json!({"metadata": site.metadata(&site.route_name()), "spec": spec}));
-    // A route is written once, but the operator's filter must also reach those that exist.
-    if guards.is_empty() { child } else { child.managing(&[&["spec", "rules"]]) }
+    let mut child = Child::new(&HTTP_ROUTE, json!({"metadata": site.metadata(&site.route_name()), "spec": spec}));
+    // A route is written once, but a setting that protects it must also reach those that exist.
+    if !guards.is_empty() {
+        child.managed.push(&["spec", "rules"]);
+    }
+    if site.environment.guest_mode().is_some() && !is_open(site) {
+        child.managed.push(&["spec", "hostnames"]);
+    }
+    child
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Controller;
 use super::api::{InstanceSpec, TemplateSpec};
-use super::environment::Blueprint;
+use super::resolved::Blueprint;
 use crate::model::child::Amendment;
 use crate::model::json::{Json, fingerprint, merge_patch};
 use crate::model::names::is_label_value;

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::environment::{GUI_PORT, Site, amount, probe};
+use super::environment::{GUI_PORT, amount, probe};
 use super::mounts::Mount;
+use super::site::Site;
 use super::{DATA_VOLUME, MACHINE, RUNNING_MACHINE};
 use crate::model::child::{Child, Field};
 use crate::model::json::{Json, at};

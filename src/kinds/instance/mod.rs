@@ -12,7 +12,9 @@ mod mounts;
 mod phase;
 mod quota;
 mod render;
+mod resolved;
 mod settings;
+mod site;
 mod status;
 mod template;
 

@@ -1,13 +1,12 @@
 //! What an environment mounts beside its own disk: the Tenant's drive, and shared volumes.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
 
 use super::SHARED_VOLUME;
 use super::api::SharedVolumeMount;
-use super::environment::{Site, UNKNOWN};
 use super::identity::{self, MANAGED_BY};
+use super::resolved::unknown;
+use super::site::Site;
 use crate::model::child::Child;
 use crate::model::condition::Cause;
 use crate::model::resource::{CLAIM, SECRET};
@@ -51,10 +50,6 @@ pub fn volume_part(volume: &str) -> String {
     tail(volume, 27).trim_start_matches('-').to_owned()
 }
 
-fn unknown(what: &str) -> Cause {
-    Cause::waiting(UNKNOWN, format!("berth cannot read {what} at present"))
-}
-
 pub fn my_drive(site: &Site) -> Result<Option<Mount>, Cause> {
     if !site.environment.mounts_my_drive() {
         return Ok(None);
@@ -72,8 +67,7 @@ pub fn my_drive(site: &Site) -> Result<Option<Mount>, Cause> {
         Lookup::Unknown => return Err(unknown(NFS_SECRET)),
         Lookup::Found(secret) => {
             let value = |key: &str| {
-                let stored = || String::from_utf8(BASE64_STANDARD.decode(secret["data"][key].as_str()?).ok()?).ok();
-                let value = secret["stringData"][key].as_str().map(str::to_owned).or_else(stored);
+                let value = secret["stringData"][key].as_str().map(str::to_owned).or_else(|| secret.secret_text(key));
                 value.ok_or_else(|| Cause::trouble(INCOMPLETE, format!("Secret {NFS_SECRET:?} has no key {key:?}")))
             };
             Mount::Nfs { server: value("server-name")?, path: value("path")? }

@@ -6,13 +6,16 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use super::api::{InstanceSpec, TemplateSpec};
-use super::environment::{Blueprint, Resolved, amount};
+use super::environment::amount;
 use super::identity::{self, WORKSPACE_LABEL};
-use super::{INSTANCE, WORKSPACE};
+use super::resolved::{Blueprint, Resolved};
+use super::site::survives_a_stop;
+use super::{INSTANCE, MACHINE, WORKSPACE};
+use crate::model::child::is_stopped;
 use crate::model::json::Json;
 use crate::model::object::Object;
 use crate::model::quantity::Quantity;
-use crate::model::resource::SERVICE;
+use crate::model::resource::{DEPLOYMENT, SERVICE};
 use crate::model::view::{Context, Lookup};
 
 const STANDARD: [(&str, &str); 4] =
@@ -103,7 +106,7 @@ struct Sibling {
 }
 
 /// The other Instances of the same Workspace in the namespace that run or are `also` wanted. They are found
-/// by their Templates and not by an editable label.
+/// by their Templates, and by their editable label only where the Template has gone.
 fn siblings(resolved: &Resolved, also: impl Fn(&Object) -> bool) -> Option<Vec<Sibling>> {
     let (own, cx, workspace) = (resolved.instance, resolved.cx, &resolved.template.spec.workspace.name);
     let mut templates = HashMap::new();
@@ -142,10 +145,15 @@ pub fn at_admission(resolved: &Resolved, limits: &Value) -> (Vec<String>, Vec<St
     )
 }
 
-/// An environment's Service is its first child and goes when it stops, so having one means having a place.
+/// An environment's Service is its first child and goes when it stops, so having one means having a place. So does a
+/// workload that a stop would have powered off, in case somebody deletes the Service.
 pub fn has_started(instance: &Object, cx: Context) -> bool {
-    let services = cx.view.tagged(&SERVICE, instance.namespace(), instance.uid()).unwrap_or_default();
-    services.iter().any(|service| !service.is_terminating() && service["spec"]["type"] != "LoadBalancer")
+    let owned = |resource| {
+        let children = cx.view.tagged(resource, instance.namespace(), instance.uid());
+        children.into_iter().flatten().filter(|child| !child.is_terminating())
+    };
+    let runs = |resource| owned(resource).any(|live| survives_a_stop(resource, &live) && !is_stopped(&live));
+    owned(&SERVICE).any(|service| service["spec"]["type"] != "LoadBalancer") || runs(&DEPLOYMENT) || runs(&MACHINE)
 }
 
 /// Why an Instance that has not started must wait, if it must.

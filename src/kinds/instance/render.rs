@@ -5,9 +5,10 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::api::InstanceSpec;
-use super::environment::{Resolved, Site, UNKNOWN, survives_a_stop};
 use super::identity::{self, MANAGED_BY};
 use super::quota::{self, Limits};
+use super::resolved::{Resolved, unknown};
+use super::site::{Site, survives_a_stop};
 use super::{Controller, MACHINE, cloud_init, container, exposure, machine, mounts};
 use crate::model::child::{Child, Plan, REPLICAS};
 use crate::model::condition::Cause;
@@ -67,9 +68,7 @@ fn take_a_place(resolved: &Resolved, plan: &mut Plan) -> Result<(), Cause> {
                 format!("Tenant {} has no personal Workspace", resolved.spec.tenant.name),
             ));
         }
-        Limits::Unknown => {
-            return Err(Cause::waiting(UNKNOWN, format!("berth cannot read Workspace {workspace} at present")));
-        }
+        Limits::Unknown => return Err(unknown(&format!("Workspace {workspace}"))),
     }
     Ok(())
 }

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::api::InstanceSpec;
-use super::environment::{Resolved, Site, UNKNOWN};
 use super::identity::ENVIRONMENT_LABEL;
 use super::phase::{self, Phase};
+use super::resolved::{Resolved, UNKNOWN};
+use super::site::Site;
 use super::{Controller, INSTANCE, MACHINE, RUNNING_MACHINE, exposure};
 use crate::model::child::is_route;
 use crate::model::condition::{Cause, Condition, Notice};
@@ -81,7 +82,7 @@ fn url(resolved: &Resolved, sites: &[Site]) -> Option<String> {
     } else {
         format!("/instance/{}", resolved.instance.uid())
     };
-    (resolved.spec.is_running() || !is_direct).then(|| format!("https://{}{path}/", site.host()))
+    (resolved.spec.is_running() || !is_direct).then(|| format!("https://{}{path}/", exposure::host(site)))
 }
 
 fn routed(resolved: &Resolved, sites: &[Site], outcome: &Outcome) -> Option<Condition> {

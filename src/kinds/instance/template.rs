@@ -7,6 +7,7 @@ use super::admit::{FOREIGN_SOURCE, IN_USE, NO_DISK, REMOVED, UNAUTHENTICATED};
 use super::api::{Environment, TemplateSpec};
 use super::environment::amount;
 use super::mounts::{MY_DRIVE, volume_part};
+use super::resolved::has_2023_children;
 use super::settings::Settings;
 use super::{INSTANCE, SHARED_VOLUME, TEMPLATE};
 use crate::kinds::{HasHooks, Hooks, Rules, definition};
@@ -85,18 +86,11 @@ impl Rules for TemplateRules {
                 );
             }
         }
-        if old.is_some() {
-            let users = cx
-                .view
-                .tagged(&INSTANCE, "", &format!("{}/{}", template.namespace(), template.name()))
-                .map_or(0, |instances| instances.len());
-            findings.extend(
-                before
-                    .environment_list
-                    .iter()
-                    .filter(|_| users > 0)
-                    .filter_map(|was| stays_compatible(was, &spec, users)),
-            );
+        let tag = format!("{}/{}", template.namespace(), template.name());
+        let users = old.and_then(|_| cx.view.tagged(&INSTANCE, "", &tag)).unwrap_or_default();
+        if !users.is_empty() {
+            findings.extend(before.environment_list.iter().filter_map(|was| stays_compatible(was, &spec, users.len())));
+            findings.extend(first_stays_first(&before, &spec, &users, cx));
         }
         findings
     }
@@ -390,4 +384,15 @@ fn stays_compatible(was: &Environment, spec: &TemplateSpec, users: usize) -> Opt
             .at(format!("{field}.{member}"), format!("{users} this environment, so it cannot change {change}"))
             .fix("Add one under a new name, or create a new Template"),
     )
+}
+
+/// Children from 2023 do not carry their environment's name, and so go to whichever is first.
+fn first_stays_first(before: &TemplateSpec, spec: &TemplateSpec, users: &[Object], cx: Context) -> Option<Finding> {
+    let first = &before.environment_list.first()?.name;
+    let (field, _) = environments(spec).skip(1).find(|(_, environment)| environment.name == *first)?;
+    users.iter().any(|instance| has_2023_children(instance, cx)).then(|| {
+        IN_USE
+            .at(field, format!("an Instance from 2023 uses {first:?}, and its disk would go to whichever comes first"))
+            .fix(format!("Keep {first:?} first in the list"))
+    })
 }

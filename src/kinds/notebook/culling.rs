@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{STOPPED, base_path, is_stopped, pod_of};
+use super::activity::{ACTIVITY, Activity, Probe, Probing};
+use super::{STOPPED, is_stopped, pod_of};
 use crate::model::child::Amendment;
 use crate::model::condition::{Condition, Notice};
 use crate::model::duration;
@@ -14,7 +15,7 @@ use crate::model::finding::quote;
 use crate::model::json::Json;
 use crate::model::object::{Object, stamp, time};
 use crate::model::pod;
-use crate::model::resource::{NAMESPACE, Resource, SERVICE};
+use crate::model::resource::NAMESPACE;
 use crate::model::view::Context;
 
 /// On a namespace it replaces the idle time, or is `never`. On a Notebook it can only shorten it.
@@ -25,9 +26,6 @@ const LAST_CHECK: &str = "notebooks.kubeflow.org/last_activity_check_timestamp";
 const CONDITION: &str = "IdleStop";
 /// A stored activity further ahead than this is not a clock's error, and must not put the stop off.
 const CLOCK_SKEW: Duration = Duration::from_secs(300);
-
-/// Each Notebook's latest `Probe`.
-pub static ACTIVITY: Resource = Resource::local("Activity");
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "culling")]
@@ -60,52 +58,6 @@ impl Settings {
             period: self.notebook_probe_period,
             url: self.notebook_probe_url.replace("{domain}", domain),
         })
-    }
-}
-
-pub struct Probing {
-    pub period: Duration,
-    url: String,
-}
-
-impl Probing {
-    /// The base URL of the server's API and its pod's uid, if there is a server to ask.
-    pub fn target(&self, notebook: &Object, cx: Context) -> Option<(String, String)> {
-        let pod = pod_of(notebook, cx)?.filter(|pod| pod::is_ready(pod) && !is_stopped(notebook))?;
-        // A Service of somebody else's could lead anywhere.
-        cx.owned(notebook, &SERVICE, notebook.name()).filter(|service| service["spec"]["type"] != "ExternalName")?;
-        let server = self.url.replace("{name}", notebook.name()).replace("{namespace}", notebook.namespace());
-        Some((format!("{server}{}/api", base_path(notebook)), pod.uid().to_owned()))
-    }
-}
-
-/// What one server said at one time.
-#[derive(Serialize, Deserialize)]
-pub struct Probe {
-    pub pod: String,
-    /// In seconds, from before the first request.
-    pub at: i64,
-    pub result: Result<Activity, String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Activity {
-    latest: Option<i64>,
-    sees_terminals: bool,
-}
-
-impl Activity {
-    /// Takes Jupyter's two lists. There is none of terminals where that path alone is forbidden or absent.
-    pub fn read(kernels: &[Value], terminals: Option<&[Value]>, at: i64) -> Result<Self, String> {
-        let last_used = |entry: &Value| {
-            time(&entry["last_activity"])
-                .map(|time| time.as_second().min(at))
-                .ok_or("it gave a last_activity that is not a time")
-        };
-        let kernels =
-            kernels.iter().map(|kernel| if kernel["execution_state"] == "idle" { last_used(kernel) } else { Ok(at) });
-        let times: Result<Vec<_>, _> = kernels.chain(terminals.into_iter().flatten().map(last_used)).collect();
-        Ok(Self { latest: times?.into_iter().max(), sees_terminals: terminals.is_some() })
     }
 }
 

@@ -1,8 +1,9 @@
 //! Kubeflow's Notebook: a StatefulSet of one pod, with a Service and a route, stopped when idle.
 
+pub mod activity;
 mod admit;
 pub mod api;
-pub mod culling;
+mod culling;
 mod metrics;
 mod render;
 mod status;
@@ -20,7 +21,7 @@ use crate::model::finding::Finding;
 use crate::model::object::Object;
 use crate::model::outcome::{Happening, Outcome, Report};
 use crate::model::resource::{HTTP_ROUTE, NAMESPACE, POD, Resource, SERVICE, STATEFUL_SET, VIRTUAL_SERVICE};
-use crate::model::route::{Mode, Routing, host_setting};
+use crate::model::route::{Routing, host_setting};
 use crate::model::shape::Shape;
 use crate::model::view::{Context, View};
 
@@ -38,7 +39,7 @@ static ABOUT: About = About {
     hooks: &HOOKS,
     children: &[&STATEFUL_SET, &SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE],
     prunes: &[&SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE, &POD],
-    reads: &[&NAMESPACE, &culling::ACTIVITY],
+    reads: &[&NAMESPACE, &activity::ACTIVITY],
     workload_of: |labels| labels["statefulset"].as_str(),
     event_source: "notebook-controller",
     upstream_lease: Some("kubeflow-notebook-controller"),
@@ -97,10 +98,7 @@ impl Configure for Controller {
     const ABOUT: &'static About = &ABOUT;
 
     fn new(settings: Settings, site: &Site) -> anyhow::Result<Self> {
-        let routing = Routing {
-            mode: if settings.notebook_route { site.routing.mode } else { Mode::None },
-            ..site.routing.clone()
-        };
+        let routing = site.routing.only_if(settings.notebook_route);
         Ok(Self { settings, routing, metrics: metrics::Metrics::default() })
     }
 }

@@ -109,7 +109,7 @@ impl Placement {
     }
 }
 
-/// The Deployment's pod spec, and whether a viewer that is not ready must be moved now to follow the claim.
+/// The Deployment's pod spec, and whether a viewer that is not running must be moved now to follow the claim.
 pub fn place(viewer: &Object, written: &Value, cx: Context) -> (Value, bool) {
     let Some(deployment) = cx.owned(viewer, &DEPLOYMENT, &child_name(viewer)) else {
         let placement =

@@ -34,10 +34,11 @@ pub fn fill(controller: &Controller, viewer: &mut Object, old: Option<&Object>, 
         written
     });
 
-    let needs_pod = viewer["spec"]["podSpec"].is_blank()
-        || old.as_ref().is_some_and(|old| default_is_outdated(controller, viewer, old, cx));
+    let outdated = old.as_ref().filter(|old| default_is_outdated(controller, viewer, old, cx));
+    let needs_pod = viewer["spec"]["podSpec"].is_blank() || outdated.is_some();
+    let image = outdated.and_then(image_of).unwrap_or(&controller.settings.pvcviewer_image);
     let default =
-        |viewer: &mut Object| default_pod(controller, viewer, cx).map(|pod_spec| viewer.set(POD_SPEC, pod_spec));
+        |viewer: &mut Object| default_pod(controller, viewer, image, cx).map(|pod_spec| viewer.set(POD_SPEC, pod_spec));
     if needs_pod && let Err(finding) = default(viewer) {
         return vec![finding];
     }
@@ -70,13 +71,24 @@ fn default_is_outdated(controller: &Controller, viewer: &Object, old: &Object, c
     let (new_spec, old_spec) = (&viewer["spec"], &old["spec"]);
     let base = |viewer| Networking::published(viewer).map(|networking| networking.base_prefix);
     let is_affected = new_spec["pvc"] != old_spec["pvc"] || (base(viewer).is_some() && base(viewer) != base(old));
-    is_affected
-        && new_spec["podSpec"] == old_spec["podSpec"]
-        && default_pod(controller, old, cx)
-            .is_ok_and(|default| canonical::spec(&default) == canonical::spec(&old["spec"]["podSpec"]))
+    if !is_affected || new_spec["podSpec"] != old_spec["podSpec"] {
+        return false;
+    }
+    // It may have been filled in under another image setting, or before generateName had given the viewer its name.
+    let mut nameless = old.clone();
+    nameless.unset(&["metadata", "name"]);
+    [old, &nameless].into_iter().any(|as_created| {
+        default_pod(controller, as_created, image_of(old).unwrap_or_default(), cx)
+            .is_ok_and(|default| canonical::spec(&default) == canonical::spec(&old_spec["podSpec"]))
+    })
 }
 
-fn default_pod(controller: &Controller, viewer: &Object, cx: Context) -> Result<Value, Finding> {
+fn image_of(viewer: &Object) -> Option<&str> {
+    viewer["spec"]["podSpec"]["containers"][0]["image"].as_str()
+}
+
+/// `image` is the built-in file browser's.
+fn default_pod(controller: &Controller, viewer: &Object, image: &str, cx: Context) -> Result<Value, Finding> {
     let mut pod_spec = match &controller.settings.pvcviewer_pod_spec {
         None => Value::Null,
         Some(path) => {
@@ -92,7 +104,7 @@ fn default_pod(controller: &Controller, viewer: &Object, cx: Context) -> Result<
         }
     };
     if pod_spec.is_blank() {
-        pod_spec = json!({"containers": [file_browser(&controller.settings.pvcviewer_image, viewer)]});
+        pod_spec = json!({"containers": [file_browser(image, viewer)]});
     }
     let others = pod_spec["volumes"].items().iter().filter(|volume| volume["name"] != VOLUME).cloned();
     let volumes: Value = others

@@ -33,6 +33,27 @@ fn under_gateway_api_the_route_means_the_same() {
     insta::assert_snapshot!(scene.render_only("HTTPRoute", viewer(json!({"pvc": "data", "networking": networking}))));
 }
 
+#[test]
+fn a_file_browser_follows_an_edit_after_the_image_setting_changed_and_with_a_generated_name() {
+    for name in ["files", ""] {
+        let mutated = |image: &str, object: &Object, old| {
+            let scene = Scene::new(&[image], []);
+            judge::mutate(scene.subject(object).rules, object, old, scene.context()).0
+        };
+        let mut created = Object(viewer(json!({"pvc": "data"})));
+        created.set(&["metadata", "name"], name);
+        let mut stored = mutated("--pvcviewer-image=browser:1", &created, None);
+        stored.set(&["metadata", "name"], "files");
+        let mut edited = stored.clone();
+        edited.set(&["spec", "pvc"], "other");
+        edited.set(&["spec", "networking", "basePrefix"], "/files");
+        let pod = mutated("--pvcviewer-image=browser:2", &edited, Some(&stored))["spec"]["podSpec"].clone();
+        assert_eq!(pod["volumes"][0]["persistentVolumeClaim"]["claimName"], "other");
+        assert_eq!(pod["containers"][0]["env"].find("name", "FB_BASEURL")["value"], "/files/team/files/");
+        assert_eq!(pod["containers"][0]["image"], "browser:1");
+    }
+}
+
 fn specs() -> impl Strategy<Value = Value> {
     let one_of = |values: Value| prop::sample::select(values.items().to_vec());
     let term = json!({"weight": 1, "preference": {"matchExpressions": [{"key": "zone", "operator": "Exists"}]}});

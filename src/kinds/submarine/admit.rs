@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::api::SubmarineSpec;
 use super::components::{self, Component};
 use super::storage::{self, DEFAULT_MINIO_KEY, MINIO_SECRET, RETAIN, ROOT_PASSWORD};
-use super::{Controller, SUBMARINE, render};
+use super::{Controller, SUBMARINE, addresses};
 use crate::model::child::Tenure;
 use crate::model::codes::{
     DUPLICATE, IGNORED_FIELD, IMMUTABLE, INVALID_NAME, INVALID_VALUE, MISSING_FIELD, MISSING_REFERENCE,
@@ -17,7 +17,6 @@ use crate::model::object::Object;
 use crate::model::pod::{image, rules};
 use crate::model::quantity::Quantity;
 use crate::model::resource::SECRET;
-use crate::model::route::{self, Mode};
 use crate::model::view::Context;
 
 codes! {
@@ -89,7 +88,7 @@ pub fn validate(controller: &Controller, submarine: &Object) -> Vec<Finding> {
     findings.extend(secrets_are_well_named(&spec));
     findings.extend(minio_accepts_its_keys(&spec));
     findings.extend(server_env_is_usable(submarine));
-    findings.extend(route_is_usable(controller, submarine, &spec));
+    findings.extend(addresses::are_usable(controller, submarine, &spec));
     let retain = rules::one_of(
         format!("metadata.annotations[{RETAIN}]"),
         submarine.annotation(RETAIN).unwrap_or_default(),
@@ -119,7 +118,7 @@ pub fn admit(controller: &Controller, submarine: &Object, old: Option<&Object>, 
         );
     }
     if is_new("/spec/virtualservice") {
-        findings.extend(has_its_host_to_itself(controller, submarine, &spec, cx));
+        findings.extend(addresses::has_its_host_to_itself(controller, submarine, &spec, cx));
     }
     if is_new("/spec/database/mysqlRootPasswordSecret") {
         findings.extend(root_secret_has_its_key(submarine, &spec, cx));
@@ -127,11 +126,14 @@ pub fn admit(controller: &Controller, submarine: &Object, old: Option<&Object>, 
     match before {
         Some(before) => {
             findings.extend(data_stays_readable(&spec, &before));
+            if !minio_accepts_its_keys(&before).is_empty() && storage::keys(&spec) != storage::keys(&before) {
+                findings.extend(keys_take_effect(submarine, &spec, cx));
+            }
             findings.extend(own_root_secret_exists(submarine, &spec, &before, cx));
         }
         None => {
             findings.extend(is_alone(submarine, cx));
-            findings.push(keys_have_a_cost(submarine, &spec, cx));
+            findings.push(keys_take_effect(submarine, &spec, cx).unwrap_or_else(|| keys_have_a_cost(&spec)));
             findings.extend(retained_volumes_stay_so(submarine, &components, cx));
         }
     }
@@ -218,7 +220,7 @@ fn minio_accepts_its_keys(spec: &SubmarineSpec) -> Vec<Finding> {
             })
         }
     };
-    KEY_FIELDS.into_iter().zip(storage::keys(spec)).zip([3, 8]).filter_map(judge).collect()
+    KEY_FIELDS.into_iter().zip(storage::keys(spec)).zip(storage::SHORTEST_KEYS).filter_map(judge).collect()
 }
 
 fn server_env_is_usable(submarine: &Object) -> Vec<Finding> {
@@ -241,47 +243,6 @@ fn server_env_is_usable(submarine: &Object) -> Vec<Finding> {
         });
     }
     findings
-}
-
-pub fn route_is_usable(controller: &Controller, submarine: &Object, spec: &SubmarineSpec) -> Vec<Finding> {
-    let is_istio = controller.routing.mode != Mode::GatewayApi;
-    let invalid =
-        |field: String, message: String, fix: &str| INVALID_VALUE.at(field, message).fix(fix).sparing_stored();
-    let hosts = spec.virtualservice.hosts.iter().enumerate().filter_map(|(index, host)| {
-        let field = format!("spec.virtualservice.hosts[{index}]");
-        if !route::is_host(host) {
-            return Some(invalid(
-                field,
-                format!("{} is not a host", quote(host)),
-                "Write a DNS name, *.domain or *, with no scheme, port or path",
-            ));
-        }
-        (!is_istio && route::is_address(host))
-            .then(|| invalid(field, "an HTTPRoute cannot match an IP address".to_owned(), "Write a DNS name, or *"))
-    });
-    let gateways = spec.virtualservice.gateways.iter().enumerate().filter_map(|(index, gateway)| {
-        let field = format!("spec.virtualservice.gateways[{index}]");
-        match gateway.as_str() {
-            "mesh" if !is_istio => Some(invalid(field, "\"mesh\" is Istio's, and berth routes by Gateway API here".to_owned(), "Name a Gateway")),
-            "mesh" => render::hosts(spec).iter().any(|host| host == "*").then(|| invalid(field, "Istio refuses the host \"*\" on the mesh".to_owned(), "Name the hosts")),
-            _ if !route::is_gateway(gateway) => Some(invalid(field, format!("{} is not a gateway", quote(gateway)), "Write namespace/name")),
-            _ => {
-                let is_listed = *gateway == controller.routing.gateway || controller.settings.submarine_allowed_gateways.contains(gateway);
-                (!is_listed && locate(gateway, submarine).0 != submarine.namespace()).then(|| {
-                    FOREIGN_GATEWAY
-                        .at(field, format!("the route catches every path, so it may not use {gateway:?}, a gateway of another namespace"))
-                        .fix(format!("Use {:?} or one in this namespace, or ask your administrator to allow it", controller.routing.gateway))
-                })
-            }
-        }
-    });
-    hosts.chain(gateways).collect()
-}
-
-/// A gateway's namespace and name. Istio also reads `name.namespace.svc...` as another namespace's gateway.
-fn locate<'a>(gateway: &'a str, submarine: &'a Object) -> (&'a str, &'a str) {
-    let qualified = || gateway.split_once('.').map(|(name, rest)| (rest.split('.').next().unwrap_or_default(), name));
-    gateway.split_once('/').or_else(qualified).unwrap_or((submarine.namespace(), gateway))
 }
 
 fn is_alone(submarine: &Object, cx: Context) -> Option<Finding> {
@@ -331,16 +292,17 @@ fn retained_volumes_stay_so(submarine: &Object, components: &[Component], cx: Co
     })
 }
 
-fn keys_have_a_cost(submarine: &Object, spec: &SubmarineSpec, cx: Context) -> Finding {
-    let retained = storage::inherited(submarine, cx.view.get(&SECRET, submarine.namespace(), MINIO_SECRET));
-    if retained.is_some_and(|secret| secret["data"] != storage::minio_data(spec)) {
-        IGNORED_FIELD.at(
-            "spec.minio",
-            format!(
-                "MinIO's volume needs the keys in the existing Secret {MINIO_SECRET:?}, so those are used and not these"
-            ),
-        )
-    } else if storage::keys(spec) == [DEFAULT_MINIO_KEY; 2] {
+fn keys_take_effect(submarine: &Object, spec: &SubmarineSpec, cx: Context) -> Option<Finding> {
+    let stored = storage::inherited(submarine, cx.view.get(&SECRET, submarine.namespace(), MINIO_SECRET))?;
+    let message = format!(
+        "MinIO's volume needs the keys in the existing Secret {MINIO_SECRET:?}, so those are used and not these"
+    );
+    (stored["data"] != storage::minio_data(spec) && !storage::has_short_key(&stored))
+        .then(|| IGNORED_FIELD.at("spec.minio", message))
+}
+
+fn keys_have_a_cost(spec: &SubmarineSpec) -> Finding {
+    if storage::keys(spec) == [DEFAULT_MINIO_KEY; 2] {
         DEFAULT_KEYS
             .at("spec.minio", "MinIO has its publicly known default keys, and is reachable through the gateway")
             .fix("Keep the gateway private")
@@ -352,7 +314,7 @@ fn keys_have_a_cost(submarine: &Object, spec: &SubmarineSpec, cx: Context) -> Fi
 }
 
 fn data_stays_readable(spec: &SubmarineSpec, before: &SubmarineSpec) -> Vec<Finding> {
-    // A key that MinIO refuses has never encrypted anything, and can be mended.
+    // A key that berth refuses freezes the Submarine, so it must be possible to mend one.
     let was_usable = minio_accepts_its_keys(before).is_empty();
     let keys = KEY_FIELDS
         .into_iter()
@@ -417,24 +379,5 @@ fn own_root_secret_exists(
                 format!("Secret {name:?} does not exist, so the database will not start"),
             )
             .fix(format!("Create it with the present password as {ROOT_PASSWORD}"))
-    })
-}
-
-/// Does not name the other Submarine, which is another tenant's.
-fn has_its_host_to_itself(
-    controller: &Controller,
-    submarine: &Object,
-    spec: &SubmarineSpec,
-    cx: Context,
-) -> Option<Finding> {
-    let (hosts, gateways) = (render::hosts(spec), render::gateways(controller, spec));
-    let others = cx.view.list(&SUBMARINE, "").filter(|_| controller.routing.mode != Mode::None)?;
-    others.iter().filter(|other| other.namespace() != submarine.namespace()).find_map(|other| {
-        let theirs = other.spec::<SubmarineSpec>();
-        let host = render::hosts(&theirs).into_iter().find(|host| hosts.contains(host))?;
-        let their_gateways = render::gateways(controller, &theirs);
-        let gateway = gateways.iter().find(|ours| their_gateways.iter().any(|theirs| locate(theirs, other) == locate(ours, submarine)))?;
-        let message = format!("a Submarine in another namespace also has the host {host:?} on {gateway:?}, and one of them gets all the traffic");
-        Some(SHARED_HOST.at("spec.virtualservice.hosts", message).fix("Give this one a host of its own"))
     })
 }

@@ -1,6 +1,7 @@
 //! Apache Submarine: six workloads with their storage, credentials and RBAC, under names that the images have built in.
 
 mod access;
+mod addresses;
 mod admit;
 mod adoption;
 pub mod api;
@@ -140,9 +141,8 @@ impl Configure for Controller {
         let gateway =
             |chosen: &Option<String>, name| chosen.clone().unwrap_or_else(|| format!("{}/{name}", site.namespace()));
         let routing = Routing {
-            mode: if settings.submarine_route { site.routing.mode } else { Mode::None },
             gateway: gateway(&settings.submarine_gateway, "submarine-gateway"),
-            ..site.routing.clone()
+            ..site.routing.only_if(settings.submarine_route)
         };
         Ok(Self { seldon_gateway: gateway(&settings.submarine_seldon_gateway, "seldon-gateway"), settings, routing })
     }

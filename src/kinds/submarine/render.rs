@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::adoption::{Hold, disagreement};
 use super::api::SubmarineSpec;
 use super::components::{self, Component, minio_keys};
-use super::{Controller, SUBMARINE, Settings, access, admit, storage};
+use super::{Controller, SUBMARINE, Settings, access, addresses, storage};
 use crate::model::child::{Child, Origin, Plan, REPLICAS};
 use crate::model::condition::Cause;
 use crate::model::json::Json;
@@ -77,9 +77,9 @@ pub fn plan(controller: &Controller, submarine: &Object, cx: Context) -> Plan {
         }));
     }
     // A route catches every path, so one on a gateway that admission would refuse is neither created nor changed.
-    if admit::route_is_usable(controller, submarine, &spec).is_empty() {
+    if addresses::are_usable(controller, submarine, &spec).is_empty() {
         rules.sort_by_key(|rule| rule.prefix.is_empty());
-        let (hosts, gateways) = (hosts(&spec), gateways(controller, &spec));
+        let (hosts, gateways) = (addresses::hosts(&spec), addresses::gateways(controller, &spec));
         controller.routing.publish(
             &Route { name: ROUTE.to_owned(), labels: Value::Null, hosts, gateways, rules },
             submarine,
@@ -88,16 +88,6 @@ pub fn plan(controller: &Controller, submarine: &Object, cx: Context) -> Plan {
         );
     }
     plan
-}
-
-pub fn hosts(spec: &SubmarineSpec) -> Vec<String> {
-    Some(spec.virtualservice.hosts.clone()).filter(|hosts| !hosts.is_empty()).unwrap_or_else(|| vec!["*".to_owned()])
-}
-
-pub fn gateways(controller: &Controller, spec: &SubmarineSpec) -> Vec<String> {
-    Some(spec.virtualservice.gateways.clone())
-        .filter(|gateways| !gateways.is_empty())
-        .unwrap_or_else(|| vec![controller.routing.gateway.clone()])
 }
 
 /// Of two Submarines that a race has admitted, the one that has the children wins, or else the older.

@@ -1,4 +1,4 @@
-//! A Submarine's Secrets and claims. None is ever deleted, shrunk or given new credentials.
+//! A Submarine's Secrets and claims. None is ever deleted or shrunk, and credentials that may be in use never change.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -30,6 +30,8 @@ pub const SECRET_KEY: &str = "MINIO_SECRET_KEY";
 pub const SIGNING_KEY: &str = "SUBMARINE_AUTH_DEFAULT_SECRET";
 /// Built into several of Submarine's images, so it cannot be generated.
 pub const DEFAULT_MINIO_KEY: &str = "submarine_minio";
+/// In bytes, of the access key and the secret key.
+pub const SHORTEST_KEYS: [usize; 2] = [3, 8];
 const SIZE: &[&str] = &["spec", "resources", "requests", "storage"];
 
 pub fn root_secret(spec: &SubmarineSpec) -> &str {
@@ -52,6 +54,12 @@ pub fn keys(spec: &SubmarineSpec) -> [&str; 2] {
 pub fn minio_data(spec: &SubmarineSpec) -> Value {
     let [access, secret] = keys(spec).map(|key| BASE64_STANDARD.encode(key));
     json!({ACCESS_KEY: access, SECRET_KEY: secret})
+}
+
+/// MinIO has never started with such a Secret, so nothing is encrypted with its keys.
+pub fn has_short_key(secret: &Object) -> bool {
+    let is_short = |(key, least)| secret.secret_text(key).is_some_and(|text| text.len() < least);
+    [ACCESS_KEY, SECRET_KEY].into_iter().zip(SHORTEST_KEYS).any(is_short)
 }
 
 /// The Submarine's own, or one that an earlier Submarine left for it.
@@ -114,10 +122,14 @@ pub fn secrets(submarine: &Object, spec: &SubmarineSpec, cx: Context, plan: &mut
         ..secret(DATABASE_SECRET, Value::Null).with_tenure(tenure(submarine))
     }));
 
-    plan.children.push(secret(MINIO_SECRET, minio_data(spec)).with_tenure(tenure(submarine)));
-    let minio = live(&SECRET, MINIO_SECRET);
-    let is_known = minio != Lookup::Unknown;
-    let keys = inherited(submarine, minio).map_or_else(|| minio_data(spec), |stored| stored["data"].clone());
+    let stored = live(&SECRET, MINIO_SECRET);
+    let (is_known, mut stored) = (stored != Lookup::Unknown, inherited(submarine, stored));
+    let mut minio = secret(MINIO_SECRET, minio_data(spec)).with_tenure(tenure(submarine));
+    if stored.take_if(|stored| has_short_key(stored)).is_some() {
+        minio = minio.managing(&[&["data", ACCESS_KEY], &["data", SECRET_KEY]]);
+    }
+    plan.children.push(minio);
+    let keys = stored.map_or_else(|| minio_data(spec), |stored| stored["data"].clone());
     let encode = |text: &str| BASE64_STANDARD.encode(text);
     let serve = secret(
         "submarine-serve-secret",

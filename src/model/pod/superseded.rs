@@ -24,3 +24,24 @@ pub fn deletion(set: &Object, pod: Object) -> Option<Deletion> {
         object: pod,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_stuck_pod_is_replaced_unless_somebody_holds_the_update_back() {
+        let is_deleted = |strategy: Value| {
+            let status = json!({"updateRevision": "new", "observedGeneration": 1});
+            let set = json!({"metadata": {"uid": "s"}, "spec": {"updateStrategy": strategy}, "status": status});
+            let owners = json!([{"uid": "s", "controller": true}]);
+            let pod = json!({"metadata": {"labels": {"controller-revision-hash": "old"}, "ownerReferences": owners}});
+            deletion(&Object(set), Object(pod)).is_some()
+        };
+        assert!(is_deleted(json!({"rollingUpdate": {"partition": 0}})));
+        assert!(!is_deleted(json!({"rollingUpdate": {"partition": 1}})));
+        assert!(!is_deleted(json!({"type": "OnDelete"})));
+    }
+}

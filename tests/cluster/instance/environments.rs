@@ -134,6 +134,8 @@ fn an_instance_with_children_named_as_in_2023_keeps_them() {
     assert_eq!(json!(children), json!([["lab"], ["lab"], ["lab"], ["lab-app"]]));
     let service = ns.exists("Service", "lab")["spec"].take();
     assert_eq!((&status["ip"], service["selector"].as_object().unwrap().len()), (&service["clusterIP"], 3));
+    let swapped = json!({"spec": {"environmentList": [web(), persistent("ide", "Standalone")]}});
+    Ruling::on_edit(&ns, "Template", "course", swapped).denies(&[("spec.environmentList[1]", r#"Keep "ide" first"#)]);
 
     switch(&ns, "lab", false);
     ns.gone("Ingress", "lab-app");

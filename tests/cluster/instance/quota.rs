@@ -59,6 +59,23 @@ fn without_the_webhook_the_five_oldest_run_and_the_next_takes_a_freed_place() {
 }
 
 #[test]
+fn a_running_disk_keeps_its_place_when_its_service_is_deleted() {
+    let ns = World::shared().namespace();
+    offer(&ns, "course", json!([persistent("web", "Standalone")]));
+    for name in ["first", "second"] {
+        start(&ns, name, "course", json!({}));
+        phase(&ns, name, "Starting");
+    }
+    limit(&ns, json!({"instances": 1}));
+    let third = instance(&ns, "third", "course", json!({}));
+    eventually("the quota to count", || Ruling::on_creation(&ns, &third).0.code == 422);
+    let uid = ns.exists("Service", "second-web")["metadata"]["uid"].take();
+    ns.delete("Service", "second-web");
+    ns.wait("Service", "second-web", |service| service["metadata"]["uid"] != uid);
+    assert_eq!(queued(&ns), 0);
+}
+
+#[test]
 fn a_denial_gives_the_figures_and_a_stopped_instance_costs_nothing() {
     let ns = World::shared().namespace();
     let resources = json!({"cpu": "3000m", "otherResources": {"example.com/gpu": 1}});

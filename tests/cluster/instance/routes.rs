@@ -69,11 +69,21 @@ fn routes_follow_the_settings_and_the_old_one_serves_until_the_new_one_is_accept
     accepted(true);
     ns.gone("Ingress", "lab-web");
 
+    ns.patch("Template", "lab", json!({"spec": {"environmentList": [web()]}}));
+    let guard = json!({"type": "ExtensionRef", "extensionRef": {"group": "example.com", "kind": "Login", "name": "a"}});
+    let filter = format!("--route-filter={guard}");
+    world.restart_with(&["--instance-gateway-api", "--instance-gateway=edge/main", HOST, &filter]);
+    ns.wait("HTTPRoute", "exam-web", |route| route["spec"]["hostnames"].is_null());
+    let guarded = ns.wait("HTTPRoute", "lab-web", |route| route["spec"]["rules"][0]["filters"][0] == guard);
+    let rewrite_now = &guarded["spec"]["rules"][0]["filters"][1]["urlRewrite"]["path"];
+    assert_eq!(*rewrite_now, rewrite, "the pod is as it was before the Template's edit");
+
     world.restart_with(&["--instance-direct-status-url", HOST, LOGIN]);
     ns.gone("HTTPRoute", "lab-web");
     ns.wait("Ingress", "exam-web", |ingress| nginx(ingress, "auth-url") == "https://login.example/auth");
     ns.wait("Instance", "lab", |it| it["status"]["url"] == format!("https://labs.example/instance/{uid}/web/"));
     world.restart_with(&["--instance-auth=false"]);
     ns.wait("Ingress", "lab-web", |it| nginx(it, "auth-url").is_null() && nginx(it, "auth-signin").is_null());
+    ns.wait("Instance", "lab", |it| it["status"]["url"] == format!("https://labs.example/instance/{uid}/"));
     assert_eq!(ns.exists("Deployment", "lab-web"), deployment);
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{COMPONENTS, NAME, edit, launch, mark_ready, names, pod_spec, secret, state, submarine};
-use crate::harness::{Namespace, Ruling, World, condition, spare};
+use crate::harness::{Namespace, Ruling, World, condition, eventually, spare};
 
 const CLAIM: &str = "PersistentVolumeClaim";
 const ROOT: [&str; 2] = ["submarine-database-secret", "MYSQL_ROOT_PASSWORD"];
@@ -130,4 +130,18 @@ fn credentials_that_the_user_brings_are_not_generated() {
     assert!(!pod_spec(&ns, "server").to_string().contains("submarine-server-secret"));
     Ruling::on_edit(&ns, "Submarine", NAME, json!({"spec": {"database": {"mysqlRootPasswordSecret": null}}}))
         .warns("spec.database.mysqlRootPasswordSecret", r#"Secret "submarine-database-secret" does not exist"#);
+}
+
+#[test]
+fn keys_that_minio_could_never_start_with_are_replaced_and_no_others() {
+    const MINIO: &str = "submarine-minio-secret";
+    let ns = World::shared().namespace();
+    launch(&ns, json!({"minio": {"secretKey": "long-enough"}}));
+    let store = |key: &str| ns.patch("Secret", MINIO, json!({"stringData": {"MINIO_SECRET_KEY": key}}));
+    let served = || secret(&ns, "submarine-serve-secret", "RCLONE_CONFIG_S3_SECRET_ACCESS_KEY");
+    store("another-one");
+    eventually("the stored key to be passed on", || served() == "another-one");
+    assert_eq!(secret(&ns, MINIO, "MINIO_SECRET_KEY"), "another-one");
+    store("tiny");
+    eventually("the key to be mended", || [served(), secret(&ns, MINIO, "MINIO_SECRET_KEY")] == ["long-enough"; 2]);
 }

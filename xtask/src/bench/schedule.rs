@@ -44,8 +44,7 @@ pub fn heats(scenarios: &[Scenario], peers: &[Peer], runs: usize) -> Vec<Heat> {
 
 fn contestants(scenario: Scenario, peers: &[Peer]) -> Vec<Contestant> {
     let (has_floor, kinds): (_, &[Kind]) = match scenario {
-        Scenario::Tenfold => return vec![Contestant::Berth],
-        Scenario::Create => return vec![Contestant::Berth, Contestant::Floor],
+        Scenario::Tenfold | Scenario::Create => return vec![Contestant::Berth, Contestant::Floor],
         Scenario::Rest => (false, &Kind::ALL),
         Scenario::Restart => (false, &[Kind::Notebook]),
         Scenario::Admission => (false, &[Kind::PvcViewer]),

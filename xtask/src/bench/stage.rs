@@ -22,7 +22,6 @@ pub const START_TIMEOUT: Duration = Duration::from_secs(60);
 const CRD_PROBATION: Duration = Duration::from_secs(5);
 /// A controller that has written nothing for this long has finished.
 const QUIET: Duration = Duration::from_secs(1);
-const SETTLE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What all the runs of an invocation share.
 pub struct Setup {
@@ -54,6 +53,8 @@ pub struct Stage {
     /// The users' client.
     pub api: Api,
     crds_installed: Instant,
+    /// How long the contestant may go on writing after its work is visibly done.
+    settle_timeout: Duration,
 }
 
 /// What a contestant has sent to the API server, its Lease aside.
@@ -83,7 +84,7 @@ impl Stage {
                 }
             }
         }
-        Ok(Self { berth, peers, api: cluster.api(ADMIN), cluster, crds_installed })
+        Ok(Self { berth, peers, api: cluster.api(ADMIN), cluster, crds_installed, settle_timeout: setup.deadline })
     }
 
     /// The floor's client.
@@ -136,7 +137,7 @@ impl Stage {
 
     /// Waits for the contestant to stop writing, so that its later passes count too. Returns whether it did.
     pub fn settle(&self) -> Result<bool> {
-        let deadline = Instant::now() + SETTLE_TIMEOUT;
+        let deadline = Instant::now() + self.settle_timeout;
         while Instant::now() < deadline {
             let since = SystemTime::now();
             sleep(QUIET);

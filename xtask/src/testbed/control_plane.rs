@@ -26,8 +26,6 @@ pub struct Options {
     pub controller_manager: bool,
     /// Record `get`, `list` and `watch` in the audit log, beside the writes.
     pub audit_reads: bool,
-    /// More arguments for kube-apiserver. They come last, so they override.
-    pub apiserver_args: Vec<String>,
     /// The API server's port, instead of a free one.
     pub port: Option<u16>,
     /// Listen on every interface and publish this address to pods. Only for a private network namespace.
@@ -233,7 +231,7 @@ impl ControlPlane {
             ]),
         };
         let log = self.dir().join("kube-apiserver.log");
-        let mut apiserver = Process::spawn(command.args(&self.options.apiserver_args), &log)?;
+        let mut apiserver = Process::spawn(&mut command, &log)?;
         let api = self.api(ADMIN);
         apiserver.wait_until("the API server to be ready", START_TIMEOUT, || {
             api.request("GET", "/readyz", "", None)?.into_result()?;

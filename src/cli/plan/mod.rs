@@ -1,13 +1,16 @@
 //! `berth plan`: the engine's own decisions, shown and not carried out.
 
+mod fields;
+mod rivals;
+
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::bail;
-use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use self::fields::{brief, changed_fields, differences};
 use super::{Format, counted, print, print_json};
 use crate::admission::judge::judge;
 use crate::cluster::cache::Cache;
@@ -15,13 +18,13 @@ use crate::cluster::client::{Client, Fence};
 use crate::cluster::reading::Reading;
 use crate::cluster::{State, watch};
 use crate::engine::decide::{Agenda, Decision, Step, agenda};
-use crate::install::NAME;
 use crate::kinds::{Kind, Kinds, Subject, examine};
+use crate::model::child::is_stopped;
 use crate::model::json::Json;
-use crate::model::object::{Object, time};
+use crate::model::object::Object;
 use crate::model::pod::canonical;
 use crate::model::record::Record;
-use crate::model::resource::{LEASE, MUTATING_WEBHOOKS, Resource, VALIDATING_WEBHOOKS};
+use crate::model::resource::Resource;
 use crate::model::view;
 
 #[derive(clap::Args)]
@@ -60,7 +63,7 @@ struct Entry {
 pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     // A fence that was never raised lets no write through.
     let client = Client::connect(Default::default()).await?.fenced(Fence::default());
-    let (upstream, unchecked) = upstream(&client, kinds).await;
+    let (upstream, unchecked) = rivals::find(&client, kinds).await;
     let cache = Cache::new(kinds);
     // The watches end with the first lists, which leaves a snapshot that the simulated writes can go into.
     tokio::select! {
@@ -189,11 +192,8 @@ fn simulate(kind: &dyn Kind, parent: &Object, agenda: Agenda, existing: &[Option
                 add(Action::Create, name.clone());
             }
             Step::Patch { patch, .. } => {
-                let stops = patch["spec"]["replicas"] == 0
-                    || patch["spec"]["running"] == false
-                    || patch["spec"]["runStrategy"] == "Halted";
                 let fields = changed_fields(&patch);
-                if stops {
+                if is_stopped(&patch) {
                     add(Action::Restart, format!("{name}: it is stopped"));
                 } else if rollout.restarts {
                     add(Action::Restart, format!("{name}: {}", rollout.occasion));
@@ -224,91 +224,4 @@ fn simulate(kind: &dyn Kind, parent: &Object, agenda: Agenda, existing: &[Option
         .iter()
         .for_each(|deletion| delete(deletion.resource, &deletion.object, format!(" ({})", deletion.notice.reason)));
     items
-}
-
-/// Names only, since the values may be a Secret's. berth's own bookkeeping is left out.
-fn changed_fields(patch: &Value) -> Vec<String> {
-    let mut fields = Vec::new();
-    for (top, value) in patch.entries() {
-        fields.extend((!value.is_object()).then(|| top.clone()));
-        for (member, value) in value.entries() {
-            match (top.as_str(), member.strip_suffix('s')) {
-                ("metadata", Some(noun @ ("label" | "annotation"))) if value.is_object() => {
-                    let keys = value.entries().map(|(key, _)| key).filter(|key| !key.starts_with("berth.dev/"));
-                    fields.extend(keys.map(|key| format!("{noun} {key}")));
-                }
-                _ => fields.push(format!("{top}.{member}")),
-            }
-        }
-    }
-    fields
-}
-
-/// The paths below `path` at which two values differ.
-fn differences(left: &Value, right: &Value, path: &str) -> Vec<String> {
-    match (left, right) {
-        _ if left == right || (left.is_blank() && right.is_blank()) => Vec::new(),
-        (Value::Object(left_members), Value::Object(right_members)) => {
-            let keys = left_members.keys().chain(right_members.keys().filter(|key| !left_members.contains_key(*key)));
-            let dot = if path.is_empty() { "" } else { "." };
-            keys.flat_map(|key| differences(&left[key], &right[key], &format!("{path}{dot}{key}"))).collect()
-        }
-        (Value::Array(left), Value::Array(right)) if left.len() == right.len() && path.ends_with(".containers") => {
-            let pairs = left.iter().zip(right).enumerate();
-            pairs.flat_map(|(index, (left, right))| differences(left, right, &format!("{path}[{index}]"))).collect()
-        }
-        _ => vec![path.to_owned()],
-    }
-}
-
-fn brief(fields: &[String]) -> String {
-    const MOST: usize = 4;
-    match fields.split_at_checked(MOST) {
-        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => fields.join(", "),
-    }
-}
-
-/// The webhooks and Leases of the controllers that berth replaces, and what could not be searched for them: berth's own
-/// account may not list either.
-async fn upstream(client: &Client, kinds: &Kinds) -> (Vec<String>, Vec<String>) {
-    let mut unchecked = Vec::new();
-    let mut live = Vec::new();
-    let hooks = || kinds.subjects().map(|subject| subject.rules.hooks());
-    let is_replaced = |name: &str| {
-        hooks().flat_map(|hooks| hooks.mutate.into_iter().chain([hooks.validate])).any(|(ours, _)| ours == name)
-    };
-    for resource in [&MUTATING_WEBHOOKS, &VALIDATING_WEBHOOKS] {
-        let visit = |configuration: Object| {
-            let names = configuration["webhooks"].items().iter().map(|webhook| webhook["name"].text());
-            let theirs = names.filter(|name| configuration.name() != NAME && is_replaced(name));
-            live.extend(theirs.map(|name| {
-                format!(
-                    "webhook {name} in {} {}. Remove it when its controller stops, or it blocks every write",
-                    resource.kind,
-                    configuration.name()
-                )
-            }));
-        };
-        let refusal = client.scan(resource, "", "", visit).await.err();
-        unchecked.extend(refusal.map(|error| format!("upstream's webhooks: {error}")));
-    }
-    let visit = |lease: Object| {
-        let expires = time(&lease["spec"]["renewTime"])
-            .map(|renewed| renewed.as_second() + lease["spec"]["leaseDurationSeconds"].number());
-        let is_held = !lease["spec"]["holderIdentity"].is_blank() && expires > Some(Timestamp::now().as_second());
-        let owner =
-            kinds.iter().map(|kind| kind.about()).find(|about| is_held && about.upstream_lease == Some(lease.name()));
-        live.extend(owner.map(|about| {
-            format!(
-                "Lease {}/{} of the {} controller. Stop it before berth starts",
-                lease.namespace(),
-                lease.name(),
-                about.resource.kind
-            )
-        }));
-    };
-    let refusal = client.scan(&LEASE, "", "", visit).await.err();
-    unchecked.extend(refusal.map(|error| format!("upstream's Leases: {error}")));
-    (live, unchecked)
 }
