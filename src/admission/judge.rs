@@ -199,7 +199,7 @@ fn references_exist(
 }
 
 fn trial(kind: &dyn Kind, namespace: &str, workload: Child, previous: Option<&Child>, cx: Context) -> Trial {
-    let exists = |name: &str| matches!(cx.view.get(&SERVICE_ACCOUNT, namespace, name), Lookup::Found(_));
+    let exists = |name: &str| cx.view.has(&SERVICE_ACCOUNT, namespace, name);
     let substitute_account = (!exists(pod::account(workload.pod_spec()).unwrap_or("default"))).then(|| {
         let any = || cx.view.keys(&SERVICE_ACCOUNT, namespace)?.into_iter().next().filter(|_| !exists("default"));
         any().map_or_else(|| "default".to_owned(), |key| key.name.into())

@@ -72,11 +72,15 @@ impl Request {
         }
         if !errors.is_empty() {
             response.set(&["status"], self.denial(resource, &errors));
-        } else if let Some(mutated) = mutated.filter(|mutated| **mutated != self.object) {
+        } else if let Some(patch) = mutated.map(|mutated| json_patch::diff(&self.object, mutated))
+            && !patch.is_empty()
+        {
             response.set(&["patchType"], "JSONPatch");
-            response.set(&["patch"], BASE64_STANDARD.encode(json_patch::diff(&self.object, mutated).to_string()));
+            response.set(&["patch"], BASE64_STANDARD.encode(serde_json::to_vec(&patch).unwrap_or_default()));
         }
-        json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response})
+        let mut review = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview"});
+        review.set(&["response"], response);
+        review
     }
 
     /// kubectl prints the causes and hides the message. Other clients do the reverse.

@@ -124,6 +124,12 @@ impl View for Reading<'_> {
         }
     }
 
+    fn has(&self, resource: &'static Resource, namespace: &str, name: &str) -> bool {
+        let topic = Topic::object(resource, namespace, name);
+        self.read(resource, topic, |store| store.contains(&Key::new(namespace, name))) == Some(true)
+            || self.get(resource, namespace, name).found().is_some()
+    }
+
     fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> Lookup {
         match self.get(resource, namespace, name) {
             Lookup::Absent if self.checks_misses && !self.lacks(resource) => {

@@ -141,7 +141,7 @@ pub fn merge_patch(from: &Value, to: &Value) -> Option<Value> {
 /// A short fingerprint that does not depend on key order. Annotations store it, so it must never change.
 pub fn fingerprint(mut value: Value) -> String {
     value.sort_all_objects();
-    let digest = ring::digest::digest(&ring::digest::SHA256, value.to_string().as_bytes());
+    let digest = ring::digest::digest(&ring::digest::SHA256, &serde_json::to_vec(&value).unwrap_or_default());
     digest.as_ref()[..8].iter().fold(String::new(), |mut hex, byte| {
         let _ = write!(hex, "{byte:02x}");
         hex

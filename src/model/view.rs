@@ -35,6 +35,11 @@ impl Lookup {
 pub trait View {
     fn get(&self, resource: &'static Resource, namespace: &str, name: &str) -> Lookup;
 
+    /// Whether `get` would find it, which a cache can tell without decoding it.
+    fn has(&self, resource: &'static Resource, namespace: &str, name: &str) -> bool {
+        self.get(resource, namespace, name).found().is_some()
+    }
+
     /// Like `get`, for an object that may have been created an instant ago by the same `kubectl apply`: at admission
     /// a miss in the cache is checked against the API server.
     fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> Lookup {

@@ -66,7 +66,11 @@ pub fn holder_node(viewer: &Object, fallback: Option<&str>, cx: Context) -> Opti
     if viewer["spec"]["rwoScheduling"] != true {
         return None;
     }
-    match (cx.view.get(&CLAIM, namespace, claim), pod::holders(cx.view, namespace, claim)) {
+    let holders = pod::holders(cx.view, namespace, claim);
+    if holders.as_ref().is_some_and(Vec::is_empty) && cx.view.has(&CLAIM, namespace, claim) {
+        return None;
+    }
+    match (cx.view.get(&CLAIM, namespace, claim), holders) {
         (Lookup::Unknown, _) | (_, None) => fallback.map(str::to_owned),
         (Lookup::Found(claim), Some(holders)) if pod::is_single_node(&claim) => {
             let others =

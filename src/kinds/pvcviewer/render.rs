@@ -53,18 +53,20 @@ pub fn plan(controller: &Controller, viewer: &Object, cx: Context) -> Plan {
 
     let written = affinity::users_pod_spec(viewer);
     let (placed, must_move) = affinity::place(viewer, &written, cx);
-    let deployment = json!({
+    let mut deployment = json!({
         "metadata": metadata,
         "spec": {
             "selector": {"matchLabels": labels},
             "strategy": {"type": "Recreate"},
-            "template": {"metadata": {"labels": labels}, "spec": placed},
+            "template": {"metadata": {"labels": labels}},
         },
     });
+    deployment.set(&["spec", "template", "spec"], placed);
     let mut plan = Plan::default();
     plan.children.push(Child {
         rollout: Some(Rollout {
-            inputs: json!([canonical::spec(&written), spec["pvc"].text(), spec["rwoScheduling"] == true]),
+            inputs: vec![canonical::spec(&written), spec["pvc"].text().into(), (spec["rwoScheduling"] == true).into()]
+                .into(),
             forced: must_move,
         }),
         origin: Some(Origin::pod_spec("spec.podSpec")),

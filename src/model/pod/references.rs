@@ -84,6 +84,9 @@ pub fn warn_if_missing(
     name: &str,
     cx: Context,
 ) -> Option<Finding> {
+    if cx.view.has(resource, namespace, name) {
+        return None;
+    }
     let is_absent = match cx.view.reference(resource, namespace, name) {
         Lookup::Found(_) => return None,
         answer => answer.is_absent(),
