@@ -15,6 +15,7 @@ pub struct Metrics {
     reviews: Family<Labels<3>, Counter>,
     seconds: Timings<2>,
     findings: Family<Labels<2>, Counter>,
+    put_off: Family<Labels<1>, Counter>,
 }
 
 impl Metrics {
@@ -27,6 +28,12 @@ impl Metrics {
                 Family::default(),
             ),
             seconds: register(registry, "admission_duration_seconds", "The time that a review takes", timings()),
+            put_off: register(
+                registry,
+                "admission_put_off",
+                "Reviews that did not get their turn in time",
+                Family::default(),
+            ),
             findings: register(
                 registry,
                 "admission_findings",
@@ -34,6 +41,10 @@ impl Metrics {
                 Family::default(),
             ),
         }
+    }
+
+    pub(super) fn review_put_off(&self, resource: &Resource) {
+        self.put_off.get_or_create(&[("kind", resource.kind)]).inc();
     }
 
     pub(super) fn review_finished(&self, resource: &Resource, mutates: bool, findings: &[Finding], took: Duration) {

@@ -9,6 +9,7 @@ pub mod review;
 pub mod router;
 #[cfg(test)]
 mod tests;
+mod turns;
 pub mod wire;
 
 use std::sync::Arc;
@@ -32,12 +33,12 @@ pub struct Settings {
     #[arg(long, action = clap::ArgAction::Set, default_value = "true")]
     pub preflight: bool,
     /// How long one admission may wait for the API server before it admits with a warning; at most 8s
-    #[arg(long, default_value = "3s", value_name = "DURATION", value_parser = patience)]
+    #[arg(long, default_value = "3s", value_name = "DURATION", value_parser = preflight_timeout)]
     pub preflight_timeout: Duration,
 }
 
 /// The API server gives a webhook ten seconds.
-fn patience(text: &str) -> Result<Duration, String> {
+fn preflight_timeout(text: &str) -> Result<Duration, String> {
     let duration = crate::k8s::duration::setting(text)?;
     if duration > Duration::from_secs(8) { Err("expected at most 8s".to_owned()) } else { Ok(duration) }
 }
@@ -52,9 +53,14 @@ pub struct Admission {
 }
 
 impl Admission {
+    /// Returns how long a review may wait for its turn, and still be answered within the API server's ten seconds.
+    fn patience(&self) -> Duration {
+        Duration::from_secs(9).saturating_sub(self.settings.preflight_timeout)
+    }
+
     async fn mutate(&self, kind: &dyn AnyKind, object: &Object, old: Option<&Object>) -> (Object, Vec<Finding>) {
         let deadline = Instant::now() + self.settings.preflight_timeout;
-        self.read(deadline, |cx| review::mutate(kind, object, old, cx)).await.0
+        self.read(&CacheView::for_admission(&self.cache), deadline, |cx| review::mutate(kind, object, old, cx)).await.0
     }
 
     async fn validate(&self, kind: &dyn AnyKind, object: Object, old: Option<Object>) -> Vec<Finding> {
@@ -70,10 +76,12 @@ impl Admission {
 
     async fn review(&self, kind: &dyn AnyKind, object: Object, old: Option<Object>) -> Vec<Finding> {
         let deadline = Instant::now() + self.settings.preflight_timeout;
+        // It lives through the dry runs, since it holds the room for any large object that they were made from.
+        let view = CacheView::for_admission(&self.cache);
         let ((mut review, is_complete), note) = {
             let (new, old) = (kind.parse(object), old.map(|old| kind.parse(old)));
             let note = new.parent.after_refusal().filter(|_| old.is_none());
-            (self.read(deadline, |cx| review::review(&self.kinds, &new, old.as_ref(), cx)).await, note)
+            (self.read(&view, deadline, |cx| review::review(&self.kinds, &new, old.as_ref(), cx)).await, note)
         };
         // The API server has already dropped unknown metadata, so what is left is newer than berth.
         review.unknown_fields.retain(|guess| guess.field.is_under("spec"));
@@ -95,8 +103,7 @@ impl Admission {
     }
 
     /// Runs pure code with all the answers that the API server gives by the deadline, and says whether that was all.
-    async fn read<T>(&self, deadline: Instant, compute: impl Fn(Context) -> T) -> (T, bool) {
-        let view = CacheView::for_admission(&self.cache);
+    async fn read<T>(&self, view: &CacheView<'_>, deadline: Instant, compute: impl Fn(Context) -> T) -> (T, bool) {
         match timeout_at(deadline, view.resolve(&self.client, &compute)).await {
             Ok(result) => (result, !view.has_gaps()),
             Err(_) => (compute(view.context()), false),

@@ -9,31 +9,41 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
+use serde_json::Value;
 use tracing::info;
 
 use super::limits::{self, Budget};
+use super::review::is_exempt;
+use super::turns::Turns;
 use super::{Admission, wire};
 use crate::framework::dynamic::AnyKind;
 use crate::framework::finding::Finding;
+use crate::k8s::mask;
 
 /// One webhook of one kind.
 #[derive(Clone)]
 struct Endpoint {
     admission: Arc<Admission>,
     budget: Arc<Budget>,
+    turns: Arc<Turns>,
     kind: Arc<dyn AnyKind>,
     mutates: bool,
 }
 
 pub fn router(admission: Admission) -> Router {
-    let (admission, budget) = (Arc::new(admission), Arc::new(Budget::default()));
+    let (admission, budget, turns) = (Arc::new(admission), Arc::<Budget>::default(), Arc::<Turns>::default());
     let mut router = Router::new();
     for kind in admission.kinds.admitted() {
         for (mutates, webhook) in [(true, kind.info().mutating_webhook), (false, Some(kind.info().validating_webhook))]
         {
             let Some(webhook) = webhook else { continue };
-            let endpoint =
-                Endpoint { admission: admission.clone(), budget: budget.clone(), kind: kind.clone(), mutates };
+            let endpoint = Endpoint {
+                admission: admission.clone(),
+                budget: budget.clone(),
+                turns: turns.clone(),
+                kind: kind.clone(),
+                mutates,
+            };
             router = router
                 .route(webhook.path, post(move |request| async move { endpoint.serve(request).await.into_response() }));
         }
@@ -45,9 +55,18 @@ impl Endpoint {
     async fn serve(self, request: Request) -> Result<Response, Response> {
         let started = Instant::now();
         let body = self.budget.read(request.into_body()).await.map_err(IntoResponse::into_response)?;
-        let mut review = wire::Request::decode(&body.bytes)
-            .map_err(|error| (StatusCode::BAD_REQUEST, format!("not an AdmissionReview: {error}\n")).into_response())?;
+        let malformed = |error| (StatusCode::BAD_REQUEST, format!("not an AdmissionReview: {error}\n")).into_response();
+        let envelope = wire::Envelope::new(&body.bytes).map_err(malformed)?;
+        let (namespace, patience) = (envelope.namespace.as_deref().unwrap_or_default(), self.admission.patience());
+        let turn = self.turns.take(namespace, body.bytes.len(), mask::weight(&body.bytes), patience).await;
+        let mut review = envelope.open().map_err(malformed)?;
+        drop(body);
         let (kind, resource) = (&*self.kind, self.kind.info().resource);
+        if turn.is_none() {
+            let is_exempt = is_exempt(kind, &review.object, review.old.as_ref());
+            self.admission.metrics.review_put_off(resource);
+            return Ok(json(&if is_exempt { review.respond(resource, &[], None) } else { review.put_off() }));
+        }
 
         let (mutated, findings) = if self.mutates {
             let (mutated, findings) = self.admission.mutate(kind, &review.object, review.old.as_ref()).await;
@@ -69,7 +88,10 @@ impl Endpoint {
             );
         }
         self.admission.metrics.review_finished(resource, self.mutates, &findings, started.elapsed());
-        let response = review.respond(resource, &findings, mutated.as_ref());
-        Ok(([(CONTENT_TYPE, "application/json")], serde_json::to_vec(&response).unwrap_or_default()).into_response())
+        Ok(json(&review.respond(resource, &findings, mutated.as_ref())))
     }
+}
+
+fn json(review: &Value) -> Response {
+    ([(CONTENT_TYPE, "application/json")], serde_json::to_vec(review).unwrap_or_default()).into_response()
 }

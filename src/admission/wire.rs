@@ -26,27 +26,32 @@ pub struct Request {
     pub old: Option<Object>,
 }
 
-impl Request {
-    pub fn decode(body: &[u8]) -> Result<Self, String> {
+/// A review whose objects are still text.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Envelope<'a> {
+    uid: String,
+    pub namespace: Option<String>,
+    #[serde(borrow)]
+    object: &'a RawValue,
+    #[serde(borrow)]
+    old_object: Option<&'a RawValue>,
+}
+
+impl<'a> Envelope<'a> {
+    pub fn new(body: &'a [u8]) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Review<'a> {
             #[serde(borrow)]
-            request: Wire<'a>,
+            request: Envelope<'a>,
         }
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Wire<'a> {
-            uid: String,
-            namespace: Option<String>,
-            #[serde(borrow)]
-            object: &'a RawValue,
-            #[serde(borrow)]
-            old_object: Option<&'a RawValue>,
-        }
-        let Review { request } = serde_json::from_slice(body).map_err(|error| error.to_string())?;
+        serde_json::from_slice(body).map(|review: Review| review.request).map_err(|error| error.to_string())
+    }
+
+    pub fn open(self) -> Result<Request, String> {
         let decode = |raw: &RawValue| match OBJECT.decode_or_salvage(raw.get().as_bytes()) {
             Ok(mut object) if object["metadata"].is_object() => {
-                if let Some(namespace) = &request.namespace {
+                if let Some(namespace) = &self.namespace {
                     object.set(&["metadata", "namespace"], namespace.as_str());
                 }
                 Ok(Object::new(object))
@@ -54,9 +59,11 @@ impl Request {
             Ok(_) => Err("the request holds no object with metadata".to_owned()),
             Err(error) => Err(error.to_string()),
         };
-        Ok(Self { object: decode(request.object)?, old: request.old_object.map(decode).transpose()?, uid: request.uid })
+        Ok(Request { object: decode(self.object)?, old: self.old_object.map(decode).transpose()?, uid: self.uid })
     }
+}
 
+impl Request {
     /// Gives up the new and the old object, and keeps only the name that an answer without a patch needs.
     pub fn take_objects(&mut self) -> (Object, Option<Object>) {
         let name = json!({"metadata": {"name": self.object.name(), "namespace": self.object.namespace()}});
@@ -85,9 +92,20 @@ impl Request {
             response.set(&["patchType"], "JSONPatch");
             response.set(&["patch"], BASE64_STANDARD.encode(serde_json::to_vec(&patch).unwrap_or_default()));
         }
-        let mut review = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview"});
-        review.set(&["response"], response);
-        review
+        review_of(response)
+    }
+
+    /// Refuses for now. kubectl and other clients try again by themselves when they are told to wait.
+    pub fn put_off(&self) -> Value {
+        let message = format!(
+            "berth has too many or too large objects of namespace {:?} to check at once; try again, or send fewer at a time",
+            self.object.namespace()
+        );
+        let status = json!({
+            "status": "Failure", "code": 429, "reason": "TooManyRequests", "message": message,
+            "details": {"retryAfterSeconds": 1},
+        });
+        review_of(json!({"uid": self.uid, "allowed": false, "status": status}))
     }
 
     /// kubectl prints the causes and hides the message. Other clients do the reverse.
@@ -112,4 +130,10 @@ impl Request {
             "details": {"group": resource.group, "kind": resource.kind, "name": self.object.name(), "causes": causes},
         })
     }
+}
+
+fn review_of(response: Value) -> Value {
+    let mut review = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview"});
+    review.set(&["response"], response);
+    review
 }

@@ -37,12 +37,13 @@ pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
         other_kinds.extend((source.foreign > 0).then_some("not Kubernetes"));
         diagnostics.extend(Diagnostic::unreadable(source));
         for document in &source.documents {
-            let Some(kind) = offline::kind_of(kinds, &document.object) else {
-                if let Some(slip) = offline::misspelt_kind(kinds, &document.object) {
+            let object = document.object();
+            let Some(kind) = offline::kind_of(kinds, &object) else {
+                if let Some(slip) = offline::misspelt_kind(kinds, &object) {
                     diagnostics.extend(Diagnostic::of(source, document, None, vec![slip]));
                 } else {
                     skipped += 1;
-                    other_kinds.insert(document.object.kind());
+                    other_kinds.insert(&*document.kind);
                 }
                 continue;
             };
@@ -51,7 +52,7 @@ pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
                 source,
                 document,
                 Some(kind.info()),
-                offline::admit(kinds, kind, &document.object, &files).1,
+                offline::admit(kinds, kind, &object, &files).1,
             ));
         }
     }

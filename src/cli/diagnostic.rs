@@ -29,6 +29,8 @@ pub struct Diagnostic<'a> {
     source_line: Option<&'a str>,
 }
 
+/// A longer line is not shown. It is a whole file of JSON, which each finding would search again.
+const LONGEST_LINE: usize = 8 << 10;
 const UNREADABLE: &str = "unreadable";
 
 impl<'a> Diagnostic<'a> {
@@ -45,7 +47,9 @@ impl<'a> Diagnostic<'a> {
             field: None,
             message,
             fix: None,
-            source_line: position.and_then(|position| source.text.lines().nth(position.line - 1)),
+            source_line: position
+                .and_then(|position| source.line(position.line))
+                .filter(|line| line.len() <= LONGEST_LINE),
         }
     }
 
@@ -75,9 +79,9 @@ impl<'a> Diagnostic<'a> {
             Self {
                 severity: if finding.is_error() { "error" } else { "warning" },
                 code: finding.code.id,
-                kind: Some(kind.map_or(document.object.kind(), |kind| kind.resource.kind)),
-                namespace: Some(document.object.namespace()),
-                name: Some(document.object.name()).filter(|name| !name.is_empty()),
+                kind: Some(kind.map_or(&*document.kind, |kind| kind.resource.kind)),
+                namespace: Some(&document.namespace),
+                name: Some(&*document.name).filter(|name| !name.is_empty()),
                 field: Some(finding.field.to_string()),
                 fix: plain
                     .source_line

@@ -35,12 +35,13 @@ pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     for source in &sources {
         diagnostics.extend(Diagnostic::unreadable(source));
         for document in &source.documents {
-            let Some(kind) = offline::kind_of(kinds, &document.object) else {
-                let slip = offline::misspelt_kind(kinds, &document.object);
+            let object = document.object();
+            let Some(kind) = offline::kind_of(kinds, &object) else {
+                let slip = offline::misspelt_kind(kinds, &object);
                 diagnostics.extend(Diagnostic::of(source, document, None, Vec::from_iter(slip)));
                 continue;
             };
-            let (object, mut errors) = offline::admit(kinds, kind, &document.object, &files);
+            let (object, mut errors) = offline::admit(kinds, kind, &object, &files);
             errors.retain(Finding::is_error);
             if errors.is_empty() {
                 let (manifests, obstacles) = offline::children(kind, object, &files);

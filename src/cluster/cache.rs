@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::watch;
 
+use super::fair::Semaphore;
 use super::status_schema::STATUS_SCHEMA;
 use super::wake::Wakers;
 use crate::framework::info::Scope;
@@ -17,6 +18,8 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::{CRD, Resource, Watch};
 use crate::k8s::stored::{Parents, Stored, Trimmed};
 
+const ROOMS: usize = 2;
+
 /// One store for each resource that the kinds read. A change to a store wakes the objects that read it.
 pub struct Cache {
     stores: Vec<(&'static Resource, RwLock<Store>)>,
@@ -24,6 +27,11 @@ pub struct Cache {
     pub wakers: Mutex<Wakers>,
     /// It ticks when a store changes state, or a CRD changes.
     progress: watch::Sender<()>,
+    keeps_large_objects: bool,
+    /// Limits the passes and the readings that hold large objects at one time.
+    pub(super) rooms: Semaphore,
+    /// Reviews have their own, since a pass may be waiting for the review of its write.
+    pub(super) rooms_for_reviews: Semaphore,
 }
 
 /// A list in progress.
@@ -31,15 +39,25 @@ pub struct Cache {
 pub struct Listing(BTreeMap<Key, Entry>);
 
 impl Listing {
-    pub(super) fn add(&mut self, object: Option<Trimmed>) {
-        if let Some((key, Some(entry))) = object.map(Trimmed::into_entry) {
+    pub(super) fn add(&mut self, cache: &Cache, object: Option<Trimmed>) {
+        if let Some((key, Some(entry))) = object.map(|object| cache.entry(object)) {
             self.0.insert(key, entry);
         }
     }
 }
 
 impl Cache {
-    pub fn new(Scope { resources, parents }: Scope) -> Arc<Self> {
+    /// Returns a cache that keeps only an outline of a large object.
+    pub fn new(scope: Scope) -> Arc<Self> {
+        Self::with(scope, false)
+    }
+
+    /// Returns one for a command, whose simulated writes could not be fetched.
+    pub fn keeping_everything(scope: Scope) -> Arc<Self> {
+        Self::with(scope, true)
+    }
+
+    fn with(Scope { resources, parents }: Scope, keeps_large_objects: bool) -> Arc<Self> {
         let cached = resources.into_iter().chain([&STATUS_SCHEMA]).filter(|resource| resource.watch != Watch::Never);
         let stores = cached.map(|resource| {
             let mut store = Store::default();
@@ -48,7 +66,19 @@ impl Cache {
             }
             (resource, RwLock::new(store))
         });
-        Arc::new(Self { stores: stores.collect(), parents, wakers: Mutex::default(), progress: watch::Sender::new(()) })
+        Arc::new(Self {
+            stores: stores.collect(),
+            parents,
+            wakers: Mutex::default(),
+            progress: watch::Sender::new(()),
+            keeps_large_objects,
+            rooms: Semaphore::new(ROOMS),
+            rooms_for_reviews: Semaphore::new(ROOMS),
+        })
+    }
+
+    fn entry(&self, object: Trimmed) -> (Key, Option<Entry>) {
+        if self.keeps_large_objects || object.tags.is_none() { object } else { object.bounded() }.into_entry()
     }
 
     pub fn watched(&self) -> impl Iterator<Item = &'static Resource> {
@@ -89,12 +119,18 @@ impl Cache {
         self.store(resource).map_or(0, |store| store.len())
     }
 
+    /// Whether the namespace has an object of the resource, or any has if it is empty.
+    pub fn has_any(&self, resource: &Resource, namespace: &str) -> bool {
+        self.store(resource).is_some_and(|store| store.keys(namespace).next().is_some())
+    }
+
     /// Returns the namespaces that have an object of the resource, if that is known.
     pub fn namespaces(&self, resource: &Resource) -> Option<Vec<Box<str>>> {
         let store = self.store(resource).filter(|store| matches!(store.state, State::Synced | State::NotInstalled))?;
         Some(store.namespaces().map(Box::from).collect())
     }
 
+    /// Returns what is held of an object, which may be an outline.
     pub fn get(&self, resource: &Resource, key: &Key) -> Option<Stored> {
         self.store(resource)?.get(key)
     }
@@ -141,7 +177,7 @@ impl Cache {
     pub(super) fn apply(&self, resource: &Resource, object: Option<Trimmed>) {
         let Some(object) = object else { return };
         let version = object.stored.version;
-        let (key, entry) = object.into_entry();
+        let (key, entry) = self.entry(object);
         self.update(resource, |store| store.apply(key, version, entry));
     }
 
@@ -152,7 +188,7 @@ impl Cache {
         if self.store(resource).is_none_or(|store| store.has_watched(version)) {
             return;
         }
-        if let (key, Some(entry)) = resource.trim_object(object.clone(), &self.parents).into_entry() {
+        if let (key, Some(entry)) = self.entry(resource.trim_object(object.clone(), &self.parents)) {
             self.update(resource, |store| store.anticipate(key, entry));
         }
     }
@@ -160,7 +196,9 @@ impl Cache {
     /// Shows an object that we deleted as terminating, until the watch says what became of it.
     pub fn anticipate_deletion(&self, resource: &Resource, deleted: ObjectRef) {
         self.update(resource, |store| {
-            let mut held = store.get(&Key::new(deleted.namespace, deleted.name))?.object();
+            // A pass that reads a large object asks the API server, and so sees the deletion anyway.
+            let mut held =
+                store.get(&Key::new(deleted.namespace, deleted.name)).filter(|it| !it.is_outline())?.object();
             if held.uid() != deleted.uid || held.is_terminating() {
                 return None;
             }

@@ -11,21 +11,20 @@ use http::header::{ACCEPT, USER_AGENT, WARNING};
 use http::{HeaderValue, Method};
 use http_body_util::BodyExt;
 use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams, Preconditions};
-use kube::core::metadata::ListMeta;
 use kube::core::response::StatusCause;
 use kube::core::{Request, Status, request};
 use parking_lot::Mutex;
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::incoming::Incoming;
 use super::kubeconfig::Choice;
+use super::list::{List, Selection};
 use super::metrics::ApiCalls;
 use super::transport;
 use crate::k8s::json::Json;
 use crate::k8s::meta::ObjectRef;
 use crate::k8s::object::Object;
-use crate::k8s::resource::{Resource, Watch};
+use crate::k8s::resource::Resource;
 
 const DEADLINE: Duration = Duration::from_secs(15);
 pub const FIELD_MANAGER: &str = "berth";
@@ -41,18 +40,24 @@ pub struct ApiError {
     pub causes: Vec<StatusCause>,
 }
 
+impl From<Status> for ApiError {
+    fn from(Status { code, message, details, .. }: Status) -> Self {
+        Self { code, message, causes: details.map(|details| details.causes).unwrap_or_default() }
+    }
+}
+
 impl ApiError {
     fn of_response(code: http::StatusCode, body: &[u8]) -> Self {
         let status: Status = serde_json::from_slice(body).unwrap_or_else(|_| Status::failure(&code.to_string(), ""));
-        Self {
-            code: code.as_u16(),
-            message: status.message,
-            causes: status.details.map(|details| details.causes).unwrap_or_default(),
-        }
+        Self { code: code.as_u16(), ..status.into() }
     }
 
     pub fn unreachable(message: impl ToString) -> Self {
         Self { message: message.to_string(), ..Self::default() }
+    }
+
+    pub fn late() -> Self {
+        Self::unreachable("the API server did not answer in time")
     }
 
     /// Describes a failure to reach the API server, with its causes. The HTTP client's own text is only "client error".
@@ -144,7 +149,7 @@ impl Client {
         list.reference().resource_version.parse().map_err(ApiError::unreachable)
     }
 
-    /// Visits each object that matches the field selector and has any label that the resource is watched by, a page at a time.
+    /// Visits each whole object that matches the field selector and has any label that the resource is watched by.
     pub async fn scan(
         &self,
         resource: &Resource,
@@ -152,29 +157,26 @@ impl Client {
         fields: &str,
         mut visit: impl FnMut(Object),
     ) -> Result<(), ApiError> {
-        #[derive(Deserialize)]
-        struct Page<'a> {
-            metadata: ListMeta,
-            #[serde(borrow)]
-            items: Option<Vec<&'a RawValue>>,
+        let mut list = List::new(Selection { is_metadata_only: false, ..Selection::new(resource, namespace, fields) });
+        while let Some(item) = tokio::time::timeout(DEADLINE, list.next(self)).await.map_err(|_| ApiError::late())?? {
+            Object::decode(item.get().as_bytes()).into_iter().for_each(&mut visit);
         }
-        let mut params = ListParams::default().fields(fields).limit(200);
-        if let Watch::Labelled(label) = resource.watch {
-            params = params.labels(label);
+        Ok(())
+    }
+
+    /// Starts a list or a watch. The caller keeps the deadline.
+    pub(super) async fn open(&self, request: Built) -> Result<Incoming, ApiError> {
+        let request = request.map_err(ApiError::unreachable)?;
+        let is_watch = request.uri().query().is_some_and(|query| query.contains("watch=true"));
+        let answer = self.kube.send(request.map(Into::into)).await;
+        if !is_watch {
+            self.calls.count(&Method::GET, answer.as_ref().map_or(0, |answer| answer.status().as_u16()));
         }
-        loop {
-            let body = self.send(at(resource, namespace).list(&params), false, "").await.body?;
-            let page: Page = serde_json::from_slice(&body).map_err(ApiError::unreachable)?;
-            page.items
-                .into_iter()
-                .flatten()
-                .filter_map(|item| Object::decode(item.get().as_bytes()).ok())
-                .for_each(&mut visit);
-            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-            if params.continue_token.is_none() {
-                return Ok(());
-            }
+        let (head, body) = answer.map_err(|error| ApiError::of_transport(&error))?.into_parts();
+        if head.status.is_success() {
+            return Ok(Incoming::new(body.boxed_unsync()));
         }
+        Err(ApiError::of_response(head.status, &body.collect().await.map_err(ApiError::unreachable)?.to_bytes()))
     }
 
     pub async fn create(&self, resource: &Resource, object: &Object) -> Result<Object, ApiError> {
@@ -283,7 +285,7 @@ impl Client {
                 Ok((head.status, body.collect().await.map_err(ApiError::unreachable)?.to_bytes()))
             };
             let answer = tokio::time::timeout(deadline, exchange).await;
-            let answer = answer.unwrap_or_else(|_| Err(ApiError::unreachable("the API server did not answer in time")));
+            let answer = answer.unwrap_or_else(|_| Err(ApiError::late()));
             self.calls.count(&method, answer.as_ref().map_or(0, |(code, _)| code.as_u16()));
             let (code, body) = answer?;
             if code.is_success() { Ok(body) } else { Err(ApiError::of_response(code, &body)) }
@@ -306,7 +308,7 @@ impl Client {
 type Built = Result<http::Request<Vec<u8>>, request::Error>;
 
 /// Returns the builder for requests to a collection. kube escapes an object's name, and leaves the namespace to us.
-fn at(resource: &Resource, namespace: &str) -> Request {
+pub(super) fn at(resource: &Resource, namespace: &str) -> Request {
     const RESERVED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'-');
     let root = if resource.group.is_empty() { "api" } else { "apis" };
     let scope = match resource.namespaced && !namespace.is_empty() {

@@ -26,6 +26,7 @@ impl ApiCalls {
 /// The size and state of each store, measured at scrape time.
 pub struct CacheGauges {
     objects: Family<Labels<1>, Gauge>,
+    bytes: Family<Labels<1>, Gauge>,
     refused: Family<Labels<1>, Gauge>,
     failing: Family<Labels<1>, Gauge>,
 }
@@ -37,6 +38,7 @@ impl CacheGauges {
         Self {
             failing: register(registry, "watch_failing", failing, Family::default()),
             objects: register(registry, "cache_objects", "Objects held in memory", Family::default()),
+            bytes: register(registry, "cache_bytes", "The size of the objects held in memory", Family::default()),
             refused: register(registry, "watch_refused", refused, Family::default()),
         }
     }
@@ -48,6 +50,8 @@ impl CacheGauges {
             let labels = [("resource", resource.plural)];
             let is_refused = |watch| cache.state(watch).is_some_and(|state| state.is_refused());
             self.objects.get_or_create(&labels).set(watches().map(|watch| cache.count(watch) as i64).sum());
+            let bytes = watches().filter_map(|watch| cache.store(watch)).map(|store| store.bytes() as i64);
+            self.bytes.get_or_create(&labels).set(bytes.sum());
             self.failing.get_or_create(&labels).set(watches().any(|watch| cache.is_failing(watch)).into());
             self.refused.get_or_create(&labels).set(watches().any(is_refused).into());
         }

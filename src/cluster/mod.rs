@@ -3,11 +3,15 @@
 pub mod backoff;
 pub mod cache;
 pub mod client;
+pub mod fair;
+mod feed;
+mod fetches;
+pub mod incoming;
 pub mod kubeconfig;
+pub mod list;
 pub mod metrics;
 pub mod observer;
 mod proxy;
-mod raw;
 mod rewind;
 pub mod status_schema;
 pub mod streams;

@@ -9,7 +9,7 @@ use super::cache::Cache;
 use super::client::Client;
 use super::view::CacheView;
 use crate::framework::observer::Observer;
-use crate::framework::view::View;
+use crate::framework::view::{Context, View};
 use crate::k8s::meta::Key;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
@@ -23,7 +23,11 @@ pub struct Onlooker {
 
 impl Observer for Onlooker {
     fn view(&self) -> Box<dyn View + '_> {
-        Box::new(CacheView::new(&self.cache))
+        Box::new(CacheView::skimming(&self.cache))
+    }
+
+    fn resolve<'a>(&'a self, compute: &'a mut (dyn FnMut(Context) + Send)) -> BoxFuture<'a, ()> {
+        async move { CacheView::new(&self.cache).resolve(&self.client, compute).await }.boxed()
     }
 
     fn record(&self, resource: &'static Resource, key: Key, observation: Option<Stored>, is_news: bool) {

@@ -1,14 +1,16 @@
 //! The calls of the everyday commands that stay open: a log, a forwarded port, and a watch of one namespace.
 
-use futures::{AsyncBufRead, Stream, TryStreamExt};
+use futures::{AsyncBufRead, Stream, StreamExt};
 use k8s_openapi::api::core::v1::Pod;
 use kube::Api;
 use kube::api::{LogParams, Portforwarder};
-use kube::runtime::WatchStreamExt;
-use kube::runtime::watcher::{self, Event, watcher};
+use kube::runtime::watcher::Event;
 
 use super::client::{ApiError, Client};
-use super::raw::{self, Raw};
+use super::feed;
+use super::incoming::Text;
+use super::list::Selection;
+use super::watch::RETRY;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
@@ -38,37 +40,37 @@ impl Client {
 
     /// Lists and then watches a namespace, or all if it is empty. After an error it goes on, with a backoff.
     pub fn follow(&self, resource: &Resource, namespace: &str) -> impl Stream<Item = Result<Change, ApiError>> + use<> {
-        let api: Api<Raw<false>> = match namespace {
-            "" => Api::all_with(self.kube.clone(), &raw::describe(resource)),
-            _ => Api::namespaced_with(self.kube.clone(), namespace, &raw::describe(resource)),
-        };
-        let events = watcher(api, watcher::Config::default()).default_backoff();
-        events.map_err(of_watcher).and_then(|event| std::future::ready(change(event)))
+        let mut failures = 0;
+        feed::events(self.clone(), Selection::new(resource, namespace, "")).then(move |event| {
+            failures = match &event {
+                Ok(Event::Init) => failures,
+                Ok(_) => 0,
+                Err(_) => failures + 1,
+            };
+            let pause = event.is_err().then(|| RETRY.delay(failures));
+            async move {
+                if let Some(pause) = pause {
+                    tokio::time::sleep(pause).await;
+                }
+                change(event?)
+            }
+        })
     }
 }
 
-fn change(event: Event<Raw<false>>) -> Result<Change, ApiError> {
-    let decode = |raw: Raw<false>| Object::decode(raw.into_text().get().as_bytes()).map_err(ApiError::unreachable);
+fn change(event: Event<Text>) -> Result<Change, ApiError> {
+    let decode = |text: Text| Object::decode(text.get().as_bytes()).map_err(ApiError::unreachable);
     Ok(match event {
         Event::Init => Change::ListBegins,
         Event::InitDone => Change::ListEnds,
-        Event::InitApply(raw) | Event::Apply(raw) => Change::Seen(decode(raw)?),
-        Event::Delete(raw) => Change::Deleted(decode(raw)?),
+        Event::InitApply(text) | Event::Apply(text) => Change::Seen(decode(text)?),
+        Event::Delete(text) => Change::Deleted(decode(text)?),
     })
 }
 
 fn of_kube(error: kube::Error) -> ApiError {
     match error {
-        kube::Error::Api(status) => ApiError { code: status.code, message: status.message, causes: Vec::new() },
+        kube::Error::Api(status) => (*status).into(),
         other => ApiError::of_transport(&other),
-    }
-}
-
-fn of_watcher(error: watcher::Error) -> ApiError {
-    use watcher::Error::{InitialListFailed, WatchError, WatchFailed, WatchStartFailed};
-    match error {
-        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => of_kube(error),
-        WatchError(status) => of_kube(kube::Error::Api(status)),
-        other => ApiError::unreachable(other),
     }
 }

@@ -3,56 +3,55 @@
 //! The watches share the process's one thread, so a pure function sees the cache as it is at one instant.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use futures::StreamExt;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use super::cache::Cache;
 use super::client::Client;
+use super::fetches::{Answer, Fetches};
 use super::wake::{Reader, Topic};
 use crate::framework::store::{State, Store};
 use crate::framework::view::{Context, Unknown, View};
 use crate::k8s::meta::Key;
-use crate::k8s::names::{is_label, is_subdomain};
 use crate::k8s::resource::{Resource, Watch};
 use crate::k8s::stored::Stored;
-
-/// Bounds the calls that one object can cause. What is past it stays unknown.
-const MOST_FETCHES: usize = 64;
-const CONCURRENT_FETCHES: usize = 8;
-
-type Answer = Result<Option<Stored>, Unknown>;
+use crate::k8s::types::Named;
 
 /// One pass's or one admission's view of the cache, which remembers what was read through it.
 pub struct CacheView<'a> {
     cache: &'a Cache,
     /// The object whose pass this is. Admission has none.
     reader: Option<Reader>,
-    checks_misses: bool,
+    purpose: Purpose,
     topics: Mutex<BTreeSet<Topic>>,
-    fetches: Mutex<Vec<Fetch>>,
+    fetches: Arc<Fetches>,
 }
 
-/// A question that only the API server can answer.
-struct Fetch {
-    resource: &'static Resource,
-    key: Key,
-    /// It is `None` until the question has been put.
-    answer: Option<Answer>,
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Deciding,
+    Admitting,
+    Skimming,
 }
 
 impl<'a> CacheView<'a> {
     pub fn new(cache: &'a Cache) -> Self {
-        Self { cache, reader: None, checks_misses: false, topics: Mutex::default(), fetches: Mutex::default() }
+        Self { cache, reader: None, purpose: Purpose::Deciding, topics: Mutex::default(), fetches: Arc::default() }
     }
 
     pub fn for_admission(cache: &'a Cache) -> Self {
-        Self { checks_misses: true, ..Self::new(cache) }
+        Self { purpose: Purpose::Admitting, ..Self::new(cache) }
     }
 
     pub fn for_pass(cache: &'a Cache, reader: Reader) -> Self {
         Self { reader: Some(reader), ..Self::new(cache) }
+    }
+
+    /// Returns a view that gives outlines in place of large objects, for a reader that cannot wait and decides nothing.
+    pub fn skimming(cache: &'a Cache) -> Self {
+        Self { purpose: Purpose::Skimming, ..Self::new(cache) }
     }
 
     pub fn context(&self) -> Context<'_> {
@@ -60,48 +59,29 @@ impl<'a> CacheView<'a> {
     }
 
     /// Runs pure code, fetches whatever it asked for that is not cached, and runs it again until it asks nothing new.
-    pub async fn resolve<T>(&self, client: &Client, compute: impl Fn(Context) -> T) -> T {
+    pub async fn resolve<T>(&self, client: &Client, mut compute: impl FnMut(Context) -> T) -> T {
+        let rooms = if self.purpose == Purpose::Admitting { &self.cache.rooms_for_reviews } else { &self.cache.rooms };
         loop {
             let result = compute(self.context());
-            let open: Vec<_> = {
-                let fetches = self.fetches.lock();
-                let open = fetches.iter().enumerate().filter(|(_, fetch)| fetch.answer.is_none());
-                open.map(|(index, fetch)| self.fetch(client, index, fetch.resource, fetch.key.clone())).collect()
-            };
-            if open.is_empty() {
+            if !self.fetches.has_open_questions() {
                 return result;
             }
-            futures::stream::iter(open).buffer_unordered(CONCURRENT_FETCHES).count().await;
+            drop(result);
+            Box::pin(self.fetches.put(client, self.cache, rooms)).await;
         }
     }
 
-    async fn fetch(&self, client: &Client, index: usize, resource: &'static Resource, key: Key) {
-        let answer = match client.get_text(resource, &key.namespace, &key.name).await {
-            Ok(Some(text)) => {
-                self.cache.trim(resource, &text).map(|trimmed| Some(trimmed.stored)).ok_or(Unknown(resource))
-            }
-            Ok(None) => Ok(None),
-            Err(_) => Err(Unknown(resource)),
-        };
-        self.fetches.lock()[index].answer = Some(answer);
-    }
-
-    fn fetched(&self, resource: &'static Resource, key: Key) -> Answer {
-        if !is_subdomain(&key.name) || (resource.namespaced && !is_label(&key.namespace)) {
-            return Ok(None);
+    /// Returns the object that the cache holds or has an outline of.
+    pub fn whole(&self, resource: &'static Resource, held: Stored) -> Answer {
+        if !held.is_outline() || self.purpose == Purpose::Skimming {
+            return Ok(Some(held));
         }
-        let mut fetches = self.fetches.lock();
-        match fetches.iter().find(|fetch| fetch.resource == resource && fetch.key == key) {
-            Some(Fetch { answer: Some(answer), .. }) => return answer.clone(),
-            None if fetches.len() < MOST_FETCHES => fetches.push(Fetch { resource, key, answer: None }),
-            _ => {}
-        }
-        Err(Unknown(resource))
+        self.fetches.ask(resource, held.read::<Named>().metadata.key(), Some(held.version))
     }
 
     /// Whether the API server failed to answer something.
     pub fn has_gaps(&self) -> bool {
-        self.fetches.lock().iter().any(|fetch| matches!(fetch.answer, Some(Err(_))))
+        self.fetches.has_gaps()
     }
 
     /// Ends the subscriptions of earlier passes that this one did not renew.
@@ -137,16 +117,16 @@ impl View for CacheView<'_> {
     fn get(&self, resource: &'static Resource, namespace: &str, name: &str) -> Answer {
         let key = Key::new(namespace, name);
         match self.read(resource, || Topic::object(resource, namespace, name), |store| store.get(&key)) {
-            Ok(None) if matches!(resource.watch, Watch::Labelled(_)) => self.fetched(resource, key),
-            Err(_) => self.fetched(resource, key),
-            cached => cached,
+            Ok(Some(held)) => self.whole(resource, held),
+            Ok(None) if !matches!(resource.watch, Watch::Labelled(_)) => Ok(None),
+            _ => self.fetches.ask(resource, key, None),
         }
     }
 
     fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> Answer {
         match self.get(resource, namespace, name) {
-            Ok(None) if self.checks_misses && !self.lacks(resource) => {
-                self.fetched(resource, Key::new(namespace, name))
+            Ok(None) if self.purpose == Purpose::Admitting && !self.lacks(resource) => {
+                self.fetches.ask(resource, Key::new(namespace, name), None)
             }
             answer => answer,
         }
@@ -164,11 +144,22 @@ impl View for CacheView<'_> {
         self.read(resource, || Topic::list(resource, namespace), |store| store.list(namespace))
     }
 
+    fn follow(&self, resource: &'static Resource, namespace: &str) {
+        let _ = self.read(resource, || Topic::list(resource, namespace), |_| ());
+    }
+
     fn count(&self, resource: &'static Resource, namespace: &str) -> Result<usize, Unknown> {
         self.peek(resource, |store| store.keys(namespace).count())
     }
 
     fn tagged(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
+        // All are asked for before the first unknown ends the read, so that they are fetched together.
+        let answers: Vec<_> =
+            self.skim(resource, namespace, tag)?.into_iter().map(|it| self.whole(resource, it)).collect();
+        answers.into_iter().filter_map(Result::transpose).collect()
+    }
+
+    fn skim(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
         self.read(resource, || Topic::tag(resource, namespace, tag), |store| store.tagged(namespace, tag))
     }
 
@@ -177,7 +168,7 @@ impl View for CacheView<'_> {
     }
 
     fn quiet(&self) -> Option<Box<dyn View + '_>> {
-        Some(Box::new(CacheView::new(self.cache)))
+        Some(Box::new(CacheView { purpose: self.purpose, fetches: self.fetches.clone(), ..CacheView::new(self.cache) }))
     }
 
     fn lacks(&self, resource: &'static Resource) -> bool {

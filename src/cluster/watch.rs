@@ -6,10 +6,8 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use futures::stream::BoxStream;
-use futures::{Stream, StreamExt, TryStreamExt};
-use kube::api::Api;
-use kube::runtime::watcher::{self, Event};
-use serde_json::value::RawValue;
+use futures::{Stream, StreamExt};
+use kube::runtime::watcher::Event;
 use tokio::sync::Notify;
 use tokio::time::timeout;
 use tracing::{debug, info, warn};
@@ -17,19 +15,18 @@ use tracing::{debug, info, warn};
 use super::backoff::Backoff;
 use super::cache::{Cache, Listing};
 use super::client::{ApiError, Client};
-use super::raw::{self, Raw};
-use super::{rewind, status_schema};
+use super::incoming::Text;
+use super::list::Selection;
+use super::{feed, rewind, status_schema};
 use crate::framework::store::State;
 use crate::k8s::meta::Key;
-use crate::k8s::resource::{CRD, Resource, Watch};
+use crate::k8s::resource::{CRD, Resource};
 use crate::k8s::stored::Trimmed;
 
-/// Small pages bound the memory that listing a large cluster takes.
-const PAGE_SIZE: u32 = 100;
 const PAGE_DEADLINE: Duration = Duration::from_secs(70);
 /// A watch that has failed is sound again when it has brought an event, or has stayed open for this long.
 const PROBATION: Duration = Duration::from_secs(5);
-const RETRY: Backoff = Backoff { first: Duration::from_millis(100), longest: Duration::from_secs(5) };
+pub(super) const RETRY: Backoff = Backoff { first: Duration::from_millis(100), longest: Duration::from_secs(5) };
 
 /// Keeps the cache up to date until it is dropped.
 pub async fn run(client: Client, cache: Arc<Cache>) {
@@ -77,19 +74,14 @@ async fn keep_synced(client: &Client, cache: &Cache, resource: &'static Resource
 }
 
 async fn sync(client: &Client, cache: &Cache, resource: &'static Resource) {
-    let config = match resource.watch {
-        Watch::Labelled(label) => watcher::Config::default().labels(label),
-        Watch::Matching(fields) => watcher::Config::default().fields(fields),
-        _ => watcher::Config::default(),
-    };
-    let mut signals = pin!(signals(client, resource, "", config));
+    let mut signals = pin!(signals(client, resource, Selection::new(resource, "", "")));
     let mut listing = Listing::default();
     cache.set_failing(resource, false);
     let trim = |text: Text| cache.trim(resource, text.get().as_bytes());
     while let Some(signal) = signals.next().await {
         match signal {
             Signal::Event(Event::Init) => listing = Listing::default(),
-            Signal::Event(Event::InitApply(text)) => listing.add(trim(text)),
+            Signal::Event(Event::InitApply(text)) => listing.add(cache, trim(text)),
             Signal::Event(Event::InitDone) => cache.reset(resource, std::mem::take(&mut listing), State::Synced),
             Signal::Event(Event::Apply(text)) => cache.apply(resource, trim(text)),
             Signal::Event(Event::Delete(text)) => {
@@ -104,9 +96,6 @@ async fn sync(client: &Client, cache: &Cache, resource: &'static Resource) {
     }
 }
 
-/// An object as the API server sent it.
-pub type Text = Box<RawValue>;
-
 /// What a watch has to say.
 pub enum Signal {
     Event(Event<Text>),
@@ -120,14 +109,10 @@ pub enum Signal {
 pub fn signals(
     client: &Client,
     resource: &'static Resource,
-    namespace: &str,
-    config: watcher::Config,
+    selection: Selection,
 ) -> impl Stream<Item = Signal> + Send + use<> {
-    let (client, namespace) = (client.kube.clone(), namespace.to_owned());
-    let start = Box::new(move || match resource.metadata_only {
-        true => events::<true>(client.clone(), resource, &namespace, config.clone()).boxed(),
-        false => events::<false>(client.clone(), resource, &namespace, config.clone()).boxed(),
-    });
+    let client = client.clone();
+    let start = Box::new(move || feed::events(client.clone(), selection.clone()).boxed());
     let watch = Watcher {
         resource,
         events: start(),
@@ -140,9 +125,9 @@ pub fn signals(
     futures::stream::unfold(watch, |mut watch| async move { Some((watch.next().await?, watch)) })
 }
 
-type Events = BoxStream<'static, Result<Event<Text>, watcher::Error>>;
+type Events = BoxStream<'static, Result<Event<Text>, ApiError>>;
 
-/// kube-runtime's watcher, with a backoff, a deadline for lists, and a fresh start where it could not resume.
+/// A feed, with a backoff, a deadline for lists, and a fresh start where it could not resume.
 struct Watcher {
     resource: &'static Resource,
     events: Events,
@@ -162,7 +147,7 @@ impl Watcher {
             if std::mem::take(&mut self.must_wait) {
                 tokio::time::sleep(RETRY.delay(self.failures)).await;
             }
-            // kube-runtime gives a watch a deadline, and a list none.
+            // The feed gives a watch a deadline, and a list none.
             let next = match (self.is_listing, self.failures) {
                 (true, _) => timeout(PAGE_DEADLINE, self.events.next()).await,
                 (false, 0) => Ok(self.events.next().await),
@@ -176,7 +161,7 @@ impl Watcher {
                     }
                     return Some(Signal::Event(event));
                 }
-                Ok(Some(Err(error))) => (status_code(&error), ApiError::of_transport(&error).message),
+                Ok(Some(Err(error))) => (error.code, error.message),
                 Ok(None) => return None,
                 Err(_) if self.is_listing => (504, "the API server did not answer a list in time".to_owned()),
                 Err(_) => {
@@ -198,7 +183,7 @@ impl Watcher {
         } else {
             debug!(resource, error, failures, "the watch failed; retrying");
         }
-        // The watcher would resume from a version that is of no use after these. After an outage it may be one from
+        // The feed would resume from a version that is of no use after these. After an outage it may be one from
         // before etcd was restored, and while only watches fail, lists keep the cache close to the cluster.
         if matches!(code, 403 | 404 | 410 | 504) || failures % 3 == 2 {
             self.events = (self.start)();
@@ -213,36 +198,4 @@ impl Watcher {
             _ => None,
         }
     }
-}
-
-fn status_code(error: &watcher::Error) -> u16 {
-    use watcher::Error::{InitialListFailed, WatchError, WatchFailed, WatchStartFailed};
-    match error {
-        InitialListFailed(kube::Error::Api(status))
-        | WatchStartFailed(kube::Error::Api(status))
-        | WatchFailed(kube::Error::Api(status))
-        | WatchError(status) => status.code,
-        _ => 0,
-    }
-}
-
-fn events<const METADATA_ONLY: bool>(
-    client: kube::Client,
-    resource: &'static Resource,
-    namespace: &str,
-    config: watcher::Config,
-) -> impl Stream<Item = Result<Event<Text>, watcher::Error>> + Send + use<METADATA_ONLY> {
-    let described = raw::describe(resource);
-    let api: Api<Raw<METADATA_ONLY>> = if namespace.is_empty() {
-        Api::all_with(client, &described)
-    } else {
-        Api::namespaced_with(client, namespace, &described)
-    };
-    watcher::watcher(api, config.page_size(PAGE_SIZE)).map_ok(|event| match event {
-        Event::Init => Event::Init,
-        Event::InitDone => Event::InitDone,
-        Event::InitApply(raw) => Event::InitApply(raw.into_text()),
-        Event::Apply(raw) => Event::Apply(raw.into_text()),
-        Event::Delete(raw) => Event::Delete(raw.into_text()),
-    })
 }

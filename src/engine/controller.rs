@@ -1,4 +1,4 @@
-//! Feeds a kube-runtime `Controller`, which orders, deduplicates and bounds the passes.
+//! Feeds a kube-runtime `Controller`, which runs the passes and keeps their timers, in the order of the backlog.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -7,14 +7,18 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::channel::mpsc::{UnboundedSender, unbounded};
 use futures::{FutureExt, StreamExt};
 use kube::api::ObjectMeta;
-use kube::runtime::controller::{Action, Config, Controller};
-use kube::runtime::reflector;
+use kube::runtime::controller::{Action, Controller};
+use kube::runtime::reflector::{self, store::Writer};
 use kube::runtime::watcher::Event;
+use parking_lot::Mutex;
 use tracing::{Instrument, error, info, info_span};
 
 use super::Engine;
+use super::backlog::Backlog;
+use crate::cluster::fair;
 use crate::cluster::wake::Reader;
 use crate::k8s::meta::Key;
 
@@ -75,31 +79,60 @@ pub async fn run(engine: Arc<Engine>) {
 
     let (store, mut writer) = reflector::store();
     writer.apply_watcher_event(&Event::InitDone);
-    let feeder = engine.clone();
-    let handles = engine.cache.queue(info.resource).filter_map(move |key| {
-        let handle = Handle::new(key);
-        let exists = feeder.cache.contains(info.resource, &handle.key);
-        if exists {
-            writer.apply_watcher_event(&Event::Apply(handle.clone()));
-        } else {
-            feeder.forget(&handle.key);
-            let called = feeder.turns.lock().leave_unless_writing(&handle.key);
-            feeder.call(called);
-            writer.apply_watcher_event(&Event::Delete(handle.clone()));
-        }
-        std::future::ready(exists.then_some(Ok(handle)))
-    });
+    let (calls, called) = unbounded();
     // A kind whose writes hang leaves room for the others.
-    let share = engine.settings.concurrency - engine.settings.concurrency / 4;
-    Controller::for_stream(handles, store)
-        .with_config(Config::default().concurrency(share))
-        .run(reconcile, |_, never, _| match *never {}, engine)
-        .for_each(|_| std::future::ready(()))
-        .await;
+    let backlog = Mutex::new(Backlog::new(fair::share_of(engine.settings.concurrency.into())));
+    let feeder = Arc::new(Feeder { engine: engine.clone(), backlog, calls, handles: Mutex::new(writer) });
+    let wakes = engine.cache.queue(info.resource).for_each(|key| {
+        feeder.update(|backlog| backlog.wake(&key));
+        std::future::ready(())
+    });
+    let passes = Controller::for_stream(called.map(Ok), store)
+        .run(reconcile, |_, never, _| match *never {}, feeder.clone())
+        .for_each(|_| std::future::ready(()));
+    futures::join!(wakes, passes);
 }
 
-async fn reconcile(handle: Arc<Handle>, engine: Arc<Engine>) -> Result<Action, Infallible> {
-    let (key, resource) = (&handle.key, engine.kind.info().resource);
+/// Hands the controller each object whose turn it is.
+struct Feeder {
+    engine: Arc<Engine>,
+    backlog: Mutex<Backlog>,
+    calls: UnboundedSender<Handle>,
+    handles: Mutex<Writer<Handle>>,
+}
+
+impl Feeder {
+    fn update<T>(&self, change: impl FnOnce(&mut Backlog) -> T) -> T {
+        let mut backlog = self.backlog.lock();
+        let result = change(&mut backlog);
+        while let Some(handle) = backlog.call().map(Handle::new) {
+            self.handles.lock().apply_watcher_event(&Event::Apply(handle.clone()));
+            let _ = self.calls.unbounded_send(handle);
+        }
+        result
+    }
+}
+
+async fn reconcile(handle: Arc<Handle>, feeder: Arc<Feeder>) -> Result<Action, Infallible> {
+    let (key, engine) = (&handle.key, &feeder.engine);
+    if !feeder.update(|backlog| backlog.begin(key)) {
+        return Ok(Action::await_change());
+    }
+    let next = guarded_pass(key, engine).await;
+    let exists = engine.cache.contains(engine.kind.info().resource, key);
+    if !exists {
+        engine.forget(key);
+        feeder.handles.lock().apply_watcher_event(&Event::Delete(Handle::clone(&handle)));
+    }
+    // A pass that writes nothing never waits, and thousands in a row would starve admission and the Lease.
+    tokio::task::yield_now().await;
+    feeder.update(|backlog| backlog.end(key));
+    Ok(next.filter(|_| exists).map_or_else(Action::await_change, Action::requeue))
+}
+
+/// Returns how long to wait before the next pass.
+async fn guarded_pass(key: &Arc<Key>, engine: &Engine) -> Option<Duration> {
+    let resource = engine.kind.info().resource;
     let _permit = engine.permits.acquire().await;
     // In JSON, `name` is the span's own.
     let span = info_span!("pass", kind = resource.kind, namespace = &*key.namespace, object = &*key.name);
@@ -113,20 +146,19 @@ async fn reconcile(handle: Arc<Handle>, engine: Arc<Engine>) -> Result<Action, I
             engine.metrics.pass_panicked(resource);
             Some(AFTER_PANIC)
         });
-    let exists = engine.cache.contains(resource, key);
-    if !is_queued || !exists {
+    if !is_queued {
         engine.end_turn(key);
     }
-    if !exists {
-        engine.forget(key);
-    }
-    // A pass that writes nothing never waits, and thousands in a row would starve admission and the Lease.
-    tokio::task::yield_now().await;
-    Ok(next.map_or_else(Action::await_change, Action::requeue))
+    next
 }
 
 impl Engine {
     fn forget(&self, key: &Arc<Key>) {
+        self.end_turn(key);
+        let has_objects = |namespace: &str| self.cache.has_any(self.kind.info().resource, namespace);
+        if !has_objects(&key.namespace) {
+            self.turns.lock().retain(|pool| has_objects(&pool.namespace));
+        }
         self.memos.lock().remove(key);
         self.cache.wakers.lock().retain(&Reader::new(self.kind.info().resource, key.clone()), &BTreeSet::new());
     }

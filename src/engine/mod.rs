@@ -1,7 +1,8 @@
-//! The one reconciler that all kinds share. `adoption`, `decide`, `ownership`, `rehearsal`, `repeats`, `rollout`, `status`
+//! The one reconciler that all kinds share. `adoption`, `backlog`, `decide`, `ownership`, `rehearsal`, `repeats`, `rollout`, `status`
 //! and `summary` are pure, and `pass`, `converge`, `nudging` and `writes` carry out what they say.
 
 pub mod adoption;
+mod backlog;
 pub mod controller;
 mod converge;
 pub mod decide;
@@ -40,7 +41,7 @@ const PATIENCE: u32 = 5;
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "engine")]
 pub struct Settings {
-    /// How many objects are reconciled at a time. One kind takes at most three quarters of that
+    /// How many objects are reconciled at a time. One kind takes at most three quarters of that, and one namespace three quarters of its kind's
     #[arg(long, default_value = "16", value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
     pub concurrency: u16,
     /// A pass that takes longer logs its steps with their times

@@ -30,6 +30,8 @@ use crate::workspace::lifecycle::Decision;
 
 const RETRY: Backoff = Backoff { first: Duration::from_millis(100), longest: Duration::from_secs(60) };
 const SLOW_RETRY: Duration = Duration::from_secs(50);
+/// The wait after the API server has not given a large parent.
+const UNFETCHED: Duration = Duration::from_secs(5);
 /// Picks up the few things that are read but not watched, such as a user's Secret.
 const RESYNC: Duration = Duration::from_secs(1200);
 /// However often a failing object is woken, it waits this long or its backoff, whichever is less.
@@ -49,14 +51,18 @@ impl Engine {
     /// keep its place at a pool.
     pub(super) async fn pass(&self, key: &Arc<Key>, is_queued: &mut bool) -> Option<Duration> {
         let resource = self.kind.info().resource;
-        let (parent, version) = self.cache.get(resource, key).map(|stored| (stored.object(), stored.version))?;
+        let held = self.cache.get(resource, key)?;
+        let view = CacheView::for_pass(&self.cache, Reader::new(resource, key.clone()));
+        let Ok(Some(stored)) = view.resolve(&self.client, |_| view.whole(resource, held.clone())).await else {
+            return Some(jitter(UNFETCHED));
+        };
+        let (parent, version) = (stored.object(), stored.version);
         let memo = self.memos.lock().get(key).filter(|memo| *memo.uid == *parent.uid()).cloned();
         let mut memo = memo.unwrap_or_else(|| Memo { uid: parent.uid().into(), ..Memo::default() });
         if let Some(wait) = memo.not_before.and_then(|time| time.checked_duration_since(Instant::now())) {
             return Some(wait);
         }
         let started = Instant::now();
-        let view = CacheView::for_pass(&self.cache, Reader::new(resource, key.clone()));
         let Next { retry, revisit, is_queued: waits } = self.reconcile(key, parent, &view, &mut memo).await;
         if waits {
             *is_queued = true;

@@ -99,10 +99,12 @@ impl Sentry {
     async fn visit(&self, namespace: Box<str>, is_wanted: bool, client: &Client, cache: &Cache) -> Visit {
         let mut trouble = None;
         for resource in self.canary.resources() {
-            let live = cache.get(resource, &Key::new(&namespace, NAME)).map(|stored| stored.object());
-            let written = match live {
-                _ if is_wanted => self.furnish(resource, &namespace, live, client).await,
-                Some(live) => client.delete(resource, live.reference(), None).await.map(drop),
+            let written = match cache.get(resource, &Key::new(&namespace, NAME)) {
+                live if is_wanted => {
+                    let live = live.filter(|live| !live.is_outline()).map(|live| live.object());
+                    self.furnish(resource, &namespace, live, client).await
+                }
+                Some(live) => client.delete(resource, live.object().reference(), None).await.map(drop),
                 None => Ok(()),
             };
             if let Err(error) = written {

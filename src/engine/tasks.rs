@@ -10,6 +10,7 @@ use kube::runtime::watcher;
 use tracing::warn;
 
 use super::{Engine, events};
+use crate::cluster::list::Selection;
 use crate::cluster::view::CacheView;
 use crate::cluster::watch::{Signal, signals};
 use crate::framework::cause::Event;
@@ -35,7 +36,7 @@ pub fn of(engine: &Arc<Engine>) -> impl Iterator<Item = BoxFuture<'static, ()>> 
 
 impl TaskHost for Engine {
     fn view(&self) -> Box<dyn View + '_> {
-        Box::new(CacheView::new(&self.cache))
+        Box::new(CacheView::skimming(&self.cache))
     }
 
     fn list<'a>(
@@ -64,7 +65,7 @@ impl TaskHost for Engine {
             };
             Some(Sighting { object: cache.trim(resource, text.get().as_bytes())?.stored, is_listed })
         };
-        let signals = signals(&self.client, resource, "", watcher::Config::default().fields(fields));
+        let signals = signals(&self.client, resource, Selection::new(resource, "", fields));
         signals.filter_map(move |signal| std::future::ready(sighting(signal))).boxed()
     }
 

@@ -18,8 +18,6 @@ pub struct Turns {
 struct Queue {
     /// The object whose pass has the pool, or has been called to it.
     first: Option<Arc<Key>>,
-    /// Whether that pass is under way, and may be writing.
-    is_writing: bool,
     waiting: VecDeque<Arc<Key>>,
     /// Whether the cache is known to show every place that has been taken. It does not after another leader's term, or
     /// after a write whose answer was lost.
@@ -45,18 +43,16 @@ impl Turns {
             return (Turn::Later, called);
         }
         // It is exact again once the writes have been answered, which a pass that panics never sees.
-        queue.is_writing = std::mem::take(&mut queue.is_exact);
-        (if queue.is_writing { Turn::Granted } else { Turn::AfterCounting }, called)
+        (if std::mem::take(&mut queue.is_exact) { Turn::Granted } else { Turn::AfterCounting }, called)
     }
 
     pub fn set_exact(&mut self, pool: &Pool, is_exact: bool) {
         self.queues.entry(pool.clone()).or_default().is_exact = is_exact;
     }
 
-    /// Does what `leave` does for an object that has been deleted. A pass that is writing leaves by itself.
-    pub fn leave_unless_writing(&mut self, key: &Arc<Key>) -> Option<Arc<Key>> {
-        let queue = self.queues.get(self.places.get(key)?)?;
-        if queue.is_writing && queue.first.as_ref() == Some(key) { None } else { self.leave(key) }
+    /// Forgets the pools that nobody has or waits for, unless they are `in_use`. The next turn at one counts its places.
+    pub fn retain(&mut self, in_use: impl Fn(&Pool) -> bool) {
+        self.queues.retain(|pool, queue| queue.first.is_some() || in_use(pool));
     }
 
     /// Ends the object's turn or its wait, and returns the object that is to be called next.
@@ -66,7 +62,6 @@ impl Turns {
             queue.waiting.retain(|waiting| waiting != key);
             return None;
         }
-        queue.is_writing = false;
         queue.first = queue.waiting.pop_front();
         queue.first.clone()
     }
@@ -92,7 +87,6 @@ mod tests {
         assert_eq!(turns.ask(&one, &a).0, Turn::Later);
         assert_eq!(turns.ask(&other, &b), (Turn::AfterCounting, Some(d.clone())));
         assert_eq!(turns.ask(&one, &d).0, Turn::Granted);
-        assert_eq!(turns.leave_unless_writing(&d), None);
         assert_eq!([turns.leave(&d), turns.leave(&a)], [Some(a), None]);
     }
 }

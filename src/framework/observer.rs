@@ -11,8 +11,11 @@ use crate::k8s::stored::Stored;
 
 /// It writes nothing to the cluster. An error is an HTTP status, or 0 if the API server was not reached.
 pub trait Observer: Send + Sync {
-    /// Returns a view of the cache, whose reads wake nobody.
+    /// Returns a view of the cache, whose reads wake nobody and give only outlines of large objects.
     fn view(&self) -> Box<dyn View + '_>;
+
+    /// Runs pure code on whole objects, again whenever something that it asked for had to be fetched.
+    fn resolve<'a>(&'a self, compute: &'a mut (dyn FnMut(Context) + Send)) -> BoxFuture<'a, ()>;
 
     /// Stores or removes an observation of a `Watch::Local` resource. If it `is_news`, the passes that read it are woken.
     fn record(&self, resource: &'static Resource, key: Key, observation: Option<Stored>, is_news: bool);

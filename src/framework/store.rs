@@ -167,6 +167,11 @@ impl Store {
         self.entries.len()
     }
 
+    /// Returns the length of its objects' texts together.
+    pub fn bytes(&self) -> usize {
+        self.entries.values().map(|entry| entry.stored.json.len()).sum()
+    }
+
     pub fn keys<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = &'a Arc<Key>> {
         let keys = self.entries.range::<Key, _>(Key::new(namespace, "")..).map(|(key, _)| key);
         keys.take_while(move |key| is_in(key, namespace))

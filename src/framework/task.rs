@@ -24,7 +24,7 @@ pub struct Sighting {
 
 /// All that a kind's task may do with the cluster.
 pub trait TaskHost: Send + Sync {
-    /// Returns a view of the cache, whose reads wake nobody.
+    /// Returns a view of the cache, whose reads wake nobody and give only outlines of large objects.
     fn view(&self) -> Box<dyn View + '_>;
 
     /// Visits every object that matches the field selector. It tries until it succeeds, and may visit one twice.

@@ -29,17 +29,27 @@ pub trait View {
         self.get(resource, namespace, name)
     }
 
-    /// Wakes the reader when an object comes, goes or has its spec changed, and not when its status changes.
+    /// Gives only an outline of a large object, as `skim` does. It wakes the reader when an object comes, goes or has its
+    /// spec changed, and not when its status changes.
     fn list(&self, resource: &'static Resource, namespace: &str) -> Result<Vec<Stored>, Unknown>;
 
     /// Wakes the reader as `list` does.
     fn keys(&self, resource: &'static Resource, namespace: &str) -> Result<Vec<Key>, Unknown>;
+
+    /// Wakes the reader as `list` does, and reads nothing.
+    fn follow(&self, _resource: &'static Resource, _namespace: &str) {}
 
     /// Wakes nobody.
     fn count(&self, resource: &'static Resource, namespace: &str) -> Result<usize, Unknown>;
 
     /// Returns the objects that the resource's `Index` gave this tag.
     fn tagged(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown>;
+
+    /// Does the same with only an outline of a large object, which has its name, uid and times, and most of its small
+    /// fields. It is for reading others' objects, whose size must not become the reader's cost.
+    fn skim(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
+        self.tagged(resource, namespace, tag)
+    }
 
     /// Returns how many objects have each tag that is `COUNTED`. It reads no object, and wakes nobody.
     fn tally(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown>;
@@ -97,6 +107,10 @@ impl Context<'_> {
         Ok(self.view.tagged(T::resource(), namespace, tag)?.iter().map(Stored::read).collect())
     }
 
+    pub fn skim<T: Typed>(self, namespace: &str, tag: &str) -> Result<impl Iterator<Item = T> + use<T>, Unknown> {
+        Ok(self.view.skim(T::resource(), namespace, tag)?.into_iter().map(|stored| stored.read()))
+    }
+
     /// Returns the parent's child of this name, if it exists and the parent controls it.
     pub fn owned<T: Typed>(self, parent: &ObjectMeta, name: &str) -> Result<Option<T>, Unknown> {
         self.owned_as(T::resource(), parent, name)
@@ -120,5 +134,13 @@ impl Context<'_> {
     /// Returns all of the parent's children of a resource that keeps `Trim::CHILDREN`.
     pub fn children<T: Read>(self, resource: &'static Resource, parent: &ObjectMeta) -> Result<Vec<T>, Unknown> {
         Ok(self.view.tagged(resource, &parent.namespace, &parent.uid)?.iter().map(Stored::read).collect())
+    }
+
+    pub fn skim_children<T: Read>(
+        self,
+        resource: &'static Resource,
+        parent: &ObjectMeta,
+    ) -> Result<impl Iterator<Item = T> + use<T>, Unknown> {
+        Ok(self.view.skim(resource, &parent.namespace, &parent.uid)?.into_iter().map(|stored| stored.read()))
     }
 }

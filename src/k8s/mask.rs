@@ -18,6 +18,10 @@ pub const UNDECODABLE: &str = "berth.dev/undecodable";
 pub const METADATA: Mask =
     Mask::Members(&[("managedFields", Mask::Skip), ("annotations", Mask::Members(&[(LAST_APPLIED, Mask::Skip)]))]);
 
+/// The bytes that an object, and any other value, takes in a tree.
+const OBJECT: usize = 640;
+const VALUE: usize = 128;
+
 /// Which members of an object to keep. On a list, a mask applies to each item.
 #[derive(Clone, Copy, Debug)]
 pub enum Mask {
@@ -64,11 +68,17 @@ impl Mask {
     }
 }
 
-/// Whether the text is small enough as a tree. Its length alone does not tell, since eight bytes of text can be an
-/// object of 600 in memory.
+/// Returns about how much memory the text takes as a tree, at most. Its length alone does not tell, since eight bytes
+/// of text can be an object of 600 in memory.
+pub fn weight(json: &[u8]) -> usize {
+    let count = |byte| memchr::memchr_iter(byte, json).count();
+    json.len() + OBJECT * count(b'{') + VALUE * (count(b'[') + count(b','))
+}
+
+/// Whether the text is small enough as a tree. Unlike `weight`, this does not count what is in quotes.
 pub fn is_affordable(json: &[u8]) -> bool {
     const BUDGET: usize = 32 << 20;
-    if json.len() < 64 << 10 {
+    if json.len() * OBJECT <= BUDGET || weight(json) <= BUDGET {
         return true;
     }
     let (mut cost, mut is_quoted, mut is_escaped) = (0, false, false);
@@ -77,8 +87,8 @@ pub fn is_affordable(json: &[u8]) -> bool {
             _ if std::mem::take(&mut is_escaped) => {}
             b'\\' => is_escaped = true,
             b'"' => is_quoted = !is_quoted,
-            b'{' if !is_quoted => cost += 640,
-            b'[' | b',' if !is_quoted => cost += 128,
+            b'{' if !is_quoted => cost += OBJECT,
+            b'[' | b',' if !is_quoted => cost += VALUE,
             _ => {}
         }
     }

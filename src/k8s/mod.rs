@@ -14,6 +14,7 @@ pub mod meta;
 pub mod names;
 pub mod object;
 pub mod orphan;
+pub mod outline;
 pub mod pod;
 pub mod pod_resources;
 pub mod pod_spec;

@@ -11,9 +11,13 @@ use super::mask;
 use super::meta::{Identity, Key, Labels, ObjectMeta};
 use super::object::Object;
 use super::orphan::{self, Orphan, ParentOfOrphan};
+use super::outline;
 use super::read::{self, Read};
 use super::resource::Resource;
 use super::types::Named;
+
+/// This holds the 256 claims of a pod or ports of a Service that no real one has.
+const ROOM_FOR_TAGS: usize = 16 << 10;
 
 /// An object as compact JSON text, which takes a tenth of the memory of a parsed tree. A clone shares the text.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +43,11 @@ impl Stored {
         object
     }
 
+    /// Whether it only stands for a large object.
+    pub fn is_outline(&self) -> bool {
+        outline::is_outline(&self.json)
+    }
+
     fn tree(&self) -> Value {
         serde_json::from_str(&self.json).unwrap_or_default()
     }
@@ -56,7 +65,7 @@ pub struct Family {
     pub parent_of_orphan: ParentOfOrphan,
 }
 
-/// The resources that berth reconciles. What belongs to none of them is kept only in outline.
+/// The resources that berth reconciles. What belongs to none of them is kept only by name.
 #[derive(Clone, Default)]
 pub struct Parents(pub Vec<Family>);
 
@@ -86,6 +95,18 @@ impl Trimmed {
         (&metadata.uid, metadata.generation, metadata.is_terminating()).hash(&mut hasher);
         let version = metadata.resource_version.parse().unwrap_or_default();
         Self { key: metadata.key(), stored: Stored::new(content, version), tags, revision: hasher.finish() }
+    }
+
+    /// Returns it in a form whose size does not depend on the object's.
+    pub fn bounded(mut self) -> Self {
+        if let Some(outline) = outline::of(&self.stored.json) {
+            self.stored.json = outline.into();
+        }
+        if let Some(tags) = &mut self.tags {
+            let mut room = ROOM_FOR_TAGS;
+            tags.retain(|tag| room.checked_sub(tag.len().max(64)).map(|left| room = left).is_some());
+        }
+        self
     }
 
     /// Lets the parent that it was made for find it, if it has no owner.
@@ -181,8 +202,8 @@ fn child(mut object: Object, resource: &Resource, parents: &Parents) -> Trimmed 
     };
     if tags.is_empty() {
         let owner_references = metadata.controller().into_iter().cloned().collect();
-        let outline = Named { metadata: Identity { owner_references, ..metadata.bare() } };
-        return Trimmed::new(&outline.metadata, &outline, Some(tags));
+        let named = Named { metadata: Identity { owner_references, ..metadata.bare() } };
+        return Trimmed::new(&named.metadata, &named, Some(tags));
     }
     object.unset(&["metadata", "resourceVersion"]);
     Trimmed::new(&metadata, object.json(), Some(tags))

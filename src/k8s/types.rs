@@ -96,7 +96,14 @@ readable!(ResourceQuota, RESOURCE_QUOTA);
 
 impl Index for Named {}
 impl Index for Namespace {}
-impl Index for Claim {}
+
+impl Index for Claim {
+    /// Any claim of the cluster can be a workspace's, so each is kept, but with no annotations other than berth's.
+    fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
+        self.metadata.annotations.0.retain(|key, _| key.starts_with("berth.dev/"));
+        Some(Vec::new())
+    }
+}
 
 impl Index for ResourceQuota {
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {

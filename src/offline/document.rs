@@ -1,16 +1,17 @@
 //! The objects in a text, each with the place in the text of every field.
 
-use std::collections::HashMap;
-use std::fmt;
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
 
-use serde_json::Value;
-use serde_saphyr::{Location, Spanned};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::syntax;
 use crate::framework::field::{FieldPath, Segment};
 use crate::k8s::json::Json;
+use crate::k8s::mask::{self, UNDECODABLE};
 use crate::k8s::object::Object;
-use crate::k8s::yaml::{self, Node};
+use crate::k8s::yaml::{self, Node, Placed};
 
 /// A place in a text. Both numbers count from 1, and columns are characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,8 +21,12 @@ pub struct Position {
 }
 
 impl Position {
-    fn of(location: Location, lines_before: usize) -> Self {
-        Self { line: (location.line() as usize).max(1) + lines_before, column: (location.column() as usize).max(1) }
+    fn new(line: usize, column: usize, lines_before: usize) -> Self {
+        Self { line: line.max(1) + lines_before, column: column.max(1) }
+    }
+
+    fn of<T>(node: &Placed<T>, lines_before: usize) -> Self {
+        Self::new(node.line as usize, node.column as usize, lines_before)
     }
 }
 
@@ -45,20 +50,33 @@ impl Unreadable {
 /// hold many that expand to it.
 const HEAVIEST: usize = 256 << 20;
 
-/// One object of a file.
+/// One object of a file. It is kept as text, which takes a tenth of the memory of a tree.
 pub struct Document {
-    pub object: Object,
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+    json: Box<str>,
     start: Position,
-    /// The keys are paths, with every step after a dot.
-    places: HashMap<String, Position>,
+    /// They are in the order of their paths' hashes.
+    places: Box<[Place]>,
 }
 
-fn weight(value: &Value) -> usize {
-    let inner = value.items().iter().map(weight).chain(value.entries().map(|(key, member)| key.len() + weight(member)));
-    96 + value.text().len() + inner.sum::<usize>()
+struct Place {
+    /// The hash of the field's path, with every step after a dot.
+    path: u64,
+    line: u32,
+    column: u32,
 }
 
 impl Document {
+    pub fn object(&self) -> Object {
+        let mut object = decode(&self.json);
+        if object["metadata"]["namespace"].is_blank() {
+            object.set(&["metadata", "namespace"], self.namespace.as_str());
+        }
+        Object::new(object)
+    }
+
     /// Returns where a field is or, if it is absent, the nearest thing that would hold it.
     pub fn position(&self, field: &FieldPath) -> Position {
         let step = |segment: &Segment| match segment {
@@ -67,11 +85,31 @@ impl Document {
             Segment::Index(index) => format!(".{index}"),
         };
         let path: String = field.segments().iter().map(step).collect();
+        let find = |path: &str| {
+            let mut hasher = DefaultHasher::new();
+            hasher.write(path.as_bytes());
+            let place = &self.places[self.places.binary_search_by_key(&hasher.finish(), |place| place.path).ok()?];
+            Some(Position::new(place.line as usize, place.column as usize, 0))
+        };
         std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('.')?.0))
-            .find_map(|path| self.places.get(path))
-            .copied()
+            .find_map(find)
             .unwrap_or(self.start)
     }
+
+    fn weight(&self) -> usize {
+        size_of::<Self>() + self.json.len() + size_of_val(&*self.places)
+    }
+}
+
+/// Of an object that would take too much memory as a tree, this gives what names it, as the API server's text would.
+fn decode(json: &str) -> Value {
+    let attempt = |json: &str| mask::is_affordable(json.as_bytes()).then(|| serde_json::from_str(json).ok()).flatten();
+    attempt(json).unwrap_or_else(|| {
+        let members: BTreeMap<String, &RawValue> = serde_json::from_str(json).unwrap_or_default();
+        let [version, kind, metadata]: [Option<Value>; 3] =
+            ["apiVersion", "kind", "metadata"].map(|key| attempt(members.get(key)?.get()));
+        json!({"apiVersion": version, "kind": kind, "metadata": metadata, UNDECODABLE: true})
+    })
 }
 
 /// Like kubectl, cuts the text at each `---` line first, so that one broken document hides no other.
@@ -85,13 +123,14 @@ pub fn parse(text: &str, namespace: &str) -> (Vec<Document>, Vec<Unreadable>) {
                 nodes.into_iter().for_each(|node| collect(node, lines_before, namespace, &mut documents, &mut problems))
             }
             Err(error) => {
-                let position = error.location().map(|location| Position::of(location, lines_before));
+                let position =
+                    error.location().map(|at| Position::new(at.line() as usize, at.column() as usize, lines_before));
                 let line = error.location().map_or(0, |location| location.line() as usize);
                 let (message, fix) = syntax::explain(&error.to_string(), piece, line);
                 problems.push(Unreadable { fix, ..Unreadable::new(message, position) });
             }
         }
-        total += documents[known..].iter().map(|document| weight(document.object.json())).sum::<usize>();
+        total += documents[known..].iter().map(Document::weight).sum::<usize>();
         if total > HEAVIEST {
             let problem = Unreadable::new("its objects take more than 256 MiB once read", None);
             return (Vec::new(), vec![Unreadable { fix: Some("Split the file"), ..problem }]);
@@ -126,7 +165,7 @@ fn pieces(text: &str) -> Vec<(usize, &str)> {
 }
 
 fn collect(
-    mut node: Spanned<Node>,
+    mut node: Placed<Node>,
     lines_before: usize,
     namespace: &str,
     documents: &mut Vec<Document>,
@@ -135,8 +174,12 @@ fn collect(
     if let Some(items) = take_list_items(&mut node.value) {
         return items.into_iter().for_each(|item| collect(item, lines_before, namespace, documents, problems));
     }
-    let (start, mut places) = (Position::of(node.referenced, lines_before), HashMap::new());
-    let mut object = into_json(node.value, "", lines_before, &mut places);
+    let (start, mut places) = (Position::of(&node, lines_before), Vec::new());
+    note_places(&node.value, &DefaultHasher::new(), lines_before, &mut places);
+    places.sort_unstable_by_key(|place| place.path);
+    let json = serde_json::to_string(&node.value).unwrap_or_default();
+    drop(node);
+    let object = decode(&json);
     if object["kind"].text().is_empty() || object["apiVersion"].text().is_empty() {
         let missing = if object["kind"].text().is_empty() { "kind" } else { "apiVersion" };
         let problem = Unreadable {
@@ -146,22 +189,21 @@ fn collect(
         };
         return problems.extend((!object.is_null()).then_some(problem));
     }
+    let text = |value: &Value| value.text().to_owned();
+    let namespace = Some(&object["metadata"]["namespace"]).filter(|own| !own.is_blank()).map_or(namespace.into(), text);
+    let (kind, name) = (text(&object["kind"]), text(&object["metadata"]["name"]));
+    let document = Document { kind, namespace, name, json: json.into(), start, places: places.into() };
     // It would pass for another kind, and be skipped.
     if let Some(key) = ["apiVersion", "kind"].into_iter().find(|key| !object[key].text().is_ascii()) {
-        let problem = Unreadable::new(
-            format!("the {key} has a character that is not ASCII"),
-            places.get(&format!(".{key}")).copied(),
-        );
+        let position = document.position(&[key].into());
+        let problem = Unreadable::new(format!("the {key} has a character that is not ASCII"), Some(position));
         return problems.push(Unreadable { fix: Some("Type it again in plain letters"), ..problem });
     }
-    if object["metadata"]["namespace"].is_blank() {
-        object.set(&["metadata", "namespace"], namespace);
-    }
-    documents.push(Document { object: Object::new(object), start, places });
+    documents.push(document);
 }
 
 /// Takes the items of a `List`, or of a typed list such as `NotebookList`.
-fn take_list_items(node: &mut Node) -> Option<Vec<Spanned<Node>>> {
+fn take_list_items(node: &mut Node) -> Option<Box<[Placed<Node>]>> {
     let Node::Map(members) = node else { return None };
     members.iter().find(|(key, member)| {
         key.value == "kind" && matches!(&member.value, Node::Scalar(kind) if kind.text().ends_with("List"))
@@ -172,25 +214,25 @@ fn take_list_items(node: &mut Node) -> Option<Vec<Spanned<Node>>> {
     }
 }
 
-fn into_json(node: Node, path: &str, lines_before: usize, places: &mut HashMap<String, Position>) -> Value {
-    let mut step = |name: &dyn fmt::Display, location, node: Node| {
-        let path = format!("{path}.{name}");
-        let value = into_json(node, &path, lines_before, places);
-        // This is longer than any field that a finding names, and bounds what deep nesting costs.
-        if path.len() <= 1024 {
-            places.insert(path, Position::of(location, lines_before));
-        }
-        value
+/// `path` has been given the path of the node.
+fn note_places(node: &Node, path: &DefaultHasher, lines_before: usize, places: &mut Vec<Place>) {
+    let mut step = |name: &str, Position { line, column }, node: &Node| {
+        let mut path = path.clone();
+        path.write(b".");
+        path.write(name.as_bytes());
+        places.push(Place { path: path.finish(), line: line as u32, column: column as u32 });
+        note_places(node, &path, lines_before, places);
     };
     match node {
-        Node::Scalar(value) => value,
+        Node::Scalar(_) => {}
         Node::List(items) => {
-            items.into_iter().enumerate().map(|(index, item)| step(&index, item.referenced, item.value)).collect()
+            for (index, item) in items.iter().enumerate() {
+                step(&index.to_string(), Position::of(item, lines_before), &item.value);
+            }
         }
-        Node::Map(members) => members
-            .into_iter()
-            .map(|(key, member)| (key.value.clone(), step(&key.value, key.referenced, member.value)))
-            .collect(),
+        Node::Map(members) => {
+            members.iter().for_each(|(key, member)| step(&key.value, Position::of(key, lines_before), &member.value));
+        }
     }
 }
 
@@ -205,7 +247,7 @@ mod tests {
     fn yaml_is_read_as_kubectl_reads_it_and_fields_are_found_again() {
         let text = "# none\n---\nkind: A\napiVersion: v1\nbase: &base {mode: 0644, flag: yes}\nspec:\n  <<: *base\n  list:\n  - a.b/c: 1\n---\n[broken\n---\n{kind: List, apiVersion: v1, items: [{kind: B, apiVersion: v1}]}";
         let (documents, problems) = parse(text, "ns");
-        assert_eq!(*documents[0].object.spec(), json!({"mode": 420, "flag": true, "list": [{"a.b/c": 1}]}));
+        assert_eq!(*documents[0].object().spec(), json!({"mode": 420, "flag": true, "list": [{"a.b/c": 1}]}));
         assert_eq!(
             documents[0].position(&FieldPath::from_server("spec.list[0][a.b/c]")),
             Position { line: 9, column: 5 }
@@ -214,7 +256,7 @@ mod tests {
             documents[0].position(&FieldPath::from_server("spec.absent.deeper")),
             Position { line: 6, column: 1 }
         );
-        assert_eq!((documents[1].object.kind(), documents[1].object.namespace(), problems.len()), ("B", "ns", 1));
+        assert_eq!((&*documents[1].kind, documents[1].object().namespace(), problems.len()), ("B", "ns", 1));
     }
 
     #[test]
@@ -245,6 +287,16 @@ mod tests {
             "the document is too large once its aliases are expanded"
         );
         assert_eq!(parse(&document(5000).repeat(6), "ns").1[0].message, "its objects take more than 256 MiB once read");
+    }
+
+    #[test]
+    fn a_flood_of_small_maps_is_kept_as_text_and_never_made_a_tree() {
+        let flood = format!("kind: A\napiVersion: v1\nmetadata: {{name: a}}\nspec: [{}]", "{a: 1},".repeat(60_000));
+        let (documents, _) = parse(&flood, "ns");
+        assert!(documents[0].weight() < 6 * flood.len(), "{} bytes", documents[0].weight());
+        let metadata = json!({"name": "a", "namespace": "ns"});
+        let expected = json!({"apiVersion": "v1", "kind": "A", "metadata": metadata, UNDECODABLE: true});
+        assert_eq!(documents[0].object().into_json(), expected);
     }
 
     #[test]

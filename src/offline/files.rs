@@ -1,10 +1,12 @@
 //! The view that the objects in some files give of a cluster.
 
+use std::borrow::Borrow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
+use super::Document;
 use super::source::Source;
 use crate::framework::dynamic::Kinds;
 use crate::framework::snapshot::Snapshot;
@@ -33,15 +35,15 @@ pub struct Files {
 
 impl Files {
     /// Of two objects with one name the later wins, as it would under `kubectl apply`.
-    pub fn new<'a>(kinds: &Kinds, objects: impl IntoIterator<Item = &'a Object>, rest: Rest) -> Self {
+    pub fn new(kinds: &Kinds, objects: impl IntoIterator<Item = impl Borrow<Object>>, rest: Rest) -> Self {
         let mut snapshot = Snapshot::new(kinds.scope());
         // One with only a generateName cannot be referred to, and would pass for its own rival once it has a name.
-        objects.into_iter().filter(|object| !object.name().is_empty()).for_each(|object| snapshot.insert(object));
+        objects.into_iter().filter(|it| !it.borrow().name().is_empty()).for_each(|it| snapshot.insert(it.borrow()));
         Self { snapshot, rest, unresolved: RefCell::default() }
     }
 
     pub fn of(kinds: &Kinds, sources: &[Source], rest: Rest) -> Self {
-        Self::new(kinds, sources.iter().flat_map(|source| &source.documents).map(|document| &document.object), rest)
+        Self::new(kinds, sources.iter().flat_map(|source| &source.documents).map(Document::object), rest)
     }
 
     pub fn context(&self) -> Context<'_> {

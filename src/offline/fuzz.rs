@@ -19,7 +19,7 @@ use crate::kinds::fixture::Fixture;
 
 static EXAMPLES: LazyLock<Vec<Object>> = LazyLock::new(|| {
     let sources = source::read(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")], "demo");
-    sources.into_iter().flat_map(|source| source.documents).map(|document| document.object).collect()
+    sources.into_iter().flat_map(|source| source.documents).map(|document| document.object()).collect()
 });
 
 static JUNK: LazyLock<Vec<Value>> = LazyLock::new(|| {
@@ -86,7 +86,8 @@ fn mangle(object: &Object, edits: &[Edit]) -> Object {
 /// Returns what the API server would make of `object`, given the response to a review that mutated it.
 fn patched_by_review(object: &Object, mutated: &Object) -> Object {
     let body = json!({"request": {"uid": "u", "object": object.json()}}).to_string();
-    let review = wire::Request::decode(body.as_bytes()).unwrap().respond(&POD, &[], Some(mutated));
+    let review =
+        wire::Envelope::new(body.as_bytes()).and_then(wire::Envelope::open).unwrap().respond(&POD, &[], Some(mutated));
     let mut patched = object.clone();
     if let Some(patch) = review["response"]["patch"].as_str() {
         let patch: json_patch::Patch = serde_json::from_slice(&BASE64_STANDARD.decode(patch).unwrap()).unwrap();
@@ -153,7 +154,7 @@ proptest! {
             let start = place.index(body.len());
             body.splice(start..body.len().min(start + length), insert.bytes());
         }
-        match wire::Request::decode(&body) {
+        match wire::Envelope::new(&body).and_then(wire::Envelope::open) {
             Ok(review) => prop_assert!(review.respond(&POD, &[], None)["response"]["uid"].is_string()),
             Err(why) => prop_assert!(!damage.is_empty(), "{why}"),
         }

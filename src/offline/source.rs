@@ -11,11 +11,22 @@ const LARGEST_FILE: u64 = 32 << 20;
 /// One file, or standard input, with the objects in it.
 pub struct Source {
     pub name: String,
-    pub text: String,
+    text: String,
+    /// The offset of each line of the text.
+    lines: Vec<u32>,
     pub documents: Vec<Document>,
     pub problems: Vec<Unreadable>,
     /// How many documents were passed over as not meant for Kubernetes. A file that the user named has none.
     pub foreign: usize,
+}
+
+impl Source {
+    /// Returns a line of the text. They count from 1.
+    pub fn line(&self, number: usize) -> Option<&str> {
+        let start = *self.lines.get(number.checked_sub(1)?)? as usize;
+        let end = self.lines.get(number).map_or(self.text.len(), |next| *next as usize - 1);
+        self.text.get(start..end)
+    }
 }
 
 pub fn read(paths: &[PathBuf], namespace: &str) -> Vec<Source> {
@@ -35,11 +46,13 @@ pub fn read(paths: &[PathBuf], namespace: &str) -> Vec<Source> {
             Ok(text) => {
                 let (documents, mut problems) = document::parse(&text, namespace);
                 let foreign = problems.extract_if(.., |problem| problem.is_foreign && !paths.contains(&path)).count();
-                Source { name, text, documents, problems, foreign }
+                let lines = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
+                Source { name, text, lines, documents, problems, foreign }
             }
             Err(message) => Source {
                 name,
                 text: String::new(),
+                lines: Vec::new(),
                 documents: Vec::new(),
                 problems: vec![Unreadable::new(message, None)],
                 foreign: 0,

@@ -13,7 +13,6 @@ use std::time::Duration;
 use anyhow::Context;
 use futures::future::BoxFuture;
 use futures::{FutureExt, StreamExt};
-use kube::runtime::watcher;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
@@ -29,6 +28,7 @@ use self::resolver::Resolver;
 use self::rotation::OwnCa;
 use crate::cluster::backoff::jitter;
 use crate::cluster::client::{ApiError, Client};
+use crate::cluster::list::Selection;
 use crate::cluster::transport::provider;
 use crate::cluster::watch::signals;
 use crate::framework::dynamic::Kinds;
@@ -105,8 +105,8 @@ pub fn start(
         }
     };
     let watches = watched.into_iter().map(|(resource, namespace, name)| {
-        signals(client, resource, namespace, watcher::Config::default().fields(&format!("metadata.name={name}")))
-            .boxed()
+        let named = Selection::new(resource, namespace, &format!("metadata.name={name}"));
+        signals(client, resource, Selection { labels: None, ..named }).boxed()
     });
     let mut changes = futures::stream::select_all(watches).ready_chunks(16);
     let mut publisher = Publisher::new(client.clone(), kinds.clone(), settings.webhook_url.as_ref());

@@ -1,9 +1,12 @@
 //! The answer to a scrape: every part's metrics, and the gauges that are computed for it.
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-use std::sync::Arc;
 
 use crate::cluster::cache::Cache;
 use crate::cluster::metrics::CacheGauges;
@@ -32,6 +35,8 @@ pub struct Scraper {
     workspaces: Gauges,
     cache: Arc<Cache>,
     kinds: Kinds,
+    /// Scrapes must not overlap, since each clears and refills the gauges.
+    turn: Mutex<()>,
 }
 
 impl Scraper {
@@ -45,13 +50,31 @@ impl Scraper {
         let objects =
             register(&mut registry, "objects", "Objects by the reason of their Ready condition", Family::default());
         let workspaces = Gauges::new(&mut registry);
-        Self { objects, hosts, workspaces, stores: CacheGauges::new(&mut registry), registry, cache, kinds }
+        Self {
+            objects,
+            hosts,
+            workspaces,
+            stores: CacheGauges::new(&mut registry),
+            registry,
+            cache,
+            kinds,
+            turn: Mutex::default(),
+        }
     }
 
-    /// Two calls must not overlap, since each clears and refills the gauges.
+    /// A scrape drops the series of what has been deleted, which must also happen where nobody scrapes.
+    pub async fn tidy(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(Duration::from_secs(3600)).await;
+            let scraper = self.clone();
+            let _ = tokio::task::spawn_blocking(move || scraper.scrape()).await;
+        }
+    }
+
     pub fn scrape(&self) -> String {
+        let _alone = self.turn.lock();
         self.stores.measure(&self.cache);
-        let view = CacheView::new(&self.cache);
+        let view = CacheView::skimming(&self.cache);
         self.objects.clear();
         self.workspaces.clear();
         for kind in self.kinds.reconciled() {

@@ -79,7 +79,8 @@ pub async fn run(
     let election = Election::new(client.clone(), namespace.clone(), settings.lease_duration, &mut registry);
     let metrics = engine::Metrics::new(&mut registry);
 
-    let scraper = Scraper::new(registry, cache.clone(), kinds.clone());
+    let scraper = Arc::new(Scraper::new(registry, cache.clone(), kinds.clone()));
+    process.parts.spawn(scraper.clone().tidy());
     process.parts.spawn(health::follow_cache(cache.clone(), process.health.latch("caches")));
     process.serve_ops(move || scraper.scrape())?;
     process.parts.spawn(certificates);

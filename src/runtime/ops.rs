@@ -9,7 +9,7 @@ use axum::routing::get;
 
 use super::health::Health;
 
-/// No two calls of `scraper` overlap.
+/// Scrapes wait for each other here, so that a crowd of them takes one thread.
 pub fn router(health: Health, scraper: impl Fn() -> String + Send + 'static) -> Router {
     let readiness = move || async move {
         match health.obstacles() {

@@ -21,7 +21,5 @@ pub fn labelled(kind: &KindInfo, namespace: &str, labels: &Labels, cx: Context) 
 
 /// Returns the pods that have the claim mounted, or are about to.
 pub fn holding(namespace: &str, claim: &str, cx: Context) -> Result<Vec<Pod>, Unknown> {
-    let mut pods: Vec<Pod> = cx.tagged(namespace, &claim_tag(claim))?;
-    pods.retain(|pod| pod.node().is_some() && !pod.is_finished());
-    Ok(pods)
+    Ok(cx.skim::<Pod>(namespace, &claim_tag(claim))?.filter(|pod| pod.node().is_some() && !pod.is_finished()).collect())
 }

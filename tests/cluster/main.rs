@@ -26,5 +26,6 @@ mod routing;
 mod structure;
 mod submarine;
 mod takeover;
+mod tenants;
 mod viewer;
 mod workspace;

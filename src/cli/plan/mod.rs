@@ -64,7 +64,7 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
     let kinds = &setup.kinds;
     let (upstream, mut unchecked) = rivals::find(&client, kinds).await;
     unchecked.append(&mut settings.unchecked);
-    let cache = Cache::new(kinds.scope());
+    let cache = Cache::keeping_everything(kinds.scope());
     // The watches end with the first lists, which leaves a snapshot that the simulated writes can go into.
     tokio::select! {
         () = watch::run(client.clone(), cache.clone()) => bail!("cannot read the cluster"),

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::pin::pin;
 
 use futures::StreamExt;
-use kube::runtime::watcher::{Config, Event};
+use kube::runtime::watcher::Event;
 
 use crate::cluster::client::Client;
-use crate::cluster::watch::{Signal, Text, signals};
+use crate::cluster::incoming::Text;
+use crate::cluster::list::Selection;
+use crate::cluster::watch::{Signal, signals};
 use crate::framework::store::State;
 use crate::gate::Report;
 use crate::k8s::meta::Key;
@@ -27,7 +29,7 @@ pub async fn follow(
     };
     // `unlisted` holds those that were known before a list began, and that it has not brought yet.
     let (mut known, mut unlisted) = (BTreeSet::new(), BTreeSet::new());
-    let mut signals = pin!(signals(client, resource, "", Config::default()));
+    let mut signals = pin!(signals(client, resource, Selection::new(resource, "", "")));
     while let Some(signal) = signals.next().await {
         match signal {
             Signal::Event(Event::Init) => unlisted.append(&mut known),

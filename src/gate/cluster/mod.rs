@@ -23,7 +23,7 @@ const DEADLINE: Duration = Duration::from_secs(5);
 /// Makes a call without which the gate stays closed. The cause of a failure is for the log, and not for any caller.
 async fn required<T>(what: &str, call: impl Future<Output = Result<T, ApiError>>) -> Result<T, Refusal> {
     let result = tokio::time::timeout(DEADLINE, call).await;
-    result.unwrap_or_else(|_| Err(ApiError::unreachable("the API server did not answer in time"))).map_err(|error| {
+    result.unwrap_or_else(|_| Err(ApiError::late())).map_err(|error| {
         tracing::warn!(%error, "cannot {what}");
         Refusal::ApiServerDown
     })

@@ -4,9 +4,9 @@ mod node;
 mod scalar;
 
 use serde_json::Value;
-use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options, Spanned};
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
-pub use self::node::Node;
+pub use self::node::{Node, Placed};
 
 /// kubectl reads YAML 1.1, in which `0644` is octal and `yes` is a boolean. The budget bounds nesting and the expansion
 /// of aliases.
@@ -25,7 +25,7 @@ fn options() -> Options {
 }
 
 /// Reads every document of a text that has no byte-order mark.
-pub fn documents(text: &str) -> Result<Vec<Spanned<Node>>, Box<serde_saphyr::Error>> {
+pub fn documents(text: &str) -> Result<Vec<Placed<Node>>, Box<serde_saphyr::Error>> {
     let mut documents: Vec<_> = serde_saphyr::from_str_multiple_with_options(text, options())?;
     documents.iter_mut().for_each(|document| node::resolve_words(document, text));
     Ok(documents)

@@ -1,18 +1,39 @@
 //! A YAML document as a tree in which each key and value knows its place in the text.
 
 use std::fmt;
+use std::ops::Range;
 
-use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
-use serde_saphyr::{Location, Spanned};
+use serde_saphyr::Spanned;
 
 use super::scalar;
 
+/// A key or a value with its place. It takes half the memory of the parser's own type, and a document can have millions.
+pub struct Placed<T> {
+    pub value: T,
+    /// For an alias, these are of the alias.
+    pub line: u32,
+    pub column: u32,
+    /// The bytes that define it.
+    span: Range<u32>,
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Placed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Spanned { value, referenced, defined, .. } = Spanned::deserialize(deserializer)?;
+        let narrow = |number: Option<u64>| number.and_then(|number| u32::try_from(number).ok()).unwrap_or_default();
+        let (start, length) = (narrow(defined.span().byte_offset()), narrow(defined.span().byte_len()));
+        let (line, column) = (narrow(Some(referenced.line())), narrow(Some(referenced.column())));
+        Ok(Self { value, line, column, span: start..start.saturating_add(length) })
+    }
+}
+
 pub enum Node {
     Scalar(Value),
-    List(Vec<Spanned<Node>>),
-    Map(Vec<(Spanned<String>, Spanned<Node>)>),
+    List(Box<[Placed<Node>]>),
+    Map(Box<[(Placed<String>, Placed<Node>)]>),
 }
 
 impl Node {
@@ -28,10 +49,10 @@ impl Node {
 }
 
 /// Gives each unquoted word the value that kubectl would. The parser has no option for that, so the text is read again.
-pub(super) fn resolve_words(node: &mut Spanned<Node>, text: &str) {
+pub(super) fn resolve_words(node: &mut Placed<Node>, text: &str) {
     match &mut node.value {
         Node::Scalar(value) => {
-            let word = word_at(node.defined, text).filter(|word| value.as_str().is_none_or(|read| read == *word));
+            let word = word_at(&node.span, text).filter(|word| value.as_str().is_none_or(|read| read == *word));
             if let Some(word) = word {
                 *value = scalar::resolve(word);
             }
@@ -39,7 +60,7 @@ pub(super) fn resolve_words(node: &mut Spanned<Node>, text: &str) {
         Node::List(items) => items.iter_mut().for_each(|item| resolve_words(item, text)),
         Node::Map(members) => {
             for (key, member) in members {
-                let word = word_at(key.defined, text).filter(|word| key.value == *word);
+                let word = word_at(&key.span, text).filter(|word| key.value == *word);
                 if let Some(value @ (Value::Bool(_) | Value::Number(_))) = word.map(scalar::resolve) {
                     key.value = value.to_string();
                 }
@@ -50,10 +71,9 @@ pub(super) fn resolve_words(node: &mut Spanned<Node>, text: &str) {
 }
 
 /// Returns the text of a scalar, if it is one short word that has no quotes and no tag, and is not a block.
-fn word_at(location: Location, text: &str) -> Option<&str> {
-    let start = usize::try_from(location.span().byte_offset()?).ok()?;
-    let length = usize::try_from(location.span().byte_len()?).ok().filter(|length| (1..=80).contains(length))?;
-    let word = text.get(start..start + length)?;
+fn word_at<'a>(span: &Range<u32>, text: &'a str) -> Option<&'a str> {
+    let start = span.start as usize;
+    let word = text.get(start..span.end as usize).filter(|word| (1..=80).contains(&word.len()))?;
     if !word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.+-".contains(&byte)) {
         return None;
     }
@@ -61,6 +81,18 @@ fn word_at(location: Location, text: &str) -> Option<&str> {
     let before = lead.split_whitespace().rev().find(|token| !token.starts_with('&')).unwrap_or_default();
     let is_marked = before.trim_start_matches(['[', '{']).starts_with(['!', '|', '>']);
     (!is_marked).then_some(word)
+}
+
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Scalar(value) => value.serialize(serializer),
+            Self::List(items) => serializer.collect_seq(items.iter().map(|item| &item.value)),
+            Self::Map(members) => {
+                serializer.collect_map(members.iter().map(|(key, member)| (&key.value, &member.value)))
+            }
+        }
+    }
 }
 
 impl<'de> Deserialize<'de> for Node {

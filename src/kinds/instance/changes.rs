@@ -7,7 +7,7 @@ use super::api::InstanceSpec;
 use super::resolved::{Resolved, StoredTemplate};
 use super::template::TEMPLATE;
 use super::tenancy::TENANT;
-use super::{INSTANCE, Instance, Instances, TEMPLATE_REF, TENANT_REF, identity, mounts, public, quota};
+use super::{Instance, Instances, TEMPLATE_REF, TENANT_REF, identity, mounts, public, quota};
 use crate::framework::codes::{IGNORED_FIELD, IMMUTABLE, MISSING_REFERENCE, NAME_TAKEN};
 use crate::framework::field::FieldPath;
 use crate::framework::finding::{Finding, quote};
@@ -92,6 +92,25 @@ fn child_names(instance: &Instance, template: &StoredTemplate) -> BTreeSet<Strin
     template.spec.environment_list.iter().map(|environment| format!("{stem}-{}", environment.name)).collect()
 }
 
+/// Returns the tags by which an Instance is found by those whose children could be named like its own.
+pub fn name_tags(instance: &Instance) -> Vec<String> {
+    let stem = identity::stem(instance.name());
+    beginnings(&stem).map(begun_tag).chain([named_tag(&stem)]).collect()
+}
+
+/// Returns each part of a name from its start to a dash.
+fn beginnings(stem: &str) -> impl Iterator<Item = &str> {
+    stem.match_indices('-').map(|(end, _)| &stem[..end])
+}
+
+fn named_tag(stem: &str) -> String {
+    format!("={stem}")
+}
+
+fn begun_tag(beginning: &str) -> String {
+    format!("<{beginning}")
+}
+
 /// It also finds a clash with an Instance that is stopped or new, and so has no children to show it.
 fn names_are_its_own(
     kind: &Instances,
@@ -99,13 +118,13 @@ fn names_are_its_own(
     template: &StoredTemplate,
     cx: Context,
 ) -> Result<Option<Finding>, Unknown> {
-    let (stem, own) = (identity::stem(instance.name()) + "-", child_names(instance, template));
-    let could_clash = |name: &str| {
-        let other = identity::stem(name) + "-";
-        name != instance.name() && (other.starts_with(&stem) || stem.starts_with(&other))
-    };
-    for key in cx.view.keys(&INSTANCE, instance.namespace())?.iter().filter(|key| could_clash(&key.name)) {
-        if let Some(other) = cx.get::<Instance>(&key.namespace, &key.name)?
+    let (stem, own) = (identity::stem(instance.name()), child_names(instance, template));
+    let mut others = Vec::new();
+    for tag in beginnings(&stem).chain([&*stem]).map(named_tag).chain([begun_tag(&stem)]) {
+        others.extend(cx.skim::<Instance>(instance.namespace(), &tag)?);
+    }
+    for other in others {
+        if other.name() != instance.name()
             && let Some(theirs) = StoredTemplate::of(kind, &other, cx)?
             && let Some(shared) = own.intersection(&child_names(&other, &theirs)).next()
         {

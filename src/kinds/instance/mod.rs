@@ -11,6 +11,7 @@ mod identity;
 mod instance_env;
 mod kubevirt;
 mod machine;
+mod metrics;
 mod mounts;
 mod phase;
 mod public;
@@ -28,13 +29,12 @@ mod workload;
 use std::sync::{Arc, LazyLock};
 
 use kube::core::SelectorExt;
-use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 use serde_json::Value;
 
 use self::api::{InstanceSpec, InstanceStatus};
 use self::kubevirt::{DATA_VOLUME, GUEST, MACHINE};
+use self::metrics::ReadyTimes;
 pub use self::settings::Settings;
 use self::template::{TEMPLATE, Templates};
 use self::tenancy::{SHARED_VOLUME, TENANT, WORKSPACE};
@@ -123,8 +123,6 @@ fn instance_crd() -> Value {
     crd::of::<api::Instance>(INFO.versions, &columns)
 }
 
-type ReadyTimes = Family<Vec<(&'static str, String)>, Histogram, fn() -> Histogram>;
-
 /// The Instance kind, with its settings.
 pub struct Instances {
     settings: Settings,
@@ -146,13 +144,12 @@ impl Instances {
             exposure.gate().is_none() || shares_the_gateway,
             "instance in --gate-kinds needs --routing=gateway-api, --instance-gateway-api, and an --instance-gateway that is the same as --gateway"
         );
-        let buckets = || Histogram::new((5..60).step_by(5).chain((60..=600).step_by(30)).map(f64::from));
         Ok(Self {
             templates: Arc::new(Templates(settings.clone())),
             exposure,
             policy: shared.policy(&INFO),
             master_key: settings.read_master_key(),
-            ready_times: Family::new_with_constructor(buckets),
+            ready_times: ReadyTimes::default(),
             settings,
         })
     }
@@ -256,14 +253,17 @@ impl Kind for Instances {
     }
 
     fn register_metrics(&self, registry: &mut Registry) {
-        let help = "An Instance's age when an environment was first ready";
-        registry.register("instance_initial_ready_time_second", help, self.ready_times.clone());
+        self.ready_times.register(registry);
     }
 
     fn observe(&self, _: &ObjectMeta, observation: Observation) {
         if let Observation::Reached(milestone) = observation {
-            self.ready_times.get_or_create(&milestone.labels).observe(milestone.seconds as f64);
+            self.ready_times.observe(milestone);
         }
+    }
+
+    fn measure(&self, cx: Context) -> Result<(), Unknown> {
+        self.ready_times.forget_the_gone(cx)
     }
 }
 
@@ -285,10 +285,11 @@ impl Instance {
 }
 
 impl Index for Instance {
-    /// Tags it with its Template, whose edits are checked against its Instances, with the uid in its paths, and for the quota.
+    /// Tags it with its Template, whose edits are checked against its Instances, with the uid in its paths, for the quota,
+    /// and by its name.
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
         let path_id = restored::path_id_in(&self.status.url).unwrap_or(&self.metadata.uid);
-        Some(vec![self.template_tag(), restored::tag(path_id), quota::tag(self)])
+        Some([vec![self.template_tag(), restored::tag(path_id), quota::tag(self)], changes::name_tags(self)].concat())
     }
 }
 

@@ -69,12 +69,12 @@ pub fn path_id(instance: &Instance, cx: Context) -> Result<String, Unknown> {
     let Some(earlier) = built_in.min_by_key(|id| *id == own.uid).filter(|id| *id != own.uid) else {
         return Ok(own.uid.clone());
     };
-    let goes_first = |other: &Instance| {
+    let goes_first = |other: Instance| {
         let other = &other.metadata;
         let is_senior = (other.seniority(), &other.namespace) < (own.seniority(), &own.namespace);
         !other.is_terminating() && (other.uid == earlier || is_senior)
     };
-    let is_taken = cx.tagged::<Instance>("", &tag(earlier))?.iter().any(goes_first);
+    let is_taken = cx.skim("", &tag(earlier))?.any(goes_first);
     Ok(if is_taken { &own.uid } else { earlier }.to_owned())
 }
 

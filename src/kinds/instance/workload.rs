@@ -30,11 +30,12 @@ impl LiveWorkload {
         }
     }
 
-    pub fn all(instance: &ObjectMeta, cx: Context) -> Result<Vec<Self>, Unknown> {
+    /// It is asked of each member of a class, and so reads no large object whole.
+    pub fn skim_all(instance: &ObjectMeta, cx: Context) -> Result<impl Iterator<Item = Self> + use<>, Unknown> {
         let deployments =
-            cx.children::<Workload>(&DEPLOYMENT, instance)?.into_iter().map(|live| Self::Deployment(live.into()));
-        let guests = cx.children(&GUEST, instance)?.into_iter().map(Self::Guest);
-        Ok(deployments.chain(Self::machines(instance, cx)?).chain(guests).collect())
+            cx.skim_children::<Workload>(&DEPLOYMENT, instance)?.map(|live| Self::Deployment(live.into()));
+        let machines = cx.skim_children(&MACHINE, instance)?.map(Self::Machine);
+        Ok(deployments.chain(machines).chain(cx.skim_children(&GUEST, instance)?.map(Self::Guest)))
     }
 
     /// Returns those of the Instance's Deployments that a stop switches off.

@@ -13,7 +13,7 @@ use crate::framework::outcome::Observation;
 use crate::framework::plan::{Stop, StopCause};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::ObjectMeta;
-use crate::k8s::resource::STATEFUL_SET;
+use crate::k8s::resource::{NAMESPACE, STATEFUL_SET};
 use crate::k8s::workload::Workload;
 
 type Labels<const N: usize> = [(&'static str, String); N];
@@ -26,7 +26,9 @@ pub struct Metrics {
     failed_creations: Family<Labels<1>, Counter>,
     cullings: Family<Labels<2>, Counter>,
     last_culling: Family<Labels<2>, Gauge>,
-    /// The series of the last two, which go with their Notebook so that they do not grow for ever.
+    /// The series of the counts of creations, which go with their namespace so that they do not grow for ever.
+    namespaces: Mutex<HashSet<Labels<1>>>,
+    /// The series of the cullings, which go with their Notebook.
     culled: Mutex<HashSet<Labels<2>>>,
 }
 
@@ -58,6 +60,7 @@ impl Metrics {
                 let labels = [namespace];
                 self.creations.get_or_create(&labels).inc();
                 self.failed_creations.get_or_create(&labels).inc_by((!succeeded).into());
+                self.namespaces.lock().insert(labels);
             }
             Observation::Stopped(Stop { at, cause: StopCause::Idle, .. }) => {
                 let labels = [namespace, ("name", notebook.name.clone())];
@@ -74,6 +77,10 @@ impl Metrics {
         for labels in self.culled.lock().extract_if(is_deleted) {
             self.cullings.remove(&labels);
             self.last_culling.remove(&labels);
+        }
+        for labels in self.namespaces.lock().extract_if(|[(_, name)]| cx.exists(&NAMESPACE, "", name) == Ok(false)) {
+            self.creations.remove(&labels);
+            self.failed_creations.remove(&labels);
         }
         self.running.clear();
         for set in cx.view.list(&STATEFUL_SET, "")?.iter().map(|stored| stored.read::<Workload>()) {

@@ -15,7 +15,7 @@ use crate::k8s::meta::Identity;
 use crate::k8s::read::{read_types, readable};
 use crate::k8s::readable;
 use crate::k8s::resource::{POD, Resource, STATEFUL_SET, Watch};
-use crate::k8s::stored::{Index, Stored, Trim};
+use crate::k8s::stored::{Index, Parents, Stored, Trim};
 use crate::k8s::types::InvolvedObject;
 
 static EVENTS: Resource =
@@ -43,7 +43,17 @@ read_types! {
 }
 
 readable!(Original);
-impl Index for Original {}
+
+impl Index for Original {
+    /// Events wait in batches, and their authors may make them as large as they like.
+    fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
+        self.metadata = self.metadata.bare();
+        for (text, longest) in [(&mut self.message, 4096), (&mut self.reason, 128)] {
+            text.truncate(text.floor_char_boundary(longest));
+        }
+        Some(Vec::new())
+    }
+}
 
 pub async fn run(host: Arc<dyn TaskHost>) {
     let (host, hasher) = (&*host, RandomState::new());

@@ -11,6 +11,17 @@ use super::stand_in::{StandIn, jupyter, reply};
 use super::*;
 
 #[test]
+fn a_notebook_that_is_too_large_for_the_cache_is_read_and_stopped_like_any_other() {
+    let ns = governed();
+    let _server = StandIn::idle(&ns);
+    // Its limit is among so many annotations that an outline lacks it.
+    let crowd = (0..3000).map(|number| (format!("x{number}"), json!(""))).collect::<serde_json::Map<_, _>>();
+    start(&ns, "large", merged(json!({"metadata": {"annotations": crowd}}), annotated(IDLE_TIME, "2s")));
+    ns.wait("Notebook", "large", is_stopped);
+    ns.wait("StatefulSet", "large", |set| set["spec"]["replicas"] == 0);
+}
+
+#[test]
 fn a_server_that_cannot_be_understood_is_never_stopped_and_status_says_why() {
     let ns = governed();
     limit(&ns, IDLE_TIME, "never");

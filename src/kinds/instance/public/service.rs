@@ -89,7 +89,7 @@ impl PublicService {
     /// Whether an older Service has this address and port too, as after a restore into another namespace.
     pub fn must_yield(&self, key: &str, address: &str, port: i32, cx: Context) -> Result<bool, Unknown> {
         let rank = |service: &Self| (service.metadata.seniority(), service.metadata.namespace.clone());
-        Ok(cx.tagged::<Self>("", &tag(key, address, port))?.iter().any(|other| rank(other) < rank(self)))
+        Ok(cx.skim("", &tag(key, address, port))?.any(|other| rank(&other) < rank(self)))
     }
 }
 
@@ -110,5 +110,5 @@ pub fn taken(key: &str, own: Option<&PublicService>, cx: Context) -> Result<Take
 
 /// Has the pass run again at any change of a public Service, since that may make room.
 pub fn await_room(cx: Context) -> Result<(), Unknown> {
-    cx.view.tagged(&PUBLIC_SERVICE, "", ANY).map(drop)
+    cx.view.skim(&PUBLIC_SERVICE, "", ANY).map(drop)
 }

@@ -70,7 +70,7 @@ impl<'a> Class<'a> {
     }
 
     fn members<'g>(&self, group: &'g Group, cx: Context) -> Result<Vec<Sibling<'g>>, Unknown> {
-        let all = cx.tagged::<Instance>(self.of.instance.namespace(), &group.tag)?.into_iter().map(|it| it.metadata);
+        let all = cx.skim::<Instance>(self.of.instance.namespace(), &group.tag)?.map(|it| it.metadata);
         let belongs = |other: &ObjectMeta| {
             other.name != self.of.instance.name()
                 && (group.has_template || other.label(WORKSPACE_LABEL) == Some(self.of.workspace()))

@@ -60,7 +60,7 @@ fn hidden<'a>(lingering: Vec<Sibling<'a>>, cx: Context) -> Result<Vec<Sibling<'a
     let mut hidden = Vec::new();
     for sibling in lingering {
         let runs_on =
-            LiveWorkload::all(&sibling.metadata, cx)?.iter().any(|live| live.is_on() && !live.survives_a_stop());
+            LiveWorkload::skim_all(&sibling.metadata, cx)?.any(|live| live.is_on() && !live.survives_a_stop());
         hidden.extend((runs_on && !sibling.metadata.is_terminating()).then_some(sibling));
     }
     Ok(hidden)
@@ -117,9 +117,9 @@ pub fn validate_start(resolved: &Resolved) -> Result<Vec<Finding>, Unknown> {
 /// workload that is on, as one without a disk stays after a stop.
 pub fn has_started(instance: &ObjectMeta, cx: Context) -> Result<bool, Unknown> {
     let is_environments =
-        |service: &Service| !service.metadata.is_terminating() && service.metadata.label(MANAGED_BY).is_some();
-    Ok(cx.children(&SERVICE, instance)?.iter().any(is_environments)
-        || LiveWorkload::all(instance, cx)?.iter().any(LiveWorkload::is_on))
+        |service: Service| !service.metadata.is_terminating() && service.metadata.label(MANAGED_BY).is_some();
+    Ok(cx.skim_children(&SERVICE, instance)?.any(is_environments)
+        || LiveWorkload::skim_all(instance, cx)?.any(|live| live.is_on()))
 }
 
 /// Returns whether the Instance has a place or can take one now. If not, the plan says why.
@@ -154,10 +154,16 @@ fn refusal(resolved: &Resolved, quota: &Quota) -> Result<Option<String>, Unknown
         return Ok(None);
     }
     // Only a stop or a deletion frees a running Instance's place, so no other change of one need wake those that wait.
-    cx.view.keys(&INSTANCE, resolved.instance.namespace())?;
+    cx.view.follow(&INSTANCE, resolved.instance.namespace());
     let quiet = cx.view.quiet();
     let quietly = Context { view: quiet.as_deref().unwrap_or(cx.view), ..cx };
-    let ahead = ahead_in_queue(resolved, with(Usage::default(), &lingering), class.running(quietly)?, quota, quietly)?;
+    // One that is only in a file has no place in the queue, and all the others of its file count against it.
+    let ahead = match resolved.instance.metadata.created() {
+        Some(_) => {
+            ahead_in_queue(resolved, with(Usage::default(), &lingering), class.running(quietly)?, quota, quietly)?
+        }
+        None => with(class.usage_of_the_running(), &lingering),
+    };
     let Some(excess) = ahead.plus(&own).excess(quota).into_iter().next() else { return Ok(None) };
     let remedy = match hidden(lingering, cx)?.first() {
         Some(Sibling { metadata, .. }) => format!(

@@ -6,6 +6,7 @@ use crate::framework::field::FieldPath;
 use crate::framework::finding::Finding;
 use crate::framework::kind::Checks;
 use crate::framework::view::{Context, Unknown};
+use crate::k8s::meta::ObjectMeta;
 use crate::kinds::instance::admit::{IN_USE, REMOVED};
 use crate::kinds::instance::api::Environment;
 use crate::kinds::instance::resolved::has_2023_children;
@@ -27,7 +28,8 @@ pub fn validate(settings: &Settings, template: &Template, old: Option<&Template>
         }
     }
     if let Some(old) = old
-        && let Some(users) = checks.known(cx.tagged::<Instance>("", &tag(template.namespace(), template.name())))
+        && let Some(users) = checks.known(cx.skim::<Instance>("", &tag(template.namespace(), template.name())))
+        && let users = users.map(|instance| instance.metadata).collect::<Vec<_>>()
         && !users.is_empty()
     {
         checks.add(old.spec.environment_list.iter().filter_map(|was| stays_compatible(was, template, users.len())));
@@ -60,7 +62,7 @@ fn stays_compatible(was: &Environment, template: &Template, users: usize) -> Opt
 fn first_stays_first(
     old: &Template,
     template: &Template,
-    users: &[Instance],
+    users: &[ObjectMeta],
     cx: Context,
 ) -> Result<Option<Finding>, Unknown> {
     let Some(first) = old.spec.environment_list.first().map(|environment| &environment.name) else { return Ok(None) };
@@ -68,7 +70,7 @@ fn first_stays_first(
         return Ok(None);
     };
     for instance in users {
-        if has_2023_children(&instance.metadata, cx)? {
+        if has_2023_children(instance, cx)? {
             let message =
                 format!("an Instance from 2023 uses {first:?}, and its disk would go to whichever comes first");
             return Ok(Some(IN_USE.at(field, message).fix(format!("Keep {first:?} first in the list"))));

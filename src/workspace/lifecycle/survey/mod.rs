@@ -149,17 +149,19 @@ impl Survey {
         cluster: &dyn Observer,
     ) {
         let slot = Key::new(&key.namespace, &Reading::name(kind.info().name, &key.name));
-        let Some(subject) = with_workspace(kind, key, cluster, |workspace, cx| Subject::of(workspace, cx.now)) else {
+        let Some(subject) = with_workspace(kind, key, cluster, |workspace, cx| Subject::of(workspace, cx.now)).await
+        else {
             *known = Acquaintances::default();
             return cluster.record(&ACTIVITY, slot, None, false);
         };
         let reading = self.signals.read(&subject, round, known, cluster).await;
-        with_workspace(kind, key, cluster, |workspace, cx| {
-            let reading = reading.after(Reading::latest(workspace, cx).ok()?.as_ref());
-            let is_news = decide(workspace, Some(&reading), cx.now).is_news(workspace.usage.conditions);
+        let judge = |workspace: &Workspace, cx: Context| {
+            let reading = reading.clone().after(Reading::latest(workspace, cx).ok()?.as_ref());
+            Some((decide(workspace, Some(&reading), cx.now).is_news(workspace.usage.conditions), reading))
+        };
+        if let Some((is_news, reading)) = with_workspace(kind, key, cluster, judge).await {
             cluster.record(&ACTIVITY, slot, Some(Stored::new(&reading, 0)), is_news);
-            Some(())
-        });
+        }
         // Judging a thousand workspaces in a row would starve admission and the Lease.
         tokio::task::yield_now().await;
     }
@@ -178,17 +180,20 @@ fn forget_the_gone(kind: &dyn AnyKind, cluster: &dyn Observer, cx: Context) -> R
 }
 
 /// Runs pure code on an object as it is now, if it exists, is berth's to serve and can be read.
-fn with_workspace<T>(
+async fn with_workspace<T: Send>(
     kind: &dyn AnyKind,
     key: &Key,
     cluster: &dyn Observer,
-    compute: impl FnOnce(&Workspace, Context) -> Option<T>,
+    compute: impl Fn(&Workspace, Context) -> Option<T> + Sync,
 ) -> Option<T> {
-    cluster.read(|cx| {
+    let attempt = |cx: Context| {
         let parent = kind.decode(&cx.view.get(kind.info().resource, &key.namespace, &key.name).ok()??);
         let workspace = Workspace::of(&*parent, cx).ok()??;
         kind.serves(&key.namespace, cx).ok()?.then(|| compute(&workspace, cx))?
-    })
+    };
+    let mut result = None;
+    cluster.resolve(&mut |cx| result = attempt(cx)).await;
+    result
 }
 
 /// Returns the present time in seconds.

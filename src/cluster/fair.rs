@@ -1,0 +1,162 @@
+//! Shares a capacity between namespaces. They take turns, and none has more than three quarters of it.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+
+/// Returns the most that one taker may have of a capacity.
+pub const fn share_of(capacity: usize) -> usize {
+    capacity - capacity / 4
+}
+
+/// Work that waits, each piece with a weight.
+pub struct Queue<T> {
+    capacity: usize,
+    used: usize,
+    lanes: HashMap<Arc<str>, Lane<T>>,
+    /// The namespaces that have something waiting, in the order of their turns.
+    turns: VecDeque<Arc<str>>,
+}
+
+struct Lane<T> {
+    used: usize,
+    waiting: VecDeque<(usize, T)>,
+}
+
+/// A part of the capacity that has been handed out.
+pub struct Grant {
+    namespace: Arc<str>,
+    weight: usize,
+}
+
+impl<T> Queue<T> {
+    pub fn new(capacity: usize) -> Self {
+        Self { capacity, used: 0, lanes: HashMap::new(), turns: VecDeque::new() }
+    }
+
+    /// Work that is heavier than a namespace's share counts as all of that.
+    pub fn push(&mut self, namespace: &str, weight: usize, work: T) {
+        let namespace =
+            self.lanes.get_key_value(namespace).map_or_else(|| namespace.into(), |(known, _)| known.clone());
+        let lane = self.lanes.entry(namespace.clone()).or_insert_with(|| Lane { used: 0, waiting: VecDeque::new() });
+        if lane.waiting.is_empty() {
+            self.turns.push_back(namespace);
+        }
+        lane.waiting.push_back((weight.min(share_of(self.capacity)), work));
+    }
+
+    /// Returns the next work that may start. Heavy work whose turn it is waits for room, and lighter work does not pass it.
+    pub fn pop(&mut self) -> Option<(T, Grant)> {
+        let (place, weight) = self.turns.iter().enumerate().find_map(|(place, namespace)| {
+            let lane = self.lanes.get(namespace)?;
+            let (weight, _) = lane.waiting.front()?;
+            (lane.used + weight <= share_of(self.capacity)).then_some((place, *weight))
+        })?;
+        if self.used + weight > self.capacity {
+            return None;
+        }
+        let namespace = self.turns.remove(place)?;
+        let lane = self.lanes.get_mut(&namespace)?;
+        let (_, work) = lane.waiting.pop_front()?;
+        if !lane.waiting.is_empty() {
+            self.turns.push_back(namespace.clone());
+        }
+        lane.used += weight;
+        self.used += weight;
+        Some((work, Grant { namespace, weight }))
+    }
+
+    pub fn release(&mut self, Grant { namespace, weight }: Grant) {
+        self.used -= weight;
+        let Some(lane) = self.lanes.get_mut(&namespace) else { return };
+        lane.used -= weight;
+        if lane.used == 0 && lane.waiting.is_empty() {
+            self.lanes.remove(&namespace);
+        }
+    }
+}
+
+/// A [`Queue`] whose work waits in `acquire`. A clone shares it.
+#[derive(Clone)]
+pub struct Semaphore(Arc<Mutex<Queue<oneshot::Sender<Permit>>>>);
+
+/// Gives its part of the capacity back when it is dropped.
+pub struct Permit {
+    semaphore: Semaphore,
+    grant: Option<Grant>,
+}
+
+impl Semaphore {
+    pub fn new(capacity: usize) -> Self {
+        Self(Arc::new(Mutex::new(Queue::new(capacity))))
+    }
+
+    pub async fn acquire(&self, namespace: &str, weight: usize) -> Permit {
+        let (sender, receiver) = oneshot::channel();
+        self.0.lock().push(namespace, weight.max(1), sender);
+        self.hand_on(None);
+        receiver.await.expect("the queue lives as long as this borrow, and drops no sender")
+    }
+
+    fn hand_on(&self, returned: Option<Grant>) {
+        let mut queue = self.0.lock();
+        returned.into_iter().for_each(|grant| queue.release(grant));
+        while let Some((waiter, grant)) = queue.pop() {
+            if let Err(mut unwanted) = waiter.send(Permit { semaphore: self.clone(), grant: Some(grant) }) {
+                unwanted.grant.take().into_iter().for_each(|grant| queue.release(grant));
+            }
+        }
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        if let Some(grant) = self.grant.take() {
+            self.semaphore.hand_on(Some(grant));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn a_namespace_with_a_backlog_leaves_room_and_takes_turns_with_the_others() {
+        let mut queue = Queue::new(4);
+        (0..1000).for_each(|_| queue.push("crowd", 1, "crowd"));
+        let mut running: Vec<_> = std::iter::from_fn(|| queue.pop()).collect();
+        assert_eq!(running.len(), 3);
+        for namespace in ["a", "a", "a", "b"] {
+            queue.push(namespace, 1, namespace);
+        }
+        let mut order = Vec::new();
+        while !running.is_empty() {
+            let before = running.len();
+            running.extend(std::iter::from_fn(|| queue.pop()));
+            order.extend(running[before..].iter().map(|(name, _)| *name));
+            queue.release(running.remove(0).1);
+        }
+        assert_eq!(order[..7], ["a", "crowd", "b", "a", "crowd", "a", "crowd"]);
+        assert_eq!((order.len(), queue.used, queue.lanes.len()), (1001, 0, 0));
+    }
+
+    #[test]
+    fn heavy_work_gets_its_turn_and_a_waiter_that_gives_up_takes_nothing() {
+        let semaphore = Semaphore::new(8);
+        let first = semaphore.acquire("a", 1000).now_or_never().unwrap();
+        assert!(semaphore.acquire("a", 1).now_or_never().is_none());
+        let beside = semaphore.acquire("b", 2).now_or_never().unwrap();
+        let mut heavy = Box::pin(semaphore.acquire("c", 1000));
+        assert!((&mut heavy).now_or_never().is_none());
+        drop(beside);
+        assert!(semaphore.acquire("b", 1).now_or_never().is_none(), "it would keep the heavy work waiting for ever");
+        drop(first);
+        drop(heavy.now_or_never().unwrap());
+        assert!(semaphore.0.lock().lanes.is_empty());
+    }
+}

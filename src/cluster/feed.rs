@@ -1,0 +1,141 @@
+//! A list, and then a watch from its version, as one endless stream. kube's watcher does the same with whole pages.
+
+use std::time::Duration;
+
+use futures::Stream;
+use kube::api::WatchParams;
+use kube::core::Status;
+use kube::runtime::watcher::Event;
+use serde::Deserialize;
+use tokio::time::{Instant, timeout_at};
+
+use super::client::{ApiError, Client};
+use super::incoming::{Incoming, Text};
+use super::list::{List, Selection};
+
+/// kube asks the API server to end a watch after 290 s.
+const LONGEST_WATCH: Duration = Duration::from_secs(300);
+/// Load balancers cut watches that have been open for a while, which is no failure.
+const ESTABLISHED: Duration = Duration::from_secs(30);
+
+/// Returns the events of the selection. After an error it goes on at once, so the caller must pause.
+pub fn events(client: Client, selection: Selection) -> impl Stream<Item = Result<Event<Text>, ApiError>> + Send {
+    let feed = Feed { client, selection, version: String::new(), stage: Stage::Unlisted };
+    futures::stream::unfold(feed, |mut feed| async move { Some((feed.next().await, feed)) })
+}
+
+struct Feed {
+    client: Client,
+    selection: Selection,
+    /// The version that the next watch starts from.
+    version: String,
+    stage: Stage,
+}
+
+enum Stage {
+    Unlisted,
+    Listing(Box<List>),
+    Listed,
+    Watching { incoming: Incoming, since: Instant },
+}
+
+/// One line of a watch.
+#[derive(Deserialize)]
+struct Line {
+    #[serde(rename = "type")]
+    kind: LineKind,
+    object: Text,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+enum LineKind {
+    Added,
+    Modified,
+    Deleted,
+    Bookmark,
+    Error,
+}
+
+impl Feed {
+    async fn next(&mut self) -> Result<Event<Text>, ApiError> {
+        loop {
+            match self.step().await {
+                Ok(None) => {}
+                Ok(Some(event)) => return Ok(event),
+                Err(error) => {
+                    let can_resume = error.code != 410 && !matches!(self.stage, Stage::Listing(_));
+                    self.stage = if can_resume { Stage::Listed } else { Stage::Unlisted };
+                    return Err(error);
+                }
+            }
+        }
+    }
+
+    async fn step(&mut self) -> Result<Option<Event<Text>>, ApiError> {
+        match &mut self.stage {
+            Stage::Unlisted => {
+                self.stage = Stage::Listing(List::new(self.selection.clone()).into());
+                Ok(Some(Event::Init))
+            }
+            Stage::Listing(list) => {
+                if let Some(item) = list.next(&self.client).await? {
+                    return Ok(Some(Event::InitApply(item)));
+                }
+                self.version = list.version().ok_or_else(|| ApiError::unreachable("the list has no version"))?;
+                self.stage = Stage::Listed;
+                Ok(Some(Event::InitDone))
+            }
+            Stage::Listed => {
+                let (since, Selection { collection, labels, fields, is_metadata_only }) =
+                    (Instant::now(), self.selection.clone());
+                let params = WatchParams { label_selector: labels, field_selector: fields, ..WatchParams::default() };
+                let request = match is_metadata_only {
+                    true => collection.watch_metadata(&params, &self.version),
+                    false => collection.watch(&params, &self.version),
+                };
+                if let Ok(opened) = timeout_at(since + LONGEST_WATCH, self.client.open(request)).await {
+                    self.stage = Stage::Watching { incoming: opened?, since };
+                }
+                Ok(None)
+            }
+            Stage::Watching { incoming, since } => {
+                match timeout_at(*since + LONGEST_WATCH, incoming.line()).await {
+                    Ok(Ok(Some(line))) => {
+                        let line = serde_json::from_slice(line).map_err(ApiError::unreachable)?;
+                        return self.take(line);
+                    }
+                    Ok(Err(error)) if since.elapsed() < ESTABLISHED => return Err(error),
+                    _ => self.stage = Stage::Listed,
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    fn take(&mut self, Line { kind, object }: Line) -> Result<Option<Event<Text>>, ApiError> {
+        if let LineKind::Error = kind {
+            let status: Status = serde_json::from_str(object.get()).map_err(ApiError::unreachable)?;
+            return Err(status.into());
+        }
+        self.version = version_of(&object).map_err(ApiError::unreachable)?;
+        Ok(match kind {
+            LineKind::Added | LineKind::Modified => Some(Event::Apply(object)),
+            LineKind::Deleted => Some(Event::Delete(object)),
+            LineKind::Bookmark | LineKind::Error => None,
+        })
+    }
+}
+
+fn version_of(object: &Text) -> serde_json::Result<String> {
+    #[derive(Deserialize)]
+    struct Head {
+        metadata: Version,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Version {
+        resource_version: String,
+    }
+    serde_json::from_str(object.get()).map(|head: Head| head.metadata.resource_version)
+}

@@ -1,0 +1,104 @@
+//! An answer of the API server that is read a piece at a time, so that memory holds one object and never a whole list.
+
+use axum::body::Bytes;
+use http_body_util::BodyExt;
+use http_body_util::combinators::UnsyncBoxBody;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::client::ApiError;
+
+/// An object as the API server sent it.
+pub type Text = Box<RawValue>;
+
+type Body = UnsyncBoxBody<Bytes, kube::Error>;
+
+/// A buffer that one large object has grown past this is given back.
+const ORDINARY_BUFFER: usize = 64 << 10;
+
+pub struct Incoming {
+    body: Body,
+    buffer: Vec<u8>,
+    /// Where the unread part of the buffer starts.
+    start: usize,
+}
+
+impl Incoming {
+    pub fn new(body: Body) -> Self {
+        Self { body, buffer: Vec::new(), start: 0 }
+    }
+
+    fn unread(&self) -> &[u8] {
+        &self.buffer[self.start..]
+    }
+
+    /// Returns whether there was more to read.
+    async fn fill(&mut self) -> Result<bool, ApiError> {
+        self.buffer.drain(..std::mem::take(&mut self.start));
+        if self.buffer.capacity() > ORDINARY_BUFFER.max(4 * self.buffer.len()) {
+            self.buffer.shrink_to_fit();
+        }
+        let Some(frame) = self.body.frame().await else { return Ok(false) };
+        let frame = frame.map_err(|error| ApiError::of_transport(&error))?;
+        self.buffer.extend_from_slice(&frame.into_data().unwrap_or_default());
+        Ok(true)
+    }
+
+    /// Returns the next whole line, or `None` at the end.
+    pub async fn line(&mut self) -> Result<Option<&[u8]>, ApiError> {
+        let mut searched = 0;
+        loop {
+            if let Some(rest) = memchr::memchr(b'\n', &self.unread()[searched..]) {
+                let line = self.start..self.start + searched + rest;
+                self.start = line.end + 1;
+                return Ok(Some(&self.buffer[line]));
+            }
+            searched = self.unread().len();
+            if !self.fill().await? {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Takes the next character that is not white space, if it is this one.
+    pub async fn accept(&mut self, punctuation: u8) -> Result<bool, ApiError> {
+        loop {
+            self.start = self.buffer.len() - self.unread().trim_ascii_start().len();
+            if let Some(&next) = self.unread().first() {
+                self.start += usize::from(next == punctuation);
+                return Ok(next == punctuation);
+            }
+            if !self.fill().await? {
+                return Err(ApiError::unreachable("the API server's answer broke off"));
+            }
+        }
+    }
+
+    /// Takes the next JSON value. One that is incomplete is parsed again only when twice as much has come.
+    pub async fn value(&mut self) -> Result<Text, ApiError> {
+        loop {
+            self.start = self.buffer.len() - self.unread().trim_ascii_start().len();
+            let error = match Text::deserialize(&mut serde_json::Deserializer::from_slice(self.unread())) {
+                Ok(value) => {
+                    self.start += value.get().len();
+                    return Ok(value);
+                }
+                Err(error) => error,
+            };
+            // Any error may mean that more is to come: a number that is cut after its sign is reported as invalid.
+            let had = self.unread().len();
+            while self.unread().len() <= 2 * had && self.fill().await? {}
+            if self.unread().len() == had {
+                return Err(ApiError::unreachable(error));
+            }
+        }
+    }
+
+    /// Reads to the end, so that the connection can be used again.
+    pub async fn finish(&mut self) -> Result<(), ApiError> {
+        while self.fill().await? {
+            self.buffer.clear();
+        }
+        Ok(())
+    }
+}

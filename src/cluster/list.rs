@@ -1,0 +1,150 @@
+//! A list, an object at a time. kube holds a whole page, and a page of one tenant's objects can have hundreds of megabytes.
+
+use kube::api::ListParams;
+use kube::core::Request;
+use kube::core::metadata::ListMeta;
+
+use super::client::{ApiError, Client, at};
+use super::incoming::{Incoming, Text};
+use crate::k8s::resource::{Resource, Watch};
+
+/// It bounds only what the API server holds for one answer.
+const PAGE_SIZE: u32 = 250;
+
+/// The objects that a list or a watch is for.
+#[derive(Clone)]
+pub struct Selection {
+    pub collection: Request,
+    pub labels: Option<String>,
+    pub fields: Option<String>,
+    pub is_metadata_only: bool,
+}
+
+impl Selection {
+    /// Selects what the resource is watched by. The namespace is empty for all, and so is a field selector that is not needed.
+    pub fn new(resource: &Resource, namespace: &str, fields: &str) -> Self {
+        let (labels, own_fields) = match resource.watch {
+            Watch::Labelled(label) => (Some(label.to_owned()), ""),
+            Watch::Matching(fields) => (None, fields),
+            _ => (None, ""),
+        };
+        let fields = [fields, own_fields].into_iter().find(|fields| !fields.is_empty()).map(str::to_owned);
+        Self { collection: at(resource, namespace), labels, fields, is_metadata_only: resource.metadata_only }
+    }
+}
+
+pub struct List {
+    selection: Selection,
+    page: Option<Page>,
+    /// That of the last page that has been read to its end.
+    metadata: Option<ListMeta>,
+}
+
+impl List {
+    pub fn new(selection: Selection) -> Self {
+        Self { selection, page: None, metadata: None }
+    }
+
+    /// Returns the version that a finished list is of.
+    pub fn version(&self) -> Option<String> {
+        self.metadata.as_ref()?.resource_version.clone().filter(|version| !version.is_empty())
+    }
+
+    pub async fn next(&mut self, client: &Client) -> Result<Option<Text>, ApiError> {
+        loop {
+            if let Some(page) = &mut self.page {
+                match page.next().await? {
+                    None => self.metadata = self.page.take().map(|page| page.metadata),
+                    item => return Ok(item),
+                }
+            }
+            let continue_token = self.metadata.as_ref().and_then(|it| it.continue_.clone()).filter(|it| !it.is_empty());
+            if self.metadata.is_some() && continue_token.is_none() {
+                return Ok(None);
+            }
+            let Selection { collection, labels, fields, is_metadata_only } = self.selection.clone();
+            let params = ListParams { label_selector: labels, field_selector: fields, ..ListParams::default() };
+            let params = ListParams { continue_token, ..params.limit(PAGE_SIZE) };
+            let request = if is_metadata_only { collection.list_metadata(&params) } else { collection.list(&params) };
+            self.page = Some(Page::new(client.open(request).await?));
+        }
+    }
+}
+
+/// One answer. Its metadata come before the items of a built-in resource, and after those of a custom one.
+struct Page {
+    incoming: Incoming,
+    is_in_items: bool,
+    metadata: ListMeta,
+}
+
+impl Page {
+    fn new(incoming: Incoming) -> Self {
+        Self { incoming, is_in_items: false, metadata: ListMeta::default() }
+    }
+
+    async fn next(&mut self) -> Result<Option<Text>, ApiError> {
+        let incoming = &mut self.incoming;
+        loop {
+            incoming.accept(b',').await?;
+            if self.is_in_items {
+                if !incoming.accept(b']').await? {
+                    return incoming.value().await.map(Some);
+                }
+                self.is_in_items = false;
+            } else if incoming.accept(b'}').await? {
+                return incoming.finish().await.map(|()| None);
+            } else {
+                incoming.accept(b'{').await?;
+                let member = incoming.value().await?;
+                incoming.accept(b':').await?;
+                match member.get() {
+                    "\"items\"" if incoming.accept(b'[').await? => self.is_in_items = true,
+                    "\"metadata\"" => {
+                        let text = incoming.value().await?;
+                        self.metadata = serde_json::from_str(text.get()).map_err(ApiError::unreachable)?;
+                    }
+                    _ => drop(incoming.value().await?),
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::body::Bytes;
+    use http_body_util::StreamBody;
+    use hyper::body::Frame;
+
+    use super::*;
+
+    /// Returns the items and the version of an answer that arrives in pieces of this size.
+    async fn read(text: &str, size: usize) -> Result<(Vec<String>, Option<String>), ApiError> {
+        let frames: Vec<_> =
+            text.as_bytes().chunks(size).map(Bytes::copy_from_slice).map(Frame::data).map(Ok).collect();
+        let body = http_body_util::BodyExt::boxed_unsync(StreamBody::new(futures::stream::iter(frames)));
+        let (mut page, mut items) = (Page::new(Incoming::new(body)), Vec::new());
+        while let Some(item) = page.next().await? {
+            items.push(item.get().to_owned());
+        }
+        Ok((items, page.metadata.resource_version))
+    }
+
+    #[tokio::test]
+    async fn a_page_reads_the_same_wherever_it_is_cut_and_never_as_whole_when_it_breaks_off() {
+        let items = [r#"{"a": "}],\"é", "items": [-1.5e3, null]}"#, "{}"];
+        let metadata = r#""metadata": {"resourceVersion": "7"}"#;
+        let (joined, found) = (items.join(" ,\n"), items.map(str::to_owned).to_vec());
+        for (text, expected) in [
+            (format!(r#"{{"kind":"PodList",{metadata},"items":[{joined}]}}"#), found.clone()),
+            (format!("{{\n \"items\" : [ {joined} ],\n \"kind\": \"List\", {metadata}\n}}"), found),
+            (format!(r#"{{{metadata},"items":null}}"#), Vec::new()),
+        ] {
+            for size in 1..text.len() {
+                assert_eq!(read(&text, size).await.unwrap(), (expected.clone(), Some("7".to_owned())), "{size}");
+                assert!(!text.is_char_boundary(size) || read(&text[..size], 5).await.is_err(), "{size}");
+            }
+        }
+    }
+}
