@@ -1,18 +1,8 @@
 //! A cluster with one real node, on which pods run: containerd, kubelet, scheduler, kube-proxy, DNS, a gateway and
 //! volumes. It needs root, and lives in network, mount and process namespaces of its own, with no uplink.
 //!
-//! ```no_run
-//! fn main() -> Result<()> {
-//!     // What needs the network comes first. It runs twice, so it should be cached, as builds and images are.
-//!     let jupyterlab = image::jupyterlab()?.cached()?;
-//!     node::isolated(|sandbox| {
-//!         let node = Node::start(sandbox, Options::default())?;
-//!         node.load(&jupyterlab)?;
-//!         node.cluster().apply(manifests)?;
-//!         wait_for("JupyterLab", timeout, || http::get(&format!("{}/lab/api", node.gateway_url())).map(drop))
-//!     })
-//! }
-//! ```
+//! Call [`Node::start`] inside [`isolated`]. What needs the network comes before that call. It runs twice, so it should be
+//! cached, as builds and images are.
 
 mod dns;
 mod forward;

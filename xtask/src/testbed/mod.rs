@@ -1,15 +1,7 @@
 //! A real control plane on loopback, without root, and berth running against it. Everything here blocks, and nothing
 //! that it starts or writes outlives the calling process, however that ends.
 //!
-//! ```no_run
-//! let cluster = ControlPlane::start(Options::default())?;
-//! install(binary, &cluster)?;
-//! cluster.start_controller_manager(Controllers::HOUSEKEEPING)?;
-//! let berth = Berth::start(binary, &cluster, BERTH, &["--routing", "none"])?;
-//! let api = cluster.api(ADMIN);
-//! api.create(&notebook)?;
-//! wait_for("the StatefulSet", Duration::from_secs(10), || api.get("apps/v1", "StatefulSet", "demo", "intro"))?;
-//! ```
+//! The usual order is [`ControlPlane::start`], [`install`], [`Berth::start`], and then requests with [`ControlPlane::api`].
 
 mod api;
 mod audit;
