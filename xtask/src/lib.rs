@@ -11,6 +11,7 @@ pub mod generate;
 pub mod http;
 pub mod image;
 pub mod node;
+pub mod stand_in;
 pub mod testbed;
 pub mod tools;
 pub mod workspace;
