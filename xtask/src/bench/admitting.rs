@@ -13,14 +13,14 @@ use super::clusters::Crowd;
 use super::kind::Kind;
 use super::objects;
 use super::peer::PVCVIEWER_WEBHOOKS;
-use super::pool::{self, create_all};
+use super::pool::create_all;
+use super::requests::{self, milliseconds_since};
 use super::results::{Contestant, Measure, Outcome, quantile};
 use super::scenario::Scenario;
-use super::stage::{Setup, Stage};
+use super::stage::{Extras, Setup, Stage};
 use crate::http::local_agent;
 use crate::testbed::{Api, wait_for};
 
-const CONNECTIONS: usize = 4;
 const TIMEOUT: Duration = Duration::from_secs(30);
 const WARM_UP_CREATES: usize = 3;
 /// Long enough for a controller to finish with one object before the next arrives.
@@ -29,7 +29,8 @@ const PAUSE_BETWEEN_CREATES: Duration = Duration::from_millis(60);
 /// Sends reviews over kept-alive connections, to the mutating and the validating webhook in turn.
 pub fn direct(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
     let kind = Kind::PvcViewer;
-    let mut stage = Stage::start(setup, contestant, &[kind], Crowd::None, &["--preflight=false"])?;
+    let extras = Extras { berth_args: vec!["--preflight=false".to_owned()], ..Extras::default() };
+    let mut stage = Stage::start(setup, contestant, &[kind], Crowd::None, &extras)?;
     let viewers = objects::workloads(kind, setup.scale.namespaces(), setup.scale.namespaces());
     create_all(&stage.api, &objects::prerequisites(kind, &viewers))?;
 
@@ -51,25 +52,12 @@ pub fn direct(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
     let count = setup.scale.count(Scenario::Admission);
     let answering = wait_for("the webhook to answer", TIMEOUT, || call(0).map(drop));
     stage.ensure_running().and(answering)?;
-    pool::map(count / 20, CONNECTIONS, call)?;
-
-    let before = stage.usage()?;
-    let mut latencies = pool::map(count, CONNECTIONS, call)?;
-    let after = stage.usage()?;
-    latencies.sort_by(f64::total_cmp);
-    // A tiny run can use less than the kernel counts.
-    let cpu_seconds = (after.cpu_seconds - before.cpu_seconds).max(0.01);
-    let measures = [
-        (Measure::RequestsPerCpuSecond, count as f64 / cpu_seconds),
-        (Measure::MedianMs, quantile(&latencies, 0.5)),
-        (Measure::P99Ms, quantile(&latencies, 0.99)),
-    ];
-    Ok(Outcome { measures: measures.into(), ..Outcome::default() })
+    requests::measure(count, call, || stage.usage())
 }
 
 /// Creates one object at a time. A PVCViewer passes two webhooks, a Notebook is what users create most.
 pub fn through_api_server(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
-    let mut stage = Stage::start(setup, contestant, &[], Crowd::None, &[])?;
+    let mut stage = Stage::start(setup, contestant, &[], Crowd::None, &Extras::default())?;
     let mut outcome = Outcome::default();
     for (kind, measure) in [(Kind::Notebook, Measure::NotebookMs), (Kind::PvcViewer, Measure::PvcviewerMs)] {
         let count = WARM_UP_CREATES + setup.scale.count(Scenario::Create);
@@ -146,8 +134,4 @@ fn review(viewer: &Value) -> String {
         "options": {"apiVersion": "meta.k8s.io/v1", "kind": "CreateOptions"},
     });
     json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}).to_string()
-}
-
-fn milliseconds_since(start: Instant) -> f64 {
-    start.elapsed().as_secs_f64() * 1000.0
 }

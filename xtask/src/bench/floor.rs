@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::kind::Kind;
+use super::kind::{Kind, Type};
 use super::objects::{self, key};
 use super::pool;
 use crate::testbed::{Api, Scratch, run};
@@ -15,6 +15,7 @@ use crate::testbed::{Api, Scratch, run};
 /// Objects with the children that berth would give them, worked out before the clock starts.
 pub struct Floor<'a> {
     kind: Kind,
+    stored_as: Type,
     families: Vec<(&'a Value, Vec<Value>)>,
 }
 
@@ -40,17 +41,25 @@ impl<'a> Floor<'a> {
             let (_, index) = parent.with_context(|| format!("no object accounts for the child {namespace}/{name}"))?;
             families[*index].1.push(child);
         }
-        Ok(Self { kind, families })
+        Ok(Self { kind, stored_as: kind.api_type(), families })
+    }
+
+    /// Has the objects stored under another type, which must take the same fields.
+    pub fn stored_as(self, stored_as: Type) -> Self {
+        Self { stored_as, ..self }
     }
 
     /// Stores everything: the objects as `user`, the rest as `controller`.
     pub fn store(&self, user: &Api, controller: &Api) -> Result<()> {
-        let (api_version, kind) = self.kind.api_type();
+        let (api_version, kind) = self.stored_as;
         let status = json!({"status": self.kind.starting_status()});
         let store_family = |index: usize| {
             let (parent, children) = &self.families[index];
             let (namespace, name) = key(parent);
-            let uid = user.create(parent)?["metadata"]["uid"].take();
+            let mut parent = (*parent).clone();
+            parent["apiVersion"] = json!(api_version);
+            parent["kind"] = json!(kind);
+            let uid = user.create(&parent)?["metadata"]["uid"].take();
             for mut child in children.iter().cloned() {
                 child["metadata"]["ownerReferences"] = json!([{
                     "apiVersion": api_version,

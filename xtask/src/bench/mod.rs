@@ -3,8 +3,11 @@
 
 mod admitting;
 mod clusters;
+mod fairness;
 mod floor;
+mod gate;
 mod kind;
+mod life;
 mod objects;
 mod peer;
 mod plot;
@@ -12,12 +15,14 @@ mod pool;
 mod progress;
 mod reconciling;
 mod report;
+mod requests;
 mod results;
 mod scenario;
 mod schedule;
 mod stage;
 mod targets;
 mod usage;
+mod watch;
 
 use std::collections::HashSet;
 use std::os::unix::process::CommandExt;
@@ -28,6 +33,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+
+pub(crate) use self::results::quantile;
 
 use self::clusters::Clusters;
 use self::peer::Peer;
@@ -46,7 +53,7 @@ pub struct Args {
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
 
-    /// The fraction of the full size, such as 0.01 to see that the benchmark works
+    /// The multiple of the full size, up to 10. 0.01 shows that the benchmark works
     #[arg(long, default_value = "1", value_parser = Scale::parse)]
     scale: Scale,
 
@@ -61,10 +68,17 @@ pub struct Args {
     /// a new free port each time; {webhook-port}, which is 9443 if the command does not mention it; {cert-dir}, which
     /// holds tls.crt and tls.key, at the place below TMPDIR where controller-runtime looks.
     ///
+    /// In the scenario `life` a Notebook controller also gets ENABLE_CULLING, CULL_IDLE_TIME and IDLENESS_CHECK_PERIOD,
+    /// and an HTTP_PROXY that is the stand-in for Jupyter.
+    ///
     /// Some controllers listen on every interface and cannot be told otherwise. Give the benchmark a network namespace
     /// of its own then.
     #[arg(long = "peer", value_name = "KIND[:LABEL]=COMMAND", value_parser = Peer::parse, requires = "crds")]
     peers: Vec<Peer>,
+
+    /// The oauth2-proxy to compare the gate with. It has the label "default"
+    #[arg(long, value_name = "PROGRAM")]
+    oauth2_proxy: Option<PathBuf>,
 
     /// A folder of CRDs: DIR/*.yaml for every contestant, which must include Istio's VirtualService, and
     /// DIR/KIND/*.yaml for the peers of that kind. berth and the floor also get berth's own
@@ -76,12 +90,18 @@ pub struct Args {
     only: Vec<String>,
 
     /// Cut a peer's run short after this long, and report how far it came. The others get five times as long
+    ///
+    /// In the scenario `life` everyone gets ten times as long, for the start and again for the stop.
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     deadline: u32,
 
     /// Measure nothing, and make one report of these results.json files
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["scenarios", "peers", "berth"])]
     merge: Vec<PathBuf>,
+
+    /// The results.json of a run at a tenth of the scale, to judge how berth's CPU and memory grow
+    #[arg(long, value_name = "FILE")]
+    tenth: Option<PathBuf>,
 
     /// Where to write results.json, results.md and results.svg [default: target/bench]
     #[arg(long, value_name = "DIR")]
@@ -91,13 +111,15 @@ pub struct Args {
 /// Measures, writes the results and prints the report. A missed target is no error; a run that broke is.
 pub fn run(args: Args) -> Result<()> {
     let out = args.out.clone().unwrap_or_else(|| workspace::root().join("target/bench"));
+    let tenth = args.tenth.as_deref().map(Results::load).transpose()?;
     let (results, failures) = match args.merge.split_first() {
         Some((first, rest)) => {
             let mut results = Results::load(first)?;
             rest.iter().try_for_each(|path| results.merge(Results::load(path)?))?;
+            tenth.map(|tenth| results.compare_with(tenth)).transpose()?;
             (results, 0)
         }
-        None => measure(args, &out)?,
+        None => measure(args, tenth, &out)?,
     };
     save(&results, &out)?;
     print!("{}", report::markdown(&results));
@@ -106,13 +128,17 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Carries on after a failure, so that one broken run does not cost the others. Returns how many there were.
-fn measure(args: Args, out: &Path) -> Result<(Results, usize)> {
+fn measure(args: Args, tenth: Option<Results>, out: &Path) -> Result<(Results, usize)> {
     let mut named = HashSet::new();
     for Peer { kind, label, .. } in &args.peers {
         ensure!(named.insert((kind, label)), "two peers are called {}:{label}", kind.name());
     }
-    let scenarios = if args.scenarios.is_empty() { Scenario::value_variants() } else { &args.scenarios };
-    let mut heats = schedule::heats(scenarios, &args.peers, args.runs.into());
+    let mut scenarios = args.scenarios;
+    ensure!(scenarios.iter().all(|&scenario| args.scale.allows(scenario)), "`tenfold` takes no scale above 1");
+    if scenarios.is_empty() {
+        scenarios.extend(Scenario::value_variants().iter().filter(|&&scenario| args.scale.allows(scenario)));
+    }
+    let mut heats = schedule::heats(&scenarios, &args.peers, args.oauth2_proxy.is_some(), args.runs.into());
     heats.retain(|heat| args.only.is_empty() || args.only.iter().any(|name| name == heat.contestant.name()));
     ensure!(!heats.is_empty(), "none of the contestants in --only takes part in these scenarios");
 
@@ -121,12 +147,14 @@ fn measure(args: Args, out: &Path) -> Result<(Results, usize)> {
         clusters: Clusters::new(berth.clone(), args.crds, args.scale)?,
         berth,
         peers: args.peers,
+        oauth2_proxy: args.oauth2_proxy,
         scale: args.scale,
         deadline: Duration::from_secs(args.deadline.into()),
     };
     let conditions =
         Conditions { scale: args.scale, machine: usage::machine()?, optimised_client: !cfg!(debug_assertions) };
-    let mut results = Results { conditions, samples: Vec::new() };
+    let mut results = Results::new(conditions);
+    tenth.map(|tenth| results.compare_with(tenth)).transpose()?;
     let mut failures = 0;
     for (index, heat) in heats.iter().enumerate() {
         eprintln!("[{}/{}] {}: {}", index + 1, heats.len(), heat.scenario.title(setup.scale), heat.contestant);

@@ -1,8 +1,10 @@
 //! The objects that every contestant is given, in the shapes that the kinds' web apps submit.
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::kind::Kind;
+use crate::digest;
 
 /// What the names of the users' namespaces begin with.
 pub const NAMESPACE_PREFIX: &str = "team-";
@@ -50,8 +52,10 @@ pub fn own_prerequisites(kind: Kind, objects: &[Value]) -> Vec<Value> {
     if kind == Kind::PvcViewer { objects.iter().map(viewed_claim).collect() } else { Vec::new() }
 }
 
-/// The namespace and name of `object`.
-pub fn key(object: &Value) -> (String, String) {
+/// An object's namespace and name.
+pub type Key = (String, String);
+
+pub fn key(object: &Value) -> Key {
     let field = |name: &str| object["metadata"][name].as_str().unwrap_or_default().to_owned();
     (field("namespace"), field("name"))
 }
@@ -88,6 +92,21 @@ pub fn workload(kind: Kind, index: usize, namespace: &str) -> Value {
 /// `count` objects of a kind, dealt out over the namespaces.
 pub fn workloads(kind: Kind, count: usize, namespaces: usize) -> Vec<Value> {
     (0..count).map(|index| workload(kind, index, &namespace(index % namespaces))).collect()
+}
+
+/// Gives a Notebook 200 environment variables of 1 kB each. No two values are alike, in it or in another Notebook.
+pub fn enlarge(notebook: &mut Value) -> Result<()> {
+    let (_, name) = key(notebook);
+    let mut variables = Vec::new();
+    for variable in 0..200 {
+        let digests = (0..16).map(|part| digest::sha256(format!("{name} {variable} {part}").as_bytes()));
+        let mut value = digests.collect::<Result<String, _>>()?;
+        // With its name and the JSON around it, the variable then has 1,000 bytes.
+        value.truncate(966);
+        variables.push(json!({"name": format!("SETTING_{variable:03}"), "value": value}));
+    }
+    notebook["spec"]["template"]["spec"]["containers"][0]["env"] = variables.into();
+    Ok(())
 }
 
 fn notebook(name: &str) -> Value {

@@ -45,8 +45,8 @@ impl Peer {
         Ok(Self { kind, label: label.to_owned(), words })
     }
 
-    /// Starts it as `user`, without waiting for it.
-    pub fn start(&self, cluster: &ControlPlane, user: &str) -> Result<RunningPeer> {
+    /// Starts it as `user` with further `variables`, without waiting for it.
+    pub fn start(&self, cluster: &ControlPlane, user: &str, variables: &[(&str, String)]) -> Result<RunningPeer> {
         let dir = Scratch::new()?;
         let kubeconfig = cluster.kubeconfig(user);
         let picks_port = self.words.iter().any(|word| word.contains("{webhook-port}"));
@@ -70,6 +70,7 @@ impl Peer {
         // The caller's own cluster, proxy and Go settings must not reach it.
         command.args(&words[1..]).env_clear().envs(env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("KUBECONFIG", kubeconfig).env("HOME", dir.path()).env("TMPDIR", dir.path());
+        command.envs(variables.iter().cloned());
         let process = Process::spawn(&mut command, &dir.path().join("log"))?;
         Ok(RunningPeer { process, command, dir })
     }

@@ -3,13 +3,19 @@
 use super::results::{Contestant, Measure, Results, Summary, figure};
 use super::scenario::Scenario;
 
-const PANELS: [(Scenario, Measure); 6] = [
+const PANELS: [(Scenario, Measure); 12] = [
     (Scenario::Notebooks, Measure::Seconds),
     (Scenario::Notebooks, Measure::PeakMib),
     (Scenario::Notebooks, Measure::CpuSeconds),
+    (Scenario::Life, Measure::CpuSeconds),
+    (Scenario::Life, Measure::PeakMib),
+    (Scenario::Life, Measure::WritesPerObject),
+    (Scenario::Large, Measure::PeakMib),
+    (Scenario::Fairness, Measure::MedianMs),
     (Scenario::Rest, Measure::ResidentMib),
     (Scenario::Restart, Measure::Seconds),
     (Scenario::Admission, Measure::RequestsPerCpuSecond),
+    (Scenario::Gate, Measure::RequestsPerCpuSecond),
 ];
 const COLUMNS: usize = 2;
 const PANEL_WIDTH: usize = 420;

@@ -1,26 +1,17 @@
 //! Watches one kind and its children, to tell when each object was served.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::thread;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::kind::{Kind, Type};
-use super::objects::key;
+use super::objects::{Key, key};
 use super::results::{Contestant, Unfinished};
-use super::stage::START_TIMEOUT;
-use crate::testbed::{Api, wait_for};
-
-const WHOLE: &str = "application/json";
-const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
-/// Asking for the latest state instead stalls for three seconds where etcd is too old to report its progress.
-const ANY_VERSION: &str = "0";
-
-/// An object's namespace and name.
-type Key = (String, String);
+use super::watch::{self, METADATA, WHOLE};
+use crate::testbed::Api;
 
 /// A child of some type, or the object's own status.
 struct Sighting {
@@ -48,15 +39,8 @@ impl Progress {
         }
         let (sender, sightings) = channel();
         for &(part, _) in &expected {
-            let (api, sender) = (api.clone(), sender.clone());
-            let path = api.path(part.0, part.1, "", "")?;
-            // The API server refuses a watch until it has filled its cache for the type.
-            wait_for("a watch to be accepted", START_TIMEOUT, || api.watch(&path, ANY_VERSION, METADATA).map(drop))?;
-            thread::spawn(move || {
-                if let Err(error) = follow(&api, &path, kind, part, &sender) {
-                    let _ = sender.send(Err(error));
-                }
-            });
+            let form = if part == kind.api_type() { WHOLE } else { METADATA };
+            watch::follow(api, part, form, sender.clone(), move |event| sighting(&event["object"], kind, part))?;
         }
         Ok(Self { expected, sightings, seen: HashMap::new() })
     }
@@ -100,31 +84,13 @@ impl Progress {
     }
 }
 
-fn follow(api: &Api, path: &str, kind: Kind, part: Type, sender: &Sender<Result<Sighting>>) -> Result<()> {
-    let is_parent = part == kind.api_type();
-    let mut version = ANY_VERSION.to_owned();
-    loop {
-        for event in api.watch(path, &version, if is_parent { WHOLE } else { METADATA })? {
-            let (event, at) = (event?, Instant::now());
-            let object = &event["object"];
-            // An error event has no version, so the next watch starts from the present state.
-            version = object["metadata"]["resourceVersion"].as_str().unwrap_or(ANY_VERSION).to_owned();
-            let (namespace, name) = key(object);
-            let parent = if is_parent {
-                object.pointer(kind.status_field()).map(|_| name.clone())
-            } else {
-                let mut owners = object["metadata"]["ownerReferences"].as_array().into_iter().flatten();
-                owners.find(|owner| owner["kind"] == kind.api_type().1).map(|owner| text(&owner["name"]))
-            };
-            if let Some(parent) = parent
-                && sender.send(Ok(Sighting { parent: (namespace, parent), part, name, at })).is_err()
-            {
-                return Ok(());
-            }
-        }
-    }
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
+fn sighting(object: &Value, kind: Kind, part: Type) -> Option<Sighting> {
+    let (namespace, name) = key(object);
+    let parent = if part == kind.api_type() {
+        object.pointer(kind.status_field()).map(|_| name.as_str())
+    } else {
+        let mut owners = object["metadata"]["ownerReferences"].as_array().into_iter().flatten();
+        owners.find(|owner| owner["kind"] == kind.api_type().1).and_then(|owner| owner["name"].as_str())
+    };
+    Some(Sighting { parent: (namespace, parent?.to_owned()), part, name, at: Instant::now() })
 }

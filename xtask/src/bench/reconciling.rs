@@ -1,11 +1,10 @@
 //! The scenarios that measure reconcilers: a burst of creates, a restart after one, and rest.
 
-use std::collections::BTreeMap;
 use std::slice;
 use std::thread::sleep;
 use std::time::{Instant, SystemTime};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::clusters::Crowd;
@@ -14,9 +13,8 @@ use super::kind::{Kind, STATEFUL_SET};
 use super::objects::{self, key};
 use super::pool::create_all;
 use super::progress::Progress;
-use super::results::{Contestant, Measure, Outcome, Unfinished};
-use super::stage::{Setup, Stage};
-use crate::testbed::AuditEntry;
+use super::results::{Contestant, Measure, Outcome, Unfinished, tally};
+use super::stage::{Extras, Setup, Stage};
 
 /// Beyond the numbers of any burst.
 const WARM_UP_INDEX: usize = 99_998;
@@ -33,9 +31,8 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// Returns once the contestant has served one object, so that no figure for time includes its start.
-    pub fn start(setup: &'a Setup, contestant: &'a Contestant, kind: Kind) -> Result<Self> {
-        let crowd = if kind == Kind::Notebook { Crowd::Pods } else { Crowd::None };
-        let stage = Stage::start(setup, contestant, &[kind], crowd, &[])?;
+    pub fn start(setup: &'a Setup, contestant: &'a Contestant, kind: Kind, crowd: Crowd) -> Result<Self> {
+        let stage = Stage::start(setup, contestant, &[kind], crowd, &Extras::default())?;
         let progress = Progress::watch(&stage.api, kind, contestant)?;
         let mut run = Self { setup, contestant, kind, stage, progress };
 
@@ -53,6 +50,11 @@ impl<'a> Run<'a> {
         Ok(run)
     }
 
+    /// Hands the running contestant to a scenario that measures something else.
+    pub fn into_parts(self) -> (Stage, Progress) {
+        (self.stage, self.progress)
+    }
+
     /// Creates `count` objects at once. CPU and memory are those of the process's whole life, its start included.
     pub fn burst(&mut self, count: usize) -> Result<Outcome> {
         self.serve(objects::workloads(self.kind, count, self.setup.scale.namespaces()))
@@ -63,6 +65,26 @@ impl<'a> Run<'a> {
         let quota = json!({"spec": {"quota": {"instances": count}}});
         self.stage.api.merge_patch("crownlabs.polito.it/v1alpha1", "Workspace", "", objects::COURSE, &quota)?;
         self.serve(objects::workloads(self.kind, count, 1))
+    }
+
+    /// Does the same with large Notebooks, and then restarts. The peak and the CPU are those of both processes.
+    pub fn large(&mut self, count: usize) -> Result<Outcome> {
+        let mut notebooks = objects::workloads(self.kind, count, self.setup.scale.namespaces());
+        notebooks.iter_mut().try_for_each(objects::enlarge)?;
+        let mut outcome = self.serve(notebooks)?;
+        ensure!(outcome.unfinished.is_none(), "a restart needs all the Notebooks served first; raise --deadline");
+        let first = self.stage.usage_once_idle()?;
+        let restart = self.restart()?;
+        ensure!(restart.unfinished.is_none(), "no Notebook was served after the restart; raise --deadline");
+        let second = self.stage.usage_once_idle()?;
+        outcome.still_writing |= restart.still_writing;
+        outcome.measures.extend([
+            (Measure::PeakMib, first.peak_mib.max(second.peak_mib)),
+            (Measure::FirstPeakMib, first.peak_mib),
+            (Measure::RestartPeakMib, second.peak_mib),
+            (Measure::CpuSeconds, first.cpu_seconds + second.cpu_seconds),
+        ]);
+        Ok(outcome)
     }
 
     fn serve(&mut self, workloads: Vec<Value>) -> Result<Outcome> {
@@ -127,7 +149,7 @@ impl<'a> Run<'a> {
 
 /// Has berth, or the five peers together, serve objects of every kind, and then leaves them alone.
 pub fn rest(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
-    let mut stage = Stage::start(setup, contestant, &Kind::ALL, Crowd::None, &[])?;
+    let mut stage = Stage::start(setup, contestant, &Kind::ALL, Crowd::None, &Extras::default())?;
     let mut pending = Vec::new();
     for kind in Kind::ALL {
         let workloads = objects::workloads(kind, setup.scale.resting(kind), setup.scale.namespaces());
@@ -162,13 +184,4 @@ fn timed(started: Instant, finish: Result<Instant, Unfinished>) -> Outcome {
     let elapsed = finish.unwrap_or_else(|_| Instant::now()) - started;
     let measures = [(Measure::Seconds, elapsed.as_secs_f64())].into();
     Outcome { measures, unfinished: finish.err(), ..Outcome::default() }
-}
-
-fn tally(writes: &[AuditEntry]) -> BTreeMap<String, usize> {
-    let mut tally = BTreeMap::new();
-    for AuditEntry { verb, resource, subresource, code, .. } in writes {
-        let separator = if subresource.is_empty() { "" } else { "/" };
-        *tally.entry(format!("{verb} {resource}{separator}{subresource} {code}")).or_default() += 1;
-    }
-    tally
 }

@@ -16,8 +16,8 @@ fn preamble(results: &Results) -> String {
         "Measured on {}. Figures are medians, with the lowest and highest run in brackets.\n",
         conditions.machine
     );
-    if conditions.scale.0 < 1.0 {
-        text += &format!("The targets are meant for the full size, and this is {} of it.\n", conditions.scale.0);
+    if conditions.scale.0 != 1.0 {
+        text += &format!("The targets are meant for the full size, and this is {} times that.\n", conditions.scale.0);
     }
     if !conditions.optimised_client {
         text += "The benchmark's own client was a debug build, which slows the floor most.\n";
@@ -26,8 +26,7 @@ fn preamble(results: &Results) -> String {
 }
 
 fn target_table(results: &Results) -> String {
-    let measured = results.scenarios();
-    let rows = targets::all().into_iter().filter(|target| measured.contains(&target.scenario)).map(|target| {
+    let rows = targets::of(results).into_iter().map(|target| {
         let verdict = match target.verdict(results) {
             Verdict::Met => "yes",
             Verdict::Missed => "**no**",
@@ -53,7 +52,11 @@ fn scenario_table(results: &Results, scenario: Scenario) -> String {
         let figures = measures.iter().map(|&measure| cell(results.summary(scenario, contestant, measure)));
         [contestant.to_string(), runs(results, scenario, contestant)].into_iter().chain(figures).collect()
     });
-    table(&scenario.title(results.conditions.scale), &header, rows)
+    let mut text = table(&scenario.title(results.conditions.scale), &header, rows);
+    if scenario == Scenario::Fairness {
+        text += "\nThe time is the burst's. In the floor's row berth serves the single Notebooks, and the floor's client the burst.\n";
+    }
+    text
 }
 
 fn runs(results: &Results, scenario: Scenario, contestant: &Contestant) -> String {

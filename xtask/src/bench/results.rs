@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::scenario::{Scale, Scenario};
+use crate::testbed::AuditEntry;
 
 /// Whose work a sample measures.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -52,15 +53,25 @@ impl std::fmt::Display for Contestant {
 #[serde(rename_all = "kebab-case")]
 pub enum Measure {
     Seconds,
+    StartSeconds,
+    StopSeconds,
     ResidentMib,
     PeakMib,
+    FirstPeakMib,
+    RestartPeakMib,
     CpuSeconds,
     WritesPerObject,
     DryRunsPerObject,
     Writes,
+    WritesPerMinute,
+    PassesPerMinute,
+    ProbesPerMinute,
+    JupyterRequestsPerMinute,
     RequestsPerCpuSecond,
     MedianMs,
     P99Ms,
+    WorstMs,
+    Singles,
     NotebookMs,
     PvcviewerMs,
 }
@@ -69,15 +80,25 @@ impl Measure {
     pub fn title(self) -> &'static str {
         match self {
             Self::Seconds => "Time, s",
+            Self::StartSeconds => "Until all are ready, s",
+            Self::StopSeconds => "Until all have stopped, s",
             Self::ResidentMib => "Resident memory, MiB",
             Self::PeakMib => "Peak memory, MiB",
+            Self::FirstPeakMib => "Peak before the restart, MiB",
+            Self::RestartPeakMib => "Peak after it, MiB",
             Self::CpuSeconds => "CPU, s",
             Self::WritesPerObject => "Writes per object",
             Self::DryRunsPerObject => "Dry runs per object",
             Self::Writes => "Writes",
+            Self::WritesPerMinute => "Writes a minute while culling",
+            Self::PassesPerMinute => "Passes a minute",
+            Self::ProbesPerMinute => "Probes a minute",
+            Self::JupyterRequestsPerMinute => "Requests to Jupyter a minute",
             Self::RequestsPerCpuSecond => "Requests per CPU second",
             Self::MedianMs => "Median, ms",
             Self::P99Ms => "p99, ms",
+            Self::WorstMs => "Worst, ms",
+            Self::Singles => "Single Notebooks",
             Self::NotebookMs => "Notebook median, ms",
             Self::PvcviewerMs => "PVCViewer median, ms",
         }
@@ -113,6 +134,16 @@ impl Outcome {
     }
 }
 
+/// Counts writes by verb, resource and status code.
+pub fn tally(writes: &[AuditEntry]) -> BTreeMap<String, usize> {
+    let mut tally = BTreeMap::new();
+    for AuditEntry { verb, resource, subresource, code, .. } in writes {
+        let separator = if subresource.is_empty() { "" } else { "/" };
+        *tally.entry(format!("{verb} {resource}{separator}{subresource} {code}")).or_default() += 1;
+    }
+    tally
+}
+
 /// One run of one contestant.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
@@ -136,6 +167,9 @@ pub struct Conditions {
 pub struct Results {
     pub conditions: Conditions,
     pub samples: Vec<Sample>,
+    /// Results at a tenth of the scale, against which berth's growth is judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tenth: Option<Box<Results>>,
 }
 
 /// One measure over the runs of one contestant.
@@ -149,6 +183,10 @@ pub struct Summary {
 }
 
 impl Results {
+    pub fn new(conditions: Conditions) -> Self {
+        Self { conditions, samples: Vec::new(), tenth: None }
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let text = fs::read_to_string(path).with_context(|| format!("reading {}", path.display()))?;
         serde_json::from_str(&text).with_context(|| format!("{} holds no benchmark results", path.display()))
@@ -162,6 +200,16 @@ impl Results {
             other.conditions
         );
         self.samples.extend(other.samples);
+        Ok(())
+    }
+
+    /// Fails unless `tenth` was measured at a tenth of the scale, on the same machine.
+    pub fn compare_with(&mut self, tenth: Self) -> Result<()> {
+        let (own, other) = (&self.conditions, &tenth.conditions);
+        let is_tenth = (own.scale.0 / other.scale.0 - 10.0).abs() < 1e-6;
+        ensure!(is_tenth, "--tenth needs results at the scale {}, not {}", own.scale.0 / 10.0, other.scale.0);
+        ensure!(own.machine == other.machine, "--tenth needs results from {}, not {}", own.machine, other.machine);
+        self.tenth = Some(Box::new(tenth));
         Ok(())
     }
 
@@ -229,13 +277,19 @@ mod tests {
         assert_eq!(quantile(&[1.0, 2.0, 9.0], 0.5), 2.0);
     }
 
+    fn at(scale: f64) -> Results {
+        Results::new(Conditions { scale: Scale(scale), machine: String::new(), optimised_client: true })
+    }
+
     #[test]
     fn results_of_different_sizes_do_not_merge() {
-        let at = |scale| Results {
-            conditions: Conditions { scale: Scale(scale), machine: String::new(), optimised_client: true },
-            samples: Vec::new(),
-        };
         assert!(at(1.0).merge(at(1.0)).is_ok());
         assert!(at(1.0).merge(at(0.1)).is_err());
+    }
+
+    #[test]
+    fn growth_is_judged_only_against_a_tenth_of_the_size() {
+        assert!(at(0.7).compare_with(at(0.07)).is_ok());
+        assert!(at(10.0).compare_with(at(2.0)).is_err());
     }
 }

@@ -15,6 +15,12 @@ pub enum Scenario {
     Notebooks,
     /// A restart with 1,000 Notebooks
     Restart,
+    /// The whole life of 1,000 Notebooks: a start with pods, ten minutes of culling probes, and a stop
+    Life,
+    /// 400 Notebooks of 200 kB, and a restart
+    Large,
+    /// Single Notebooks in one namespace, while another creates 1,000
+    Fairness,
     /// 300 Instances
     Instances,
     /// 30 Instances that fill one quota
@@ -31,9 +37,11 @@ pub enum Scenario {
     Rest,
     /// PVCViewer admission over TLS, straight to the webhook, preflight off
     Admission,
+    /// The gate's check for users with a session, beside oauth2-proxy's
+    Gate,
     /// One create at a time through the API server, preflight on
     Create,
-    /// 10,000 Notebooks
+    /// 10,000 Notebooks. It takes no scale above 1; for that, use `notebooks`
     Tenfold,
 }
 
@@ -43,6 +51,10 @@ impl Scenario {
         let count = scale.count(self);
         match self {
             Self::Notebooks => format!("{count} Notebooks beside {} unrelated pods", scale.pods()),
+            Self::Life => format!("The whole life of {count} Notebooks"),
+            Self::Large => format!("{count} Notebooks of 200 kB, and a restart"),
+            Self::Fairness => format!("Single Notebooks while another namespace creates {count}"),
+            Self::Gate => format!("{count} checks with a session"),
             Self::Instances => format!("{count} Instances"),
             Self::SmallClass | Self::Class => format!("{count} Instances under one quota"),
             Self::Pvcviewers => format!("{count} PVCViewers"),
@@ -61,23 +73,30 @@ impl Scenario {
     }
 }
 
-/// A fraction of the full size.
+/// A multiple of the full size. Durations shrink with it, but do not grow.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scale(pub f64);
 
 impl Scale {
-    /// Parses a fraction above 0 and up to 1.
+    /// Parses a number above 0 and up to 10.
     pub fn parse(text: &str) -> Result<Self, String> {
         match text.parse() {
-            Ok(fraction) if fraction > 0.0 && fraction <= 1.0 => Ok(Self(fraction)),
-            _ => Err("expected a number above 0 and at most 1".to_owned()),
+            Ok(factor) if factor > 0.0 && factor <= 10.0 => Ok(Self(factor)),
+            _ => Err("expected a number above 0 and at most 10".to_owned()),
         }
+    }
+
+    /// Whether a scenario can run at this scale. A hundred times the Notebooks would use up the Services' addresses.
+    pub fn allows(self, scenario: Scenario) -> bool {
+        scenario != Scenario::Tenfold || self.0 <= 1.0
     }
 
     /// How many objects or requests a scenario has.
     pub fn count(self, scenario: Scenario) -> usize {
         match scenario {
-            Scenario::Notebooks | Scenario::Restart => self.of(1000),
+            Scenario::Notebooks | Scenario::Restart | Scenario::Life | Scenario::Fairness => self.of(1000),
+            Scenario::Large => self.of(400),
+            Scenario::Gate => self.of(200_000),
             Scenario::Instances | Scenario::Pvcviewers => self.of(300),
             Scenario::Submarines | Scenario::Viewers | Scenario::Create => self.of(50),
             Scenario::SmallClass => self.of(30),
@@ -102,7 +121,16 @@ impl Scale {
     }
 
     pub fn rest(self) -> Duration {
-        Duration::from_secs(self.of(60) as u64)
+        self.seconds(60)
+    }
+
+    /// How long the culler's probes are measured.
+    pub fn culling(self) -> Duration {
+        self.seconds(600)
+    }
+
+    fn seconds(self, full: usize) -> Duration {
+        Duration::from_secs(self.of(full).min(full) as u64)
     }
 
     fn of(self, full: usize) -> usize {

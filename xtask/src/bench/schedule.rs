@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use super::admitting;
+use super::clusters::Crowd;
 use super::kind::Kind;
 use super::peer::Peer;
 use super::reconciling::{self, Run};
 use super::results::{Contestant, Sample};
 use super::scenario::Scenario;
 use super::stage::Setup;
+use super::{admitting, fairness, gate, life};
 
 /// One contestant's turn on one control plane.
 #[derive(Debug)]
@@ -23,14 +24,14 @@ pub struct Heat {
 
 /// Round after round of every scenario, each round with another contestant first, so that a machine whose speed
 /// drifts affects them all alike.
-pub fn heats(scenarios: &[Scenario], peers: &[Peer], runs: usize) -> Vec<Heat> {
+pub fn heats(scenarios: &[Scenario], peers: &[Peer], has_gate_peer: bool, runs: usize) -> Vec<Heat> {
     let scenarios: BTreeSet<_> = scenarios.iter().copied().collect();
     let records_burst = scenarios.contains(&Scenario::Notebooks);
     let restarts = scenarios.contains(&Scenario::Restart);
     let mut heats = Vec::new();
     for round in 0..runs {
         for &scenario in &scenarios {
-            let mut contestants = contestants(scenario, peers);
+            let mut contestants = contestants(scenario, peers, has_gate_peer);
             if scenario == Scenario::Notebooks && restarts {
                 contestants.retain(|contestant| *contestant == Contestant::Floor);
             }
@@ -42,14 +43,15 @@ pub fn heats(scenarios: &[Scenario], peers: &[Peer], runs: usize) -> Vec<Heat> {
     heats
 }
 
-fn contestants(scenario: Scenario, peers: &[Peer]) -> Vec<Contestant> {
+fn contestants(scenario: Scenario, peers: &[Peer], has_gate_peer: bool) -> Vec<Contestant> {
     let (has_floor, kinds): (_, &[Kind]) = match scenario {
         Scenario::Tenfold | Scenario::Create => return vec![Contestant::Berth, Contestant::Floor],
-        Scenario::SmallClass | Scenario::Class => return vec![Contestant::Berth],
+        Scenario::Gate if has_gate_peer => return vec![Contestant::Berth, Contestant::default_peer()],
+        Scenario::SmallClass | Scenario::Class | Scenario::Gate => return vec![Contestant::Berth],
         Scenario::Rest => (false, &Kind::ALL),
-        Scenario::Restart => (false, &[Kind::Notebook]),
+        Scenario::Restart | Scenario::Life | Scenario::Large => (false, &[Kind::Notebook]),
         Scenario::Admission => (false, &[Kind::PvcViewer]),
-        Scenario::Notebooks => (true, &[Kind::Notebook]),
+        Scenario::Notebooks | Scenario::Fairness => (true, &[Kind::Notebook]),
         Scenario::Instances => (true, &[Kind::Instance]),
         Scenario::Pvcviewers => (true, &[Kind::PvcViewer]),
         Scenario::Submarines => (true, &[Kind::Submarine]),
@@ -67,11 +69,16 @@ impl Heat {
         let Self { scenario, ref contestant, records_burst } = *self;
         let mut record = |scenario, outcome| record(Sample { scenario, contestant: contestant.clone(), outcome });
         let count = setup.scale.count(scenario);
-        let burst = |kind| Run::start(setup, contestant, kind)?.burst(count);
+        let start = |kind, crowd| Run::start(setup, contestant, kind, crowd);
+        let burst = |kind| start(kind, Crowd::None)?.burst(count);
         let outcome = match scenario {
-            Scenario::Notebooks | Scenario::Tenfold => burst(Kind::Notebook)?,
+            Scenario::Notebooks | Scenario::Tenfold => start(Kind::Notebook, Crowd::Pods)?.burst(count)?,
+            Scenario::Life => life::run(setup, contestant)?,
+            Scenario::Large => start(Kind::Notebook, Crowd::None)?.large(count)?,
+            Scenario::Fairness => fairness::run(setup, contestant)?,
+            Scenario::Gate => gate::run(setup, contestant)?,
             Scenario::Instances => burst(Kind::Instance)?,
-            Scenario::SmallClass | Scenario::Class => Run::start(setup, contestant, Kind::Instance)?.class(count)?,
+            Scenario::SmallClass | Scenario::Class => start(Kind::Instance, Crowd::None)?.class(count)?,
             Scenario::Pvcviewers => burst(Kind::PvcViewer)?,
             Scenario::Submarines => burst(Kind::Submarine)?,
             Scenario::Viewers => burst(Kind::Viewer)?,
@@ -79,7 +86,7 @@ impl Heat {
             Scenario::Admission => admitting::direct(setup, contestant)?,
             Scenario::Create => admitting::through_api_server(setup, contestant)?,
             Scenario::Restart => {
-                let mut run = Run::start(setup, contestant, Kind::Notebook)?;
+                let mut run = start(Kind::Notebook, Crowd::Pods)?;
                 let burst = run.burst(count)?;
                 let finished = burst.unfinished.is_none();
                 if records_burst {
@@ -100,7 +107,7 @@ mod tests {
 
     fn order(scenarios: &[Scenario], peers: &[&str], runs: usize) -> Vec<String> {
         let peers: Vec<_> = peers.iter().map(|peer| Peer::parse(peer).unwrap()).collect();
-        heats(scenarios, &peers, runs).iter().map(|heat| heat.contestant.name().to_owned()).collect()
+        heats(scenarios, &peers, false, runs).iter().map(|heat| heat.contestant.name().to_owned()).collect()
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
 use super::clusters::{Clusters, Crds, Crowd, RIVAL};
@@ -22,11 +22,14 @@ pub const START_TIMEOUT: Duration = Duration::from_secs(60);
 const CRD_PROBATION: Duration = Duration::from_secs(5);
 /// A controller that has written nothing for this long has finished.
 const QUIET: Duration = Duration::from_secs(1);
+/// A controller that uses less CPU than this in that time is at rest.
+const IDLE_CPU_SECONDS: f64 = 0.025;
 
 /// What all the runs of an invocation share.
 pub struct Setup {
     pub berth: PathBuf,
     pub peers: Vec<Peer>,
+    pub oauth2_proxy: Option<PathBuf>,
     pub scale: Scale,
     pub deadline: Duration,
     pub clusters: Clusters,
@@ -44,7 +47,14 @@ impl Setup {
     }
 }
 
-/// One run's cluster and controllers. No other controller runs, so no pod ever appears.
+/// The settings that a scenario adds to each contestant's own.
+#[derive(Default)]
+pub struct Extras {
+    pub berth_args: Vec<String>,
+    pub peer_env: Vec<(&'static str, String)>,
+}
+
+/// One run's cluster and controllers. No other controller runs and no pod appears, unless the scenario sees to that.
 pub struct Stage {
     // Before the cluster, so that they end first.
     berth: Option<Berth>,
@@ -64,27 +74,52 @@ pub struct Activity {
 }
 
 impl Stage {
-    /// Starts berth with all its kinds and `berth_args`, or the contestant's peers for `kinds`.
+    /// Starts berth with all its kinds, or the contestant's peers for `kinds`.
     pub fn start(
         setup: &Setup,
         contestant: &Contestant,
         kinds: &[Kind],
         crowd: Crowd,
-        berth_args: &[&str],
+        extras: &Extras,
     ) -> Result<Self> {
         let crds = if matches!(contestant, Contestant::Peer(_)) { Crds::Peers(kinds.to_vec()) } else { Crds::Berth };
         let (cluster, crds_installed) = setup.clusters.start(crowd, crds)?;
         let (mut berth, mut peers) = (None, Vec::new());
+        let berth_args: Vec<_> = extras.berth_args.iter().map(String::as_str).collect();
         match contestant {
-            Contestant::Berth => berth = Some(Berth::start(&setup.berth, &cluster, BERTH, berth_args)?),
+            Contestant::Berth => berth = Some(Berth::start(&setup.berth, &cluster, BERTH, &berth_args)?),
             Contestant::Floor => {}
             Contestant::Peer(label) => {
                 for peer in setup.peers.iter().filter(|peer| peer.label == *label && kinds.contains(&peer.kind)) {
-                    peers.push(peer.start(&cluster, RIVAL)?);
+                    peers.push(peer.start(&cluster, RIVAL, &extras.peer_env)?);
                 }
             }
         }
         Ok(Self { berth, peers, api: cluster.api(ADMIN), cluster, crds_installed, settle_timeout: setup.deadline })
+    }
+
+    pub fn cluster(&self) -> &ControlPlane {
+        &self.cluster
+    }
+
+    /// Adds a CRD that the cluster did not come with.
+    pub fn install_crd(&mut self, crd: &Value) -> Result<()> {
+        self.cluster.apply(&crd.to_string())?;
+        self.crds_installed = Instant::now();
+        Ok(())
+    }
+
+    /// Returns the sum of a metric's series that have `label` in their labels, or `None` if berth is not the contestant.
+    pub fn berth_metric(&self, name: &str, label: &str) -> Result<Option<f64>> {
+        let Some(berth) = &self.berth else { return Ok(None) };
+        let mut sum = 0.0;
+        for line in berth.metrics()?.lines() {
+            let series = line.strip_prefix(name).and_then(|rest| rest.strip_prefix('{')?.rsplit_once("} "));
+            if let Some((_, value)) = series.filter(|(labels, _)| labels.contains(label)) {
+                sum += value.parse::<f64>()?;
+            }
+        }
+        Ok(Some(sum))
     }
 
     /// The floor's client.
@@ -146,6 +181,20 @@ impl Stage {
             }
         }
         Ok(false)
+    }
+
+    /// Waits until the contestant uses next to no CPU, since work that leads to no write does not show in [`Self::settle`].
+    pub fn usage_once_idle(&mut self) -> Result<Usage> {
+        let (deadline, mut before) = (Instant::now() + self.settle_timeout, self.usage()?);
+        loop {
+            sleep(QUIET);
+            let after = self.usage()?;
+            if after.cpu_seconds - before.cpu_seconds < IDLE_CPU_SECONDS {
+                return Ok(after);
+            }
+            ensure!(Instant::now() < deadline, "the controller does not come to rest");
+            before = after;
+        }
     }
 
     /// Waits until nothing from the set-up can affect a clock that starts now.

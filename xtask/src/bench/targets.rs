@@ -23,6 +23,8 @@ enum Limit {
     Fixed(f64),
     /// A multiple of the same measure of another contestant or scenario.
     Times(f64, Scenario, Contestant),
+    /// A multiple of berth's own figure at a tenth of the scale.
+    Growth(f64),
 }
 
 /// Whether a target was met.
@@ -35,8 +37,32 @@ pub enum Verdict {
     NotMeasured,
 }
 
-/// Every target, in the order of the scenarios.
-pub fn all() -> Vec<Target> {
+/// Returns the targets of the scenarios that were measured. Those for growth need results at a tenth of the scale.
+pub fn of(results: &Results) -> Vec<Target> {
+    let measured = results.scenarios();
+    let mut targets = at_full_size();
+    if results.tenth.is_some() {
+        targets.extend(for_growth());
+    }
+    targets.retain(|target| measured.contains(&target.scenario));
+    targets
+}
+
+fn for_growth() -> impl Iterator<Item = Target> {
+    use Scenario::*;
+
+    [Notebooks, Life, Large, Fairness, Admission, Gate].into_iter().flat_map(|scenario| {
+        [Measure::CpuSeconds, Measure::PeakMib].map(|measure| Target {
+            scenario,
+            measure,
+            text: "at most 11 times that at a tenth of the scale",
+            relation: Relation::AtMost,
+            limit: Limit::Growth(11.0),
+        })
+    })
+}
+
+fn at_full_size() -> Vec<Target> {
     use Limit::{Fixed, Times};
     use Measure::*;
     use Relation::*;
@@ -51,12 +77,20 @@ pub fn all() -> Vec<Target> {
     };
 
     let mut targets = vec![
-        floor(Notebooks, Seconds, 1.5, "at most 1.5 times the floor"),
+        floor(Notebooks, Seconds, 1.2, "at most 1.2 times the floor"),
         peer(Notebooks, Seconds, AtMost, 1.0 / 3.0, "at most a third of the peer's"),
-        peer(Notebooks, PeakMib, AtMost, 1.0 / 5.0, "at most a fifth of the peer's"),
+        peer(Notebooks, PeakMib, AtMost, 1.0 / 10.0, "at most a tenth of the peer's"),
         target(Notebooks, PeakMib, Under, Fixed(64.0), "under 64 MiB"),
-        peer(Notebooks, CpuSeconds, AtMost, 1.0 / 3.0, "at most a third of the peer's"),
+        peer(Notebooks, CpuSeconds, AtMost, 1.0 / 5.0, "at most a fifth of the peer's"),
         target(Notebooks, WritesPerObject, AtMost, Fixed(6.0), "at most three children, two statuses and an event"),
+        peer(Life, CpuSeconds, AtMost, 1.0 / 5.0, "at most a fifth of the peer's"),
+        peer(Life, PeakMib, AtMost, 1.0 / 10.0, "at most a tenth of the peer's"),
+        peer(Life, WritesPerObject, AtMost, 1.0 / 2.0, "at most half of the peer's"),
+        target(Life, WritesPerMinute, AtMost, Fixed(100.0), "at most 100 for 1,000 Notebooks"),
+        target(Life, PassesPerMinute, AtMost, Fixed(100.0), "at most 100 for 1,000 Notebooks"),
+        target(Large, PeakMib, Under, Fixed(128.0), "under 128 MiB"),
+        floor(Fairness, MedianMs, 3.0, "at most 3 times that beside the floor's load"),
+        floor(Fairness, WorstMs, 3.0, "at most 3 times that beside the floor's load"),
     ];
     for scenario in [Instances, Pvcviewers, Submarines, Viewers] {
         let measures = [Seconds, PeakMib, CpuSeconds, WritesPerObject];
@@ -67,13 +101,15 @@ pub fn all() -> Vec<Target> {
         target(Rest, Writes, AtMost, Fixed(0.0), "none but the Lease"),
         peer(Restart, Seconds, Under, 1.0, "ahead of the peer"),
         target(Restart, Writes, AtMost, Fixed(0.0), "none to the old Notebooks"),
-        peer(Admission, RequestsPerCpuSecond, AtLeast, 3.0, "at least 3 times the peer's"),
+        peer(Admission, RequestsPerCpuSecond, AtLeast, 5.0, "at least 5 times the peer's"),
         peer(Admission, P99Ms, Under, 1.0, "lower than the peer's"),
+        peer(Gate, RequestsPerCpuSecond, AtLeast, 3.0, "at least 3 times oauth2-proxy's"),
+        peer(Gate, ResidentMib, AtMost, 1.0 / 2.0, "at most half of oauth2-proxy's"),
     ]);
     let tenfold_class = Times(12.0, SmallClass, Contestant::Berth);
     targets.push(target(Class, CpuSeconds, AtMost, tenfold_class, "at most 12 times that for a tenth as many"));
     targets.extend([NotebookMs, PvcviewerMs].map(|ms| floor(Create, ms, 3.0, "at most 3 times that with no webhook")));
-    targets.extend([Seconds, PeakMib].map(|measure| {
+    targets.extend([CpuSeconds, PeakMib].map(|measure| {
         let limit = Times(11.0, Notebooks, Contestant::Berth);
         target(Tenfold, measure, AtMost, limit, "at most 11 times that for a tenth as many")
     }));
@@ -93,6 +129,10 @@ impl Target {
             Limit::Times(factor, scenario, contestant) => {
                 let other = results.summary(*scenario, contestant, self.measure)?;
                 (other.median * factor, other.lower_bound)
+            }
+            Limit::Growth(factor) => {
+                let smaller = self.actual(results.tenth.as_ref()?)?;
+                (smaller.median * factor, smaller.lower_bound)
             }
         };
         Some(Summary { median, min: median, max: median, lower_bound })
@@ -132,9 +172,10 @@ mod tests {
             contestant,
             outcome: Outcome { measures: [(Measure::Seconds, seconds)].into(), unfinished, ..Outcome::default() },
         };
-        all()[1].verdict(&Results {
+        at_full_size()[1].verdict(&Results {
             conditions: Conditions { scale: Scale(1.0), machine: String::new(), optimised_client: true },
             samples: vec![sample(Contestant::Berth, berth), sample(Contestant::default_peer(), peer)],
+            tenth: None,
         })
     }
 

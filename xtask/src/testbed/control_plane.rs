@@ -319,6 +319,8 @@ fn start_etcd(dir: &Path) -> Result<(Process, String)> {
         "--data-dir=etcd",
         "--unsafe-no-fsync",
         "--logger=zap",
+        // The default of 2 GiB is too little for the benchmark at ten times its size.
+        "--quota-backend-bytes=8589934592",
         &format!("--listen-client-urls={url}"),
         &format!("--advertise-client-urls={url}"),
         &format!("--listen-peer-urls={peer_url}"),

@@ -1,0 +1,115 @@
+//! A stand-in for the scheduler and the kubelets. It takes each pod through a healthy start and stop, and runs nothing.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::{self, sleep};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::reports::Reports;
+use crate::bench::objects::{Key, key};
+use crate::bench::{pool, watch};
+use crate::testbed::Api;
+
+/// The least time between two steps of a pod, so that a controller which keeps up sees each of them.
+const PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Step {
+    Schedule,
+    Pull,
+    Start,
+    PassProbe,
+    Kill,
+    Remove,
+}
+
+/// A pod, with the last step that it has taken.
+struct Pod {
+    object: Value,
+    taken: Option<Step>,
+}
+
+/// Starts it. The receiver gets an error if it fails, as it does when the API server ends.
+pub fn start(api: Api) -> Result<Receiver<anyhow::Error>> {
+    let (sender, events) = channel();
+    watch::follow(&api, ("v1", "Pod"), watch::WHOLE, sender, Some)?;
+    let (report, failure): (Sender<anyhow::Error>, _) = channel();
+    thread::spawn(move || run(&api, &events).map_err(|error| report.send(error)));
+    Ok(failure)
+}
+
+fn run(api: &Api, events: &Receiver<Result<Value>>) -> Result<()> {
+    let mut pods: HashMap<Key, Pod> = HashMap::new();
+    loop {
+        sleep(PAUSE);
+        for event in events.try_iter() {
+            let mut event = event?;
+            let object = event["object"].take();
+            match event["type"].as_str() {
+                Some("ADDED" | "MODIFIED") => {
+                    let taken = pods.get(&key(&object)).and_then(|pod| pod.taken);
+                    pods.insert(key(&object), Pod { object, taken });
+                }
+                Some("DELETED") => drop(pods.remove(&key(&object))),
+                _ => {}
+            }
+        }
+        let mut due = Vec::new();
+        for pod in pods.values_mut() {
+            if let Some(step) = next_step(&pod.object, pod.taken) {
+                pod.taken = Some(step);
+                due.push((&pod.object, step));
+            }
+        }
+        pool::map(due.len(), pool::CLIENTS, |index| take(api, due[index].0, due[index].1))?;
+    }
+}
+
+fn next_step(pod: &Value, taken: Option<Step>) -> Option<Step> {
+    match taken {
+        Some(Step::Remove) => None,
+        Some(Step::Kill) => Some(Step::Remove),
+        _ if pod["metadata"]["deletionTimestamp"].is_string() => Some(Step::Kill),
+        None => Some(Step::Schedule),
+        Some(Step::Schedule) => Some(Step::Pull),
+        Some(Step::Pull) => Some(Step::Start),
+        Some(Step::Start) if has_probe(pod) => Some(Step::PassProbe),
+        Some(Step::Start | Step::PassProbe) => None,
+    }
+}
+
+/// A container with no readiness probe is ready as soon as it runs, which saves its controller one change of status.
+fn has_probe(pod: &Value) -> bool {
+    pod["spec"]["containers"][0]["readinessProbe"].is_object()
+}
+
+fn take(api: &Api, pod: &Value, step: Step) -> Result<()> {
+    let ((namespace, name), reports) = (key(pod), Reports::about(pod));
+    let path = api.path("v1", "Pod", &namespace, &name)?;
+    let send = |method, path: &str, body| api.request(method, path, watch::WHOLE, Some(&body))?.into_result().map(drop);
+    let report = |status| api.merge_patch("v1", "Pod", &namespace, &format!("{name}/status"), &status).map(drop);
+    let emit = |events: &[Value]| events.iter().try_for_each(|event| api.create(event).map(drop));
+    match step {
+        Step::Schedule => {
+            send("POST", &format!("{path}/binding"), reports.binding())?;
+            emit(&[reports.scheduled()])
+        }
+        Step::Pull => {
+            report(reports.creating())?;
+            emit(&[reports.pulling()])
+        }
+        Step::Start => {
+            emit(&reports.started())?;
+            report(reports.running(!has_probe(pod)))
+        }
+        Step::PassProbe => report(reports.running(true)),
+        Step::Kill => emit(&[reports.killing()]),
+        Step::Remove => {
+            report(reports.ended())?;
+            send("DELETE", &path, json!({"gracePeriodSeconds": 0}))
+        }
+    }
+}
