@@ -63,6 +63,11 @@ pub fn run_gate(binary: &Path) -> Result<()> {
     run_steps(binary, &[GATE])
 }
 
+/// Measures a Notebook's start behind the gate, and prints the times. [`run`] does not include it.
+pub fn run_start_time(binary: &Path) -> Result<()> {
+    run_steps(binary, &[("a Notebook and a bare Pod start in turns", gate::start_time::run)])
+}
+
 fn run_steps(binary: &Path, steps: &[Step]) -> Result<()> {
     lifecycle::prepare()?;
     gate::prepare()?;

@@ -2,6 +2,7 @@
 
 mod isolation;
 pub(crate) mod site;
+pub(super) mod start_time;
 mod work;
 
 use std::time::Instant;
