@@ -21,11 +21,13 @@ pub struct Incoming {
     buffer: Vec<u8>,
     /// Where the unread part of the buffer starts.
     start: usize,
+    /// The length of the last value. The items of a list are much alike.
+    last_length: usize,
 }
 
 impl Incoming {
     pub fn new(body: Body) -> Self {
-        Self { body, buffer: Vec::new(), start: 0 }
+        Self { body, buffer: Vec::new(), start: 0, last_length: 0 }
     }
 
     fn unread(&self) -> &[u8] {
@@ -76,11 +78,13 @@ impl Incoming {
 
     /// Takes the next JSON value. One that is incomplete is parsed again only when twice as much has come.
     pub async fn value(&mut self) -> Result<Text, ApiError> {
+        while self.unread().len() < self.last_length + self.last_length / 4 && self.fill().await? {}
         loop {
             self.start = self.buffer.len() - self.unread().trim_ascii_start().len();
             let error = match Text::deserialize(&mut serde_json::Deserializer::from_slice(self.unread())) {
                 Ok(value) => {
-                    self.start += value.get().len();
+                    self.last_length = value.get().len();
+                    self.start += self.last_length;
                     return Ok(value);
                 }
                 Err(error) => error,

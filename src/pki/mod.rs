@@ -139,8 +139,11 @@ pub fn start(
 }
 
 fn acceptor(settings: &Settings, resolver: Arc<Resolver>) -> anyhow::Result<TlsAcceptor> {
+    // As a server rustls takes P-384 whenever it is offered, at the price of a second round trip. Every client has P-256.
+    let mut cryptography = provider();
+    cryptography.kx_groups.retain(|group| group.name() != rustls::NamedGroup::secp384r1);
     let builder =
-        rustls::ServerConfig::builder_with_provider(provider().into()).with_safe_default_protocol_versions()?;
+        rustls::ServerConfig::builder_with_provider(cryptography.into()).with_safe_default_protocol_versions()?;
     let builder = match &settings.client_ca {
         None => builder.with_no_client_auth(),
         Some(path) => {

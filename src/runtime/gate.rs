@@ -42,7 +42,7 @@ pub async fn run(
     for task in gate.tasks(|name| Box::new(process.health.latch(name).into_report())) {
         process.parts.spawn(task);
     }
-    process.serve(listen(settings.gate_addr, "--gate-addr")?, None, gate::router(gate));
+    process.serve(super::server::FOR_BROWSERS, listen(settings.gate_addr, "--gate-addr")?, None, gate::router(gate));
     process.serve_ops(move || encode(&registry))?;
     info!(gate = %settings.gate_addr, ops = %settings.process.ops_addr, "started");
     let delay = process.signalled().await?;

@@ -85,7 +85,7 @@ pub async fn run(
     process.serve_ops(move || scraper.scrape())?;
     process.parts.spawn(certificates);
     process.parts.spawn(watch::run(client, cache.clone()));
-    process.serve(webhook_listener, Some(tls), admission::router::router(admission));
+    process.serve(server::FOR_PROGRAMS, webhook_listener, Some(tls), admission::router::router(admission));
     info!(webhooks = %settings.webhook_addr, ops = %settings.process.ops_addr, namespace, "started");
 
     let delay = tokio::select! {

@@ -63,13 +63,13 @@ impl Process {
     pub fn serve_ops(&mut self, scrape: impl Fn() -> String + Send + 'static) -> anyhow::Result<()> {
         let (listener, router) =
             (listen(self.settings.ops_addr, "--ops-addr")?, ops::router(self.health.clone(), scrape));
-        self.parts.spawn(server::serve(listener, None, router, Lifecycle::default()));
+        self.parts.spawn(server::serve(server::FOR_PROGRAMS, listener, None, router, Lifecycle::default()));
         Ok(())
     }
 
     /// Serves the process's callers, whose requests in flight are answered before it ends.
-    pub fn serve(&mut self, listener: TcpListener, tls: Option<TlsAcceptor>, router: Router) {
-        self.server = Some(tokio::spawn(server::serve(listener, tls, router, self.lifecycle.clone())));
+    pub fn serve(&mut self, limits: server::Limits, listener: TcpListener, tls: Option<TlsAcceptor>, router: Router) {
+        self.server = Some(tokio::spawn(server::serve(limits, listener, tls, router, self.lifecycle.clone())));
     }
 
     /// Waits for a signal, and returns how long the process is to go on serving.

@@ -19,16 +19,19 @@ use tower::ServiceExt;
 use tracing::{debug, warn};
 
 #[derive(Clone, Copy)]
-struct Limits {
+pub struct Limits {
     connections: usize,
     /// The wait for a request's head. It is longer than the API server keeps an idle connection, since
     /// it does not retry a call on one that we have just closed.
     idle: Duration,
+    /// Each connection can make the server hold this much.
+    largest_head: usize,
 }
 
-const LIMITS: Limits = Limits { connections: 2048, idle: Duration::from_secs(120) };
+pub const FOR_PROGRAMS: Limits = Limits { connections: 2048, idle: Duration::from_secs(120), largest_head: 16 << 10 };
+/// A browser sends every cookie of a host.
+pub const FOR_BROWSERS: Limits = Limits { largest_head: 64 << 10, ..FOR_PROGRAMS };
 const HANDSHAKE: Duration = Duration::from_secs(10);
-const LARGEST_HEAD: usize = 64 << 10;
 
 /// The two steps in which a server shuts down.
 #[derive(Clone, Default)]
@@ -39,11 +42,7 @@ pub struct Lifecycle {
     pub closing: CancellationToken,
 }
 
-pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, router: Router, lifecycle: Lifecycle) {
-    serve_within(LIMITS, listener, tls, router, lifecycle).await;
-}
-
-async fn serve_within(
+pub async fn serve(
     limits: Limits,
     listener: TcpListener,
     tls: Option<TlsAcceptor>,
@@ -56,7 +55,7 @@ async fn serve_within(
             Ok((stream, _)) if connections.len() < limits.connections => {
                 let (tls, router, lifecycle) = (tls.clone(), router.clone(), lifecycle.clone());
                 connections.spawn(async move {
-                    if let Err(error) = connection(stream, tls, router, lifecycle, limits.idle).await {
+                    if let Err(error) = connection(stream, tls, router, lifecycle, limits).await {
                         debug!(%error, "a connection ended badly");
                     }
                 });
@@ -81,7 +80,7 @@ async fn connection(
     tls: Option<TlsAcceptor>,
     router: Router,
     lifecycle: Lifecycle,
-    idle: Duration,
+    limits: Limits,
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let stream: Pin<Box<dyn Stream>> = match tls {
@@ -99,7 +98,7 @@ async fn connection(
         }
     });
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(idle).max_buf_size(LARGEST_HEAD);
+    builder.timer(TokioTimer::new()).header_read_timeout(limits.idle).max_buf_size(limits.largest_head);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     tokio::select! {
         result = connection.as_mut() => return result.map_err(io::Error::other),
@@ -122,7 +121,7 @@ mod tests {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let (address, router) = (listener.local_addr().unwrap(), Router::new().fallback(async || ""));
-        runtime.spawn(serve_within(limits, listener, None, router, Lifecycle::default()));
+        runtime.spawn(serve(limits, listener, None, router, Lifecycle::default()));
         (address, runtime)
     }
 
@@ -141,7 +140,7 @@ mod tests {
 
     #[test]
     fn silent_half_sent_and_idle_connections_are_closed() {
-        let (address, _runtime) = server(Limits { idle: Duration::from_secs(2), ..LIMITS });
+        let (address, _runtime) = server(Limits { idle: Duration::from_secs(2), ..FOR_PROGRAMS });
         let [silent, half_sent, idle] = [&[], &REQUEST[..20], REQUEST].map(|bytes| send(address, bytes));
         assert_eq!(until_closed(silent), "");
         assert_eq!(until_closed(half_sent), "");
@@ -150,17 +149,17 @@ mod tests {
 
     #[test]
     fn an_endless_head_is_refused() {
-        let (address, _runtime) = server(LIMITS);
+        let (address, _runtime) = server(FOR_PROGRAMS);
         let (mut stream, mut status) = (send(address, b"GET / HTTP/1.1\r\nX-Long: "), [0; 12]);
         // The refusal may come before all is sent.
-        let _ = stream.write_all(&vec![b'x'; 4 * LARGEST_HEAD]);
+        let _ = stream.write_all(&vec![b'x'; 4 * FOR_PROGRAMS.largest_head]);
         stream.read_exact(&mut status).unwrap();
         assert_eq!(&status, b"HTTP/1.1 431");
     }
 
     #[test]
     fn a_connection_past_the_limit_is_closed_and_the_others_are_served() {
-        let (address, _runtime) = server(Limits { connections: 2, ..LIMITS });
+        let (address, _runtime) = server(Limits { connections: 2, ..FOR_PROGRAMS });
         let held = [send(address, b""), send(address, b"")];
         assert_eq!(until_closed(send(address, b"")), "");
         for mut stream in held {

@@ -7,9 +7,9 @@ use crate::k8s::pod_spec::{Container, PodSpec};
 use crate::k8s::workload::Workload;
 
 /// It only connects, since a request would need a path and a login, and would count as activity. A server is taken out
-/// of its Service after ten seconds without an answer.
+/// of its Service after ten seconds without an answer. The period is the shortest, since every start waits for half of it.
 fn probe(port: i64) -> Value {
-    json!({"tcpSocket": {"port": port}, "periodSeconds": 2, "failureThreshold": 5})
+    json!({"tcpSocket": {"port": port}, "periodSeconds": 1, "failureThreshold": 10})
 }
 
 /// Gives the container behind a Service's `targetPort` the probe, unless it has one of its own.

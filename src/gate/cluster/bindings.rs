@@ -1,6 +1,8 @@
 //! Which namespaces have a binding that names a user or a group. It only says where to ask, and grants nothing.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
@@ -23,16 +25,31 @@ read_types! {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Subject {
-    User(String),
-    Group(String),
+/// A binding with more subjects than this counts as naming every user, so that its size costs no memory.
+const MOST_SUBJECTS: usize = 500;
+
+/// The hash of a subject's kind and name. A collision costs one needless question.
+type Subject = u64;
+
+const EVERYBODY: Subject = 0;
+
+fn subject(kind: &str, name: &str) -> Subject {
+    let mut hasher = DefaultHasher::new();
+    (kind, name).hash(&mut hasher);
+    hasher.finish()
 }
 
 #[derive(Default)]
 struct Index {
-    subjects: HashMap<Key, Vec<Subject>>,
-    bindings: HashMap<Subject, BTreeSet<Key>>,
+    subjects: HashMap<Arc<Key>, Vec<Subject>>,
+    bindings: BTreeSet<(Subject, Arc<Key>)>,
+}
+
+impl Index {
+    fn naming(&self, subject: Subject) -> impl Iterator<Item = &Key> {
+        let onward = self.bindings.range((subject, Arc::default())..);
+        onward.take_while(move |(named, _)| *named == subject).map(|(_, key)| &**key)
+    }
 }
 
 #[derive(Default)]
@@ -46,32 +63,30 @@ impl Bindings {
     }
 
     fn set(&self, key: &Key, binding: Binding) {
-        let mut index = self.0.lock();
-        for subject in index.subjects.remove(key).unwrap_or_default() {
-            if index.bindings.get_mut(&subject).is_some_and(|keys| keys.remove(key) && keys.is_empty()) {
-                index.bindings.remove(&subject);
-            }
+        let (mut index, key) = (self.0.lock(), Arc::new(key.clone()));
+        for subject in index.subjects.remove(&key).unwrap_or_default() {
+            index.bindings.remove(&(subject, key.clone()));
         }
-        for Named { kind, name } in binding.subjects {
-            let subject = match kind.as_str() {
-                "User" => Subject::User(name),
-                "Group" => Subject::Group(name),
-                _ => continue,
-            };
-            index.bindings.entry(subject.clone()).or_default().insert(key.clone());
-            index.subjects.entry(key.clone()).or_default().push(subject);
+        let of_kind = |kind| binding.subjects.iter().filter(move |named| named.kind == kind);
+        // Groups go first, since a session keeps only those that a binding is known to name.
+        let mut named = of_kind("Group").chain(of_kind("User")).map(|named| subject(&named.kind, &named.name));
+        let mut subjects: Vec<_> = named.by_ref().take(MOST_SUBJECTS).collect();
+        subjects.extend(named.next().map(|_| EVERYBODY));
+        if !subjects.is_empty() {
+            index.bindings.extend(subjects.iter().map(|subject| (*subject, key.clone())));
+            index.subjects.insert(key, subjects);
         }
     }
 
     pub fn namespaces_of(&self, user: &User) -> BTreeSet<Box<str>> {
         let index = self.0.lock();
-        let subjects = user.groups.iter().cloned().map(Subject::Group).chain([Subject::User(user.name.clone())]);
-        let keys = subjects.filter_map(|subject| index.bindings.get(&subject)).flatten();
+        let groups = user.groups.iter().map(|group| subject("Group", group));
+        let keys = groups.chain([subject("User", &user.name), EVERYBODY]).flat_map(|subject| index.naming(subject));
         keys.map(|key| key.namespace.clone()).filter(|namespace| !namespace.is_empty()).collect()
     }
 
     pub fn names_group(&self, group: &str) -> bool {
-        self.0.lock().bindings.contains_key(&Subject::Group(group.to_owned()))
+        self.0.lock().naming(subject("Group", group)).next().is_some()
     }
 }
 
@@ -93,5 +108,10 @@ mod tests {
         assert_eq!(set("a", "one", &[]), "a");
         assert_eq!(set("a", "two", &[("User", "bo")]), "");
         assert!(!bindings.names_group("physics") && bindings.names_group("ada"));
+
+        let crowd: Vec<_> = (0..20_000).map(|number| format!("user-{number}")).collect();
+        let crowd: Vec<_> = crowd.iter().map(|name| ("User", &**name)).chain([("Group", "staff")]).collect();
+        assert_eq!(set("c", "all", &crowd), "c");
+        assert!(bindings.names_group("staff") && bindings.0.lock().bindings.len() < 2 * MOST_SUBJECTS);
     }
 }

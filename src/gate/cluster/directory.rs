@@ -23,6 +23,8 @@ use crate::k8s::resource::Resource;
 use crate::workspace::lifecycle::{KEEP_UNTIL, LAST_REQUEST, STOPPED_BY, counts_requests, how_stopped};
 
 const LONGEST_MESSAGE: usize = 1500;
+/// No route has a longer one, but a stored object may ask for any.
+const LONGEST_PATH: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum State {
@@ -66,7 +68,8 @@ impl Workspace {
     fn of(kind: &dyn AnyKind, object: Object) -> Option<Self> {
         let Outline { metadata, status, .. } = object.read();
         let parent = kind.parse(object.clone()).parent;
-        let root = parent.root().filter(|root| root.starts_with('/'))?;
+        let mut root = parent.root().filter(|root| root.starts_with('/'))?;
+        root = root[..root.floor_char_boundary(LONGEST_PATH)].to_owned();
         let summary = Summary::of(kind, object);
         let ready = status.conditions.of_type(READY);
         let standing = parent.standing();
@@ -85,7 +88,7 @@ impl Workspace {
         } else {
             State::Starting { why: shorten(&summary.message, LONGEST_MESSAGE), reason: shorten(&summary.reason, 100) }
         };
-        let url = summary.url.unwrap_or_default();
+        let url = summary.url.filter(|url| url.len() <= LONGEST_PATH).unwrap_or_default();
         Some(Self {
             kind: kind.info(),
             identity: metadata.bare(),

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
+use xtask::stand_in::server::{respond, serve};
 
-use super::server::{respond, serve};
 use super::visitor::send;
 
 /// How it treats one namespace's host.
@@ -60,7 +60,8 @@ impl Gateway {
                 "/.berth/canary" => respond(302, &[("location", "http://open.invalid/.berth/canary")], ""),
                 _ => respond(if habit == Habit::HasNoEndpoint { 503 } else { 200 }, &[], ""),
             }
-        });
+        })
+        .unwrap();
         gateway
     }
 

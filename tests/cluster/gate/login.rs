@@ -4,9 +4,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cookie::{Cookie, CookieJar, Key};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use xtask::stand_in::provider::{ACCESS_TOKEN, SECRET, Signature, parameters};
 use xtask::testbed::{ADMIN, SYSTEM_NAMESPACE, free_port};
 
-use super::provider::{ACCESS_TOKEN, SECRET, Signature, parameters};
 use super::site::token;
 use super::*;
 

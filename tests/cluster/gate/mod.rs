@@ -6,8 +6,6 @@ mod buttons;
 mod chart;
 mod gateway;
 mod login;
-mod provider;
-mod server;
 mod site;
 mod visitor;
 mod wiring;

@@ -5,11 +5,11 @@ use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use xtask::stand_in::provider::{CLIENT, Provider, SECRET};
+use xtask::stand_in::server::{respond, serve};
 use xtask::testbed::{Process, SYSTEM_NAMESPACE, berth_command, free_port, run};
 
 use super::gateway::Gateway;
-use super::provider::{CLIENT, Provider, SECRET};
-use super::server::{respond, serve};
 use crate::harness::{BINARY, GATEWAY_API, ISTIO, KUBEVIRT, Setup, World, eventually};
 
 pub const DOMAIN: &str = "nb.example.org";
@@ -49,7 +49,7 @@ impl Site {
             // It stands in for every pod, none of which is a Jupyter.
             let pods = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
             let probe_url = format!("--probe-url=http://{}/{{namespace}}/{{name}}", pods.local_addr().unwrap());
-            serve(pods, |_| respond(404, &[], "<html>"));
+            serve(pods, |_| respond(404, &[], "<html>")).unwrap();
             let flags = [
                 "--routing=gateway-api",
                 "--instance-gateway-api",
@@ -72,7 +72,7 @@ impl Site {
     /// Turns the gate on in a world that has run without it.
     pub fn over(world: World, kinds: &str, operator_flags: &[&str]) -> Self {
         let port = free_port().unwrap();
-        let (provider, gateway) = (Provider::start(), Gateway::start(format!("http://127.0.0.1:{port}")));
+        let (provider, gateway) = (Provider::start().unwrap(), Gateway::start(format!("http://127.0.0.1:{port}")));
         let shared_flags = vec![
             format!("--gate-domain={DOMAIN}"),
             format!("--gate-kinds={kinds}"),

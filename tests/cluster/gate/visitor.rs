@@ -6,8 +6,8 @@ use std::time::Duration;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::{Value, json};
 use xtask::http::local_agent;
+use xtask::stand_in::provider::Signature;
 
-use super::provider::Signature;
 use super::{DOMAIN, Site, eventually};
 
 const NAVIGATION: [(&str, &str); 2] = [("sec-fetch-mode", "navigate"), ("sec-fetch-dest", "document")];
@@ -137,7 +137,7 @@ impl Visitor {
         let mut url = url.to_owned();
         for _ in 0..10 {
             if url.starts_with(&self.site.provider.issuer) {
-                url = self.site.provider.authorise(&url, &self.claims, self.signature);
+                url = self.site.provider.authorise(&url, &self.claims, self.signature).unwrap();
             } else {
                 let reply = self.step(&url);
                 let Some(next) = reply.header("location") else { return Err(reply) };
