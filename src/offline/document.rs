@@ -274,7 +274,7 @@ mod tests {
             .collect();
         let (documents, problems) = parse(&format!("kind: A\napiVersion: v1\na0: &a0 [x]\n{levels}"), "ns");
         assert_eq!((documents.len(), problems.len()), (0, 1));
-        assert_eq!(problems[0].message, "the document is too large once its aliases are expanded");
+        assert_eq!(problems[0].message, "the document is too large, with any aliases expanded");
     }
 
     #[test]
@@ -284,7 +284,7 @@ mod tests {
         };
         assert_eq!(
             parse(&document(40_000), "ns").1[0].message,
-            "the document is too large once its aliases are expanded"
+            "the document is too large, with any aliases expanded"
         );
         assert_eq!(parse(&document(5000).repeat(6), "ns").1[0].message, "its objects take more than 256 MiB once read");
     }

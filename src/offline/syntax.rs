@@ -8,7 +8,7 @@ pub fn explain(error: &str, document: &str, line: usize) -> (String, Option<&'st
     let (message, fix) = if said.contains("recursion limit") || said.contains("Depth") {
         ("the document nests more than 64 levels deep", None)
     } else if said.contains("budget") || said.contains("limit exceeded") {
-        ("the document is too large once its aliases are expanded", None)
+        ("the document is too large, with any aliases expanded", None)
     } else if here.trim_start().starts_with("```") {
         ("this is Markdown, not YAML", Some("Remove the ``` lines"))
     } else if here.contains("{{") {
