@@ -282,10 +282,7 @@ mod tests {
         let document = |copies| {
             format!("---\nkind: A\napiVersion: v1\na: &a {}\nb: [{}]\n", "x".repeat(10_000), "*a,".repeat(copies))
         };
-        assert_eq!(
-            parse(&document(40_000), "ns").1[0].message,
-            "the document is too large, with any aliases expanded"
-        );
+        assert_eq!(parse(&document(40_000), "ns").1[0].message, "the document is too large, with any aliases expanded");
         assert_eq!(parse(&document(5000).repeat(6), "ns").1[0].message, "its objects take more than 256 MiB once read");
     }
 
