@@ -11,6 +11,7 @@ use crate::framework::finding::Finding;
 use crate::framework::info::KindInfo;
 use crate::framework::kind::Checks;
 use crate::framework::view::{Context, Unknown};
+use crate::k8s::pod::Pod;
 use crate::k8s::read;
 use crate::k8s::resource::{Resource, SERVICE_ACCOUNT};
 use crate::workspace::pod_checks::references::{self, Reference};
@@ -18,6 +19,8 @@ use crate::workspace::pods;
 
 /// This is far more than a real pod has, and bounds the search for near misses.
 const MOST_REFERENCES: usize = 200;
+/// A workload has one or two pods, but anybody in its namespace can make more with its labels.
+const MOST_REPLACED: usize = 8;
 
 /// Checks the children that are new, have a new pod template or are being started, and returns their templates for
 /// preflight.
@@ -186,7 +189,9 @@ fn dry_run(kind: &KindInfo, namespace: &str, workload: Child, previous: Option<&
         substitute_account = Some(other.map_or_else(|| "default".to_owned(), |key| key.name.into()));
     }
     let labels = previous.map(|previous| read::decode(&previous.manifest.template()["metadata"]["labels"]));
-    let replaced = labels.and_then(|labels| pods::labelled(kind, namespace, &labels, cx).ok()).unwrap_or_default();
+    let pods = labels.and_then(|labels| pods::skim(kind, namespace, (kind.workload_of)(&labels)?, cx).ok());
+    let pods = pods.into_iter().flatten().filter(|pod| !pod.is_finished()).take(MOST_REPLACED);
+    let replaced = pods.map(|pod| Pod { metadata: pod.metadata.bare(), ..pod }).collect();
     let (namespace, previous) = (namespace.to_owned(), previous.cloned());
     DryRun { namespace, workload, previous, substitute_account, replaced, only_warns: false }
 }

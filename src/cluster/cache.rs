@@ -18,6 +18,7 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::{CRD, Resource, Watch};
 use crate::k8s::stored::{Parents, Stored, Trimmed};
 
+/// One namespace can have only one of them.
 const ROOMS: usize = 2;
 
 /// One store for each resource that the kinds read. A change to a store wakes the objects that read it.
@@ -196,7 +197,7 @@ impl Cache {
     /// Shows an object that we deleted as terminating, until the watch says what became of it.
     pub fn anticipate_deletion(&self, resource: &Resource, deleted: ObjectRef) {
         self.update(resource, |store| {
-            // A pass that reads a large object asks the API server, and so sees the deletion anyway.
+            // An outline cannot be trimmed again. Until the watch tells, a pass may try the deletion once more.
             let mut held =
                 store.get(&Key::new(deleted.namespace, deleted.name)).filter(|it| !it.is_outline())?.object();
             if held.uid() != deleted.uid || held.is_terminating() {

@@ -15,6 +15,7 @@ use kube::core::response::StatusCause;
 use kube::core::{Request, Status, request};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tokio::sync::Semaphore;
 
 use super::incoming::Incoming;
 use super::kubeconfig::Choice;
@@ -27,6 +28,8 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
 const DEADLINE: Duration = Duration::from_secs(15);
+const ORDINARY_ANSWER: usize = 64 << 10;
+const MOST_LARGE_ANSWERS: usize = 4;
 pub const FIELD_MANAGER: &str = "berth";
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 
@@ -116,13 +119,15 @@ pub struct Client {
     pub kube: kube::Client,
     fence: Option<Fence>,
     calls: ApiCalls,
+    large_answers: Arc<Semaphore>,
 }
 
 impl Client {
     pub async fn connect(cluster: &Choice, calls: ApiCalls) -> anyhow::Result<Self> {
         let mut config = cluster.config().await?;
         config.headers.push((USER_AGENT, HeaderValue::from_static(concat!("berth/", env!("CARGO_PKG_VERSION")))));
-        Ok(Self { kube: transport::client(&config).context("the kubeconfig cannot be used")?, fence: None, calls })
+        let kube = transport::client(&config).context("the kubeconfig cannot be used")?;
+        Ok(Self { kube, fence: None, calls, large_answers: Semaphore::new(MOST_LARGE_ANSWERS).into() })
     }
 
     /// Returns a client whose writes fail once the fence has passed.
@@ -282,7 +287,7 @@ impl Client {
                     .into_parts();
                 warnings
                     .extend(head.headers.get_all(WARNING).iter().filter_map(|header| warning_text(header.as_bytes())));
-                Ok((head.status, body.collect().await.map_err(ApiError::unreachable)?.to_bytes()))
+                Ok((head.status, self.receive(body).await?))
             };
             let answer = tokio::time::timeout(deadline, exchange).await;
             let answer = answer.unwrap_or_else(|_| Err(ApiError::late()));
@@ -292,6 +297,18 @@ impl Client {
         }
         .await;
         Reply { body, warnings }
+    }
+
+    /// Only a few large answers are read at once, since a small question can have one. The others wait in their sockets.
+    async fn receive(&self, mut body: kube::client::Body) -> Result<Bytes, ApiError> {
+        let (mut bytes, mut permit) = (Vec::new(), None);
+        while let Some(frame) = body.frame().await {
+            bytes.extend_from_slice(&frame.map_err(ApiError::unreachable)?.into_data().unwrap_or_default());
+            if bytes.len() > ORDINARY_ANSWER && permit.is_none() {
+                permit = self.large_answers.acquire().await.ok();
+            }
+        }
+        Ok(bytes.into())
     }
 
     fn deadline(&self, method: &Method) -> Result<Duration, ApiError> {

@@ -7,8 +7,8 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 /// Returns the most that one taker may have of a capacity.
-pub const fn share_of(capacity: usize) -> usize {
-    capacity - capacity / 4
+pub fn share_of(capacity: usize) -> usize {
+    (capacity * 3 / 4).max(1)
 }
 
 /// Work that waits, each piece with a weight.

@@ -15,6 +15,7 @@ use super::list::{List, Selection};
 
 /// kube asks the API server to end a watch after 290 s.
 const LONGEST_WATCH: Duration = Duration::from_secs(300);
+const SHORTEST_WATCH: Duration = Duration::from_secs(1);
 /// Load balancers cut watches that have been open for a while, which is no failure.
 const ESTABLISHED: Duration = Duration::from_secs(30);
 
@@ -106,6 +107,9 @@ impl Feed {
                         return self.take(line);
                     }
                     Ok(Err(error)) if since.elapsed() < ESTABLISHED => return Err(error),
+                    Ok(Ok(None)) if since.elapsed() < SHORTEST_WATCH => {
+                        return Err(ApiError::unreachable("the watch was closed as soon as it began"));
+                    }
                     _ => self.stage = Stage::Listed,
                 }
                 Ok(None)

@@ -9,13 +9,22 @@ use super::fair::{Permit, Semaphore};
 use crate::framework::view::Unknown;
 use crate::k8s::meta::Key;
 use crate::k8s::names::{is_label, is_subdomain};
+use crate::k8s::outline;
 use crate::k8s::resource::Resource;
 use crate::k8s::stored::Stored;
 
-/// These bound the calls and the memory that one object can cause. What is past them stays unknown.
-const MOST_QUESTIONS: usize = 64;
-const MOST_BYTES: usize = 12 << 20;
 const CONCURRENT_FETCHES: usize = 4;
+
+/// Bounds the calls and the memory that one object can cause. What is past it stays unknown.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    questions: usize,
+    bytes: usize,
+}
+
+pub const BY_NAME: Allowance = Allowance { questions: 64, bytes: 12 << 20 };
+/// Anybody in a namespace can make objects that have a tag. They must leave enough for the workload that is to be stopped.
+pub const BY_TAG: Allowance = Allowance { questions: 32, bytes: 4 << 20 };
 
 pub type Answer = Result<Option<Stored>, Unknown>;
 
@@ -31,6 +40,8 @@ struct Question {
     key: Key,
     /// The version of the outline that it was asked for, if there was one.
     outline: Option<u64>,
+    is_large: bool,
+    allowance: Allowance,
     /// It is `None` until the question has been put.
     answer: Option<Answer>,
 }
@@ -47,7 +58,7 @@ impl Question {
 
 impl Fetches {
     /// Returns the answer if it is there. Otherwise the question is noted for `put`.
-    pub fn ask(&self, resource: &'static Resource, key: Key, outline: Option<u64>) -> Answer {
+    pub fn ask(&self, resource: &'static Resource, key: Key, outline: Option<u64>, allowance: Allowance) -> Answer {
         if outline.is_none() && (!is_subdomain(&key.name) || (resource.namespaced && !is_label(&key.namespace))) {
             return Ok(None);
         }
@@ -60,8 +71,8 @@ impl Fetches {
             Some(Question { answer, .. }) => return answer.clone().unwrap_or(Err(Unknown(resource))),
             None => {}
         }
-        if questions.len() < MOST_QUESTIONS {
-            questions.push(Question { resource, key, outline, answer: None });
+        if questions.len() < allowance.questions {
+            questions.push(Question { resource, key, outline, is_large: outline.is_some(), allowance, answer: None });
         }
         Err(Unknown(resource))
     }
@@ -72,31 +83,40 @@ impl Fetches {
 
     /// Puts the open questions to the API server.
     pub async fn put(&self, client: &Client, cache: &Cache, rooms: &Semaphore) {
-        let open: Vec<_> = {
-            let questions = self.questions.lock();
-            let open = questions.iter().enumerate().filter(|(_, question)| question.answer.is_none());
-            open.map(|(index, it)| (index, it.resource, it.key.clone(), it.outline.is_some())).collect()
-        };
-        if let Some((_, _, key, _)) = open.iter().find(|(.., is_large)| *is_large)
-            && self.room.lock().is_none()
-        {
-            let room = rooms.acquire(&key.namespace, 1).await;
+        let (mut open, mut large_in) = (Vec::new(), None);
+        for (index, question) in self.questions.lock().iter().enumerate().filter(|(_, it)| it.answer.is_none()) {
+            open.push(self.settle(index, client, cache));
+            if question.is_large {
+                large_in = Some(question.key.namespace.clone());
+            }
+        }
+        if let Some(namespace) = large_in.filter(|_| self.room.lock().is_none()) {
+            let room = rooms.acquire(&namespace, 1).await;
             *self.room.lock() = Some(room);
         }
-        let fetch = |(index, resource, key, _)| async move {
-            let answer = self.fetch(client, cache, resource, key).await;
-            let question: &mut Question = &mut self.questions.lock()[index];
-            question.answer = Some(answer);
-        };
-        let fetches: Vec<_> = open.into_iter().map(fetch).collect();
-        futures::stream::iter(fetches).buffer_unordered(CONCURRENT_FETCHES).count().await;
+        futures::stream::iter(open).buffer_unordered(CONCURRENT_FETCHES).count().await;
     }
 
-    async fn fetch(&self, client: &Client, cache: &Cache, resource: &'static Resource, key: Key) -> Answer {
-        let held: usize = self.questions.lock().iter().filter_map(Question::stored).map(|it| it.json.len()).sum();
-        if held > MOST_BYTES {
-            return Err(Unknown(resource));
+    /// An answer that turns out to be large is dropped if there is no room yet, and its question stays open.
+    async fn settle(&self, index: usize, client: &Client, cache: &Cache) {
+        let answer = self.fetch(index, client, cache).await;
+        let question = &mut self.questions.lock()[index];
+        question.is_large |= matches!(&answer, Ok(Some(stored)) if outline::is_large(&stored.json));
+        if !question.is_large || self.room.lock().is_some() {
+            question.answer = Some(answer);
         }
+    }
+
+    async fn fetch(&self, index: usize, client: &Client, cache: &Cache) -> Answer {
+        let (resource, key) = {
+            let questions = self.questions.lock();
+            let held: usize = questions.iter().filter_map(Question::stored).map(|stored| stored.json.len()).sum();
+            let Question { resource, key, allowance, .. } = &questions[index];
+            if held > allowance.bytes {
+                return Err(Unknown(resource));
+            }
+            (*resource, key.clone())
+        };
         match client.get_text(resource, &key.namespace, &key.name).await {
             Ok(Some(text)) => cache.trim(resource, &text).map(|trimmed| Some(trimmed.stored)).ok_or(Unknown(resource)),
             Ok(None) => Ok(None),

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::cache::Cache;
 use super::client::Client;
-use super::fetches::{Answer, Fetches};
+use super::fetches::{Allowance, Answer, BY_NAME, BY_TAG, Fetches};
 use super::wake::{Reader, Topic};
 use crate::framework::store::{State, Store};
 use crate::framework::view::{Context, Unknown, View};
@@ -73,10 +73,14 @@ impl<'a> CacheView<'a> {
 
     /// Returns the object that the cache holds or has an outline of.
     pub fn whole(&self, resource: &'static Resource, held: Stored) -> Answer {
+        self.whole_within(BY_NAME, resource, held)
+    }
+
+    fn whole_within(&self, allowance: Allowance, resource: &'static Resource, held: Stored) -> Answer {
         if !held.is_outline() || self.purpose == Purpose::Skimming {
             return Ok(Some(held));
         }
-        self.fetches.ask(resource, held.read::<Named>().metadata.key(), Some(held.version))
+        self.fetches.ask(resource, held.read::<Named>().metadata.key(), Some(held.version), allowance)
     }
 
     /// Whether the API server failed to answer something.
@@ -119,14 +123,14 @@ impl View for CacheView<'_> {
         match self.read(resource, || Topic::object(resource, namespace, name), |store| store.get(&key)) {
             Ok(Some(held)) => self.whole(resource, held),
             Ok(None) if !matches!(resource.watch, Watch::Labelled(_)) => Ok(None),
-            _ => self.fetches.ask(resource, key, None),
+            _ => self.fetches.ask(resource, key, None, BY_NAME),
         }
     }
 
     fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> Answer {
         match self.get(resource, namespace, name) {
             Ok(None) if self.purpose == Purpose::Admitting && !self.lacks(resource) => {
-                self.fetches.ask(resource, Key::new(namespace, name), None)
+                self.fetches.ask(resource, Key::new(namespace, name), None, BY_NAME)
             }
             answer => answer,
         }
@@ -154,8 +158,11 @@ impl View for CacheView<'_> {
 
     fn tagged(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
         // All are asked for before the first unknown ends the read, so that they are fetched together.
-        let answers: Vec<_> =
-            self.skim(resource, namespace, tag)?.into_iter().map(|it| self.whole(resource, it)).collect();
+        let answers: Vec<_> = self
+            .skim(resource, namespace, tag)?
+            .into_iter()
+            .map(|it| self.whole_within(BY_TAG, resource, it))
+            .collect();
         answers.into_iter().filter_map(Result::transpose).collect()
     }
 

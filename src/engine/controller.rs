@@ -133,7 +133,7 @@ async fn reconcile(handle: Arc<Handle>, feeder: Arc<Feeder>) -> Result<Action, I
 /// Returns how long to wait before the next pass.
 async fn guarded_pass(key: &Arc<Key>, engine: &Engine) -> Option<Duration> {
     let resource = engine.kind.info().resource;
-    let _permit = engine.permits.acquire().await;
+    let _permit = engine.permits.acquire(&key.namespace, 1).await;
     // In JSON, `name` is the span's own.
     let span = info_span!("pass", kind = resource.kind, namespace = &*key.namespace, object = &*key.name);
     let mut is_queued = false;

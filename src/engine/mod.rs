@@ -26,12 +26,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use tokio::sync::Semaphore;
 
 pub use self::metrics::Metrics;
 pub use self::status::{RECONCILED, UPDATE_PENDING};
 use crate::cluster::cache::Cache;
 use crate::cluster::client::Client;
+use crate::cluster::fair::Semaphore;
 use crate::framework::dynamic::{AnyKind, Kinds};
 use crate::k8s::meta::Key;
 
@@ -41,7 +41,7 @@ const PATIENCE: u32 = 5;
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "engine")]
 pub struct Settings {
-    /// How many objects are reconciled at a time. One kind takes at most three quarters of that, and one namespace three quarters of its kind's
+    /// How many objects are reconciled at a time. One kind or one namespace takes at most three quarters of that
     #[arg(long, default_value = "16", value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
     pub concurrency: u16,
     /// A pass that takes longer logs its steps with their times
@@ -57,7 +57,7 @@ pub struct Engine {
     metrics: Metrics,
     settings: Settings,
     /// Limits the passes that all kinds together have in flight, each of which holds a connection and its manifests.
-    permits: Arc<Semaphore>,
+    permits: Semaphore,
     memos: Mutex<HashMap<Arc<Key>, Memo>>,
     turns: Mutex<turns::Turns>,
     /// When the next dry run of a refused pod may start. It is locked while one is under way.
@@ -89,7 +89,7 @@ impl Engine {
         metrics: &Metrics,
         settings: &Settings,
     ) -> Vec<Arc<Self>> {
-        let permits = Arc::new(Semaphore::new(settings.concurrency.into()));
+        let permits = Semaphore::new(settings.concurrency.into());
         let engine = |kind: &Arc<dyn AnyKind>| Self {
             kind: kind.clone(),
             client: client.clone(),

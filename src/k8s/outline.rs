@@ -22,9 +22,13 @@ pub fn is_outline(json: &str) -> bool {
     json.starts_with(MARK)
 }
 
+pub fn is_large(json: &str) -> bool {
+    json.len() > LONGEST_WHOLE || mask::weight(json.as_bytes()) > HEAVIEST_WHOLE
+}
+
 /// Returns the outline of an object, unless that is small enough to be kept whole.
 pub fn of(json: &str) -> Option<String> {
-    if json.len() <= LONGEST_WHOLE && mask::weight(json.as_bytes()) <= HEAVIEST_WHOLE {
+    if !is_large(json) {
         return None;
     }
     let mut members: BTreeMap<String, &RawValue> = serde_json::from_str(json).ok()?;

@@ -14,6 +14,16 @@ pub fn named(kind: &KindInfo, namespace: &str, workload: &str, cx: Context) -> R
     Ok(pods)
 }
 
+/// Gives the same pods in no order, one at a time, and a large one in outline.
+pub fn skim(
+    kind: &KindInfo,
+    namespace: &str,
+    workload: &str,
+    cx: Context,
+) -> Result<impl Iterator<Item = Pod> + use<>, Unknown> {
+    cx.skim(namespace, &workload_tag(kind.resource, workload))
+}
+
 /// Returns the pods of the workload whose template has these labels, newest first.
 pub fn labelled(kind: &KindInfo, namespace: &str, labels: &Labels, cx: Context) -> Result<Vec<Pod>, Unknown> {
     (kind.workload_of)(labels).map_or(Ok(Vec::new()), |workload| named(kind, namespace, workload, cx))

@@ -77,7 +77,7 @@ pub fn lingering(workspace: &Workspace, cx: Context) -> Result<Vec<Deletion>, Un
             event: Event::normal("GraceCut", message),
         }
     };
-    let all = pods::named(workspace.info, &workspace.metadata.namespace, &workspace.metadata.name, cx)?;
+    let all = pods::skim(workspace.info, &workspace.metadata.namespace, &workspace.metadata.name, cx)?;
     // Twice the period allows for the API server's clock, so that no pod is cut short again and again.
-    Ok(all.into_iter().filter(|pod| ends(pod) > Some(cx.now + 2 * grace)).map(cut_short).collect())
+    Ok(all.filter(|pod| ends(pod) > Some(cx.now + 2 * grace)).map(cut_short).collect())
 }

@@ -80,3 +80,19 @@ fn every_kind_goes_on_when_it_and_its_children_are_large() {
     phase(&ns, "lab", "Off");
     ns.wait("Deployment", "lab-web", |deployment| deployment["spec"]["replicas"] == 0);
 }
+
+#[test]
+fn a_crowd_of_large_objects_that_claim_to_be_its_children_does_not_keep_a_notebook_running() {
+    let ns = World::shared().namespace();
+    let lab = ns.create("Notebook", "lab", with_a_variable_of("a"));
+    let owner = ns.exists("StatefulSet", "lab")["metadata"]["ownerReferences"].take();
+    assert_eq!(owner[0]["uid"], lab["metadata"]["uid"]);
+    let metadata = json!({"ownerReferences": owner, "annotations": {"padding": "x".repeat(17_000)}});
+    for number in 0..70 {
+        ns.create("VirtualService", &format!("route-{number}"), json!({"metadata": metadata, "spec": {}}));
+    }
+    ns.await_passes("Notebook");
+    ns.patch("Notebook", "lab", annotated("kubeflow-resource-stopped", "now"));
+    ns.wait("StatefulSet", "lab", |set| set["spec"]["replicas"] == 0);
+    ns.delete("Notebook", "lab");
+}

@@ -62,7 +62,7 @@ fn tag(key: &str, address: &str, port: i32) -> String {
 impl Index for PublicService {
     /// An index knows no settings, so any annotation that holds an address gives tags, under its own key.
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
-        let mut tags = vec![ANY.to_owned(), name_tag(&self.metadata.name)];
+        let mut tags = Vec::new();
         let annotations = self.metadata.annotations.0.iter().filter(|_| self.spec.kind == "LoadBalancer");
         let named = annotations.flat_map(|(key, value)| addresses(value).map(move |address| (key, address)));
         for (key, address) in named.take(8) {
@@ -70,7 +70,8 @@ impl Index for PublicService {
         }
         tags.sort();
         tags.dedup();
-        Some(tags)
+        // The cache drops the last tags of an object that has too many.
+        Some([ANY.to_owned(), name_tag(&self.metadata.name)].into_iter().chain(tags).collect())
     }
 }
 

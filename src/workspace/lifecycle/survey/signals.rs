@@ -49,7 +49,12 @@ impl Subject {
     /// Returns `None` if no reading could change anything.
     pub fn of(workspace: &Workspace, now: Timestamp) -> Option<Self> {
         let usage = &workspace.usage;
-        let units: Vec<_> = usage.units.iter().filter(|unit| is_working(unit, now)).cloned().collect();
+        let mut units: Vec<_> = usage.units.iter().filter(|unit| is_working(unit, now)).cloned().collect();
+        // Many subjects wait for their servers at once, so none keeps the parts of a pod that can be large.
+        for Unit { pod, .. } in &mut units {
+            pod.metadata = pod.metadata.bare();
+            (pod.spec.volumes, pod.spec.node_selector) = Default::default();
+        }
         let is_moot = !usage.is_running || usage.exemption.is_some() || blind_spot(usage, now).is_some();
         let probe_url = workspace.policy.probe_url.replace("{namespace}", &workspace.metadata.namespace);
         (!is_moot && !units.is_empty()).then(|| Self {
