@@ -329,7 +329,7 @@ spec:
                 type: boolean
               cleanup:
                 default: {}
-                description: When another component stops and deletes its Instances.
+                description: When its Instances are stopped and deleted. berth does the stopping, and only CrownLabs' own automation deletes.
                 properties:
                   deleteAfterCreation:
                     default: never
@@ -958,7 +958,7 @@ spec:
                 description: Whether the pod is up to date and ready.
                 type: boolean
               url:
-                description: The URL path, if networking is on.
+                description: The URL path, or behind the gate the whole URL. It is empty if networking is off.
                 type: string
             type: object
         type: object

@@ -190,7 +190,7 @@ fn dry_run(kind: &KindInfo, namespace: &str, workload: Child, previous: Option<&
     }
     let labels = previous.map(|previous| read::decode(&previous.manifest.template()["metadata"]["labels"]));
     let pods = labels.and_then(|labels| pods::skim(kind, namespace, (kind.workload_of)(&labels)?, cx).ok());
-    let pods = pods.into_iter().flatten().filter(|pod| !pod.is_finished()).take(MOST_REPLACED);
+    let pods = pods.into_iter().flatten().take(MOST_REPLACED);
     let replaced = pods.map(|pod| Pod { metadata: pod.metadata.bare(), ..pod }).collect();
     let (namespace, previous) = (namespace.to_owned(), previous.cloned());
     DryRun { namespace, workload, previous, substitute_account, replaced, only_warns: false }

@@ -43,6 +43,11 @@ impl Metrics {
         }
     }
 
+    /// Starts a kind's count at zero, since a series that is born at one shows no increase.
+    pub(super) fn expect(&self, resource: &Resource) {
+        self.put_off.get_or_create(&[("kind", resource.kind)]).inc_by(0);
+    }
+
     pub(super) fn review_put_off(&self, resource: &Resource) {
         self.put_off.get_or_create(&[("kind", resource.kind)]).inc();
     }

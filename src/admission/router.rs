@@ -34,6 +34,7 @@ pub fn router(admission: Admission) -> Router {
     let (admission, budget, turns) = (Arc::new(admission), Arc::<Budget>::default(), Arc::<Turns>::default());
     let mut router = Router::new();
     for kind in admission.kinds.admitted() {
+        admission.metrics.expect(kind.info().resource);
         for (mutates, webhook) in [(true, kind.info().mutating_webhook), (false, Some(kind.info().validating_webhook))]
         {
             let Some(webhook) = webhook else { continue };

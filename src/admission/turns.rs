@@ -35,7 +35,7 @@ struct Waiting<'a> {
 }
 
 impl Turns {
-    /// Returns `None` at once if the namespace has too much waiting, and otherwise when its patience is over.
+    /// Waits for the review's turn. Returns `None` if the namespace has too much waiting, or `patience` runs out first.
     pub async fn take(&self, namespace: &str, bytes: usize, weight: usize, patience: Duration) -> Option<Permit> {
         let _waiting = self.wait(namespace, bytes.max(MOST_WAITING_BYTES / MOST_WAITING))?;
         tokio::time::timeout(patience, self.running.acquire(namespace, weight.max(TREES / MOST_RUNNING))).await.ok()

@@ -182,8 +182,9 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
 
 fn gate(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     let options = runtime::gate::Settings::from_arg_matches(matches)?;
-    runtime::logging::start(&options.process.logging);
+    // The gate builds its kinds from default settings, so their warnings must not reach its log.
     let Setup { kinds, shared } = Setup::from(matches)?;
+    runtime::logging::start(&options.process.logging);
     let namespace = options.system_namespace.clone().unwrap_or_else(|| shared.namespace().to_owned());
     let gated = Gated::from_arg_matches(matches)?;
     Ok(serve(

@@ -87,6 +87,10 @@ impl ApiError {
         self.code == 422
     }
 
+    pub fn is_over_quota(&self) -> bool {
+        self.code == 403 && self.message.contains("exceeded quota")
+    }
+
     /// Whether it says nothing about the request itself.
     pub fn is_transient(&self) -> bool {
         matches!(self.code, 0 | 401 | 404 | 408 | 409 | 429 | 500..)

@@ -147,7 +147,7 @@ impl Engine {
         Next { retry: writes.retry, revisit: revisit.into_iter().chain(writes.pause).min(), is_queued: false }
     }
 
-    /// The error is how the pass ends, since it may not go on.
+    /// Asks for the object's turn at the pool. If the pass may not go on, the error says when the next one is due.
     async fn take_turn(&self, pool: &Pool, key: &Arc<Key>) -> Result<(), Next> {
         let (turn, called) = self.turns.lock().ask(pool, key);
         self.call(called);

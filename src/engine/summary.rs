@@ -57,9 +57,7 @@ impl Summary {
             _ if metadata.is_terminating() => (Some(false), "Terminating", "it is being deleted"),
             None => (None, "", "berth has not reported on it, or the installed CRD keeps no conditions"),
             _ if is_stale => (None, "", "berth has not seen the latest edit yet"),
-            Some(ready) => {
-                ((ready.is_true() || ready.is_false()).then_some(ready.is_true()), ready.reason(), ready.message())
-            }
+            Some(ready) => ((!ready.is_unknown()).then_some(ready.is_true()), ready.reason(), ready.message()),
         };
         let failing = |kind| status.conditions.if_false(kind).map_or("", |condition| condition.message());
         let messages = [if message.is_empty() { failing(ROUTED) } else { message }, failing(RECONCILED)];
@@ -77,7 +75,7 @@ impl Summary {
                 message: condition.message().to_owned(),
             });
         let mut limits = [IDLE_STOP, RUN_TIME_STOP].into_iter().filter_map(|kind| status.conditions.of_type(kind));
-        let unjudged = limits.find(|limit| !limit.is_true() && !limit.is_false());
+        let unjudged = limits.find(|limit| limit.is_unknown());
         Self {
             namespace: metadata.namespace,
             kind: kind.info().resource.kind,

@@ -33,7 +33,7 @@ pub enum Retry {
     Soon,
 }
 
-/// Makes the writes of one pass. Every one goes through `send`, and every refusal ends in the outcome.
+/// Makes the writes of one pass. All but events and dry runs go through `send`, and lasting refusals end in the outcome.
 pub struct Writes<'a> {
     pub engine: &'a Engine,
     pub memo: &'a mut Memo,
@@ -154,7 +154,7 @@ impl<'a> Writes<'a> {
         if error.is_transient() && !self.is_out_of_patience {
             return None;
         }
-        let reason = if is_over_quota(error) { Reason::QuotaExceeded } else { Reason::WriteFailed };
+        let reason = if error.is_over_quota() { Reason::QuotaExceeded } else { Reason::WriteFailed };
         let cause = reason.because(format!("{} {name:?} cannot be {done}: {error}", resource.kind));
         self.outcome.refusals.push(cause.clone());
         Some(cause)
@@ -261,15 +261,11 @@ impl<'a> Writes<'a> {
             Ok(_) => Retry::Routine,
             Err(error) if error.is_invalid() && error.message.contains("admission webhook") => Retry::Slowly,
             Err(error) if error.is_invalid() => Retry::AtResync,
-            Err(error) if is_over_quota(error) => Retry::Slowly,
+            Err(error) if error.is_over_quota() => Retry::Slowly,
             Err(_) => Retry::Soon,
         });
         result
     }
-}
-
-fn is_over_quota(error: &ApiError) -> bool {
-    error.code == 403 && error.message.contains("exceeded quota")
 }
 
 /// Returns 32 letters and digits, which are safe where an image's script expands the value unquoted.

@@ -24,7 +24,7 @@ pub struct Code {
     pub level: Level,
     pub meaning: &'static str,
     pub example: &'static str,
-    /// It is empty where the meaning makes it plain. Each finding has its own.
+    /// The reference page's advice, which is empty if `meaning` makes it plain. A `Finding` has a fix of its own.
     pub fix: &'static str,
 }
 

@@ -96,8 +96,8 @@ pub trait Kind: Send + Sync + 'static {
         None
     }
 
-    /// Returns what should exist. It is also called for an invalid object, whose plan is used only to stop it and to
-    /// close its routes. A read that a stop does not need belongs in [`Plan::attempt`].
+    /// Returns what should exist. It is also called for an invalid object, of whose plan only [`Plan::frozen`] is used.
+    /// A read that a stop does not need belongs in [`Plan::attempt`].
     fn plan(&self, parent: &ParentOf<Self>, cx: Context) -> Result<Plan, Unknown>;
 
     /// Whether an object without an owner was made for this parent, which then takes it back.

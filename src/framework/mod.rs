@@ -1,5 +1,5 @@
-//! What a kind is written against: the `Kind` trait, findings, plans, reports and the view of the cluster. Everything
-//! here is pure, with no client, no clock and no randomness.
+//! What a kind is written against: the `Kind` trait, findings, plans, reports and the view of the cluster. Nothing here
+//! has a client or randomness. Only `observer` and `task` read the clock, and only `View::file` reads the disk.
 
 pub mod cause;
 pub mod child;

@@ -16,7 +16,7 @@ pub struct Outcome {
     pub violations: Vec<Finding>,
     pub obstacles: Vec<Obstacle>,
     pub failures: Vec<Failure>,
-    /// Every write that the API server refused, whether to a child, to another object or to the parent.
+    /// The writes that the API server refused, and those that berth held back because something keeps undoing them.
     pub refusals: Vec<Cause>,
     /// Workloads whose template differs from the one that berth would render now.
     pub pending: Vec<PendingUpdate>,
@@ -70,7 +70,7 @@ impl Outcome {
 /// kinds share, and the times.
 #[derive(Clone, Debug, Default)]
 pub struct Report<Status> {
-    /// Its own list of conditions is ignored.
+    /// The kind's own status. The engine replaces its conditions with `conditions`.
     pub status: Status,
     pub conditions: Vec<Condition>,
     /// These say what is the case now. Each is emitted when it starts to be.

@@ -29,17 +29,17 @@ pub trait View {
         self.get(resource, namespace, name)
     }
 
-    /// Gives only an outline of a large object, as `skim` does. It wakes the reader when an object comes, goes or has its
-    /// spec changed, and not when its status changes.
+    /// Returns the namespace's objects, with only an outline of a large one. It wakes the reader when an object comes,
+    /// goes or has its spec changed, and not when its status changes.
     fn list(&self, resource: &'static Resource, namespace: &str) -> Result<Vec<Stored>, Unknown>;
 
-    /// Wakes the reader as `list` does.
+    /// Returns the keys of the namespace's objects, and wakes the reader as `list` does.
     fn keys(&self, resource: &'static Resource, namespace: &str) -> Result<Vec<Key>, Unknown>;
 
     /// Wakes the reader as `list` does, and reads nothing.
     fn follow(&self, _resource: &'static Resource, _namespace: &str) {}
 
-    /// Wakes nobody.
+    /// Returns how many objects the namespace has. It wakes nobody.
     fn count(&self, resource: &'static Resource, namespace: &str) -> Result<usize, Unknown>;
 
     /// Returns the objects that the resource's `Index` gave this tag.
@@ -54,7 +54,7 @@ pub trait View {
     /// Returns how many objects have each tag that is `COUNTED`. It reads no object, and wakes nobody.
     fn tally(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown>;
 
-    /// Returns a view of the same cluster whose reads wake nobody, unless this is one already.
+    /// Returns a view of the same cluster whose reads wake nobody, or `None` if this view can serve as one.
     fn quiet(&self) -> Option<Box<dyn View + '_>> {
         None
     }

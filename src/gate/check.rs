@@ -75,11 +75,9 @@ impl Gate {
     /// Returns the workspace that the path leads to, if the user may use each one that it could lead to.
     async fn authorise(&self, user: &User, namespace: &str, path: &Path<'_>) -> Result<Arc<Workspace>, Refusal> {
         let denied = || Refusal::NotAllowed(user.name.clone(), "use");
-        let reached: Option<Vec<_>> = self
-            .directory
-            .within(namespace, |all| Some(path.among(all, |it| &it.root)?.into_iter().cloned().collect()));
         // A misspelt path is refused as an unknown one is, or it would tell a stranger that the workspace exists.
-        let reached = reached.unwrap_or_default();
+        let reached: Vec<_> =
+            self.directory.within(namespace, |all| path.among(all, |it| &it.root).into_iter().cloned().collect());
         for workspace in &reached {
             if !self.access.may(user, Right::Connect, workspace.scope()).await? {
                 return Err(denied());

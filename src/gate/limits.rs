@@ -12,11 +12,13 @@ use super::refusal::Refusal;
 
 /// The entries of one cache.
 const CAPACITY: usize = 20_000;
-/// These are for one replica and one second. For the first two, callers who are not known yet count as one.
+/// Token reviews a second, for each user on one replica. Callers with no session count as one user.
 pub const TOKEN_REVIEWS: u32 = 100;
+/// Logins that one replica finishes in a second, for all callers together.
 pub const LOGINS: u32 = 100;
-/// These are for each user.
+/// Access reviews a second, for each user on one replica.
 pub const ACCESS_REVIEWS: u32 = 300;
+/// Button presses a second, for each user on one replica.
 pub const PRESSES: u32 = 10;
 
 /// Stands for some texts, so that a cache holds no token and no key of a caller's choosing.

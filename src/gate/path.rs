@@ -28,21 +28,22 @@ impl<'a> Path<'a> {
     }
 
     /// Whether some gateway could send it to the workspace whose routes lie under `root`.
-    pub fn may_lead_to(&self, root: &str) -> bool {
+    fn may_lead_to(&self, root: &str) -> bool {
         let mut own = self.segments.iter();
         let mut wanted = root.split('/').filter(|segment| !segment.is_empty());
         wanted.all(|wanted| own.next().is_some_and(|own| own.eq_ignore_ascii_case(wanted.as_bytes())))
     }
 
     /// Whether it starts with `root` letter for letter, so that no gateway can send it past that workspace.
-    pub fn names(&self, root: &str) -> bool {
+    fn names(&self, root: &str) -> bool {
         self.sent.starts_with(root) || Some(self.sent) == root.strip_suffix('/')
     }
 
-    /// Returns all of these that it could lead to, which is more than one only where a root lies inside another.
-    pub fn among<T>(&self, all: impl IntoIterator<Item = T>, root: impl Fn(&T) -> &str) -> Option<Vec<T>> {
+    /// Returns the workspaces that the path could lead to, which are several only where one root lies inside another.
+    /// Returns none unless the path names each of them letter for letter.
+    pub fn among<T>(&self, all: impl IntoIterator<Item = T>, root: impl Fn(&T) -> &str) -> Vec<T> {
         let reached: Vec<_> = all.into_iter().filter(|candidate| self.may_lead_to(root(candidate))).collect();
-        reached.iter().all(|candidate| self.names(root(candidate))).then_some(reached)
+        if reached.iter().all(|candidate| self.names(root(candidate))) { reached } else { Vec::new() }
     }
 }
 
@@ -57,7 +58,7 @@ mod tests {
 
     /// Returns the roots that a request for this path is authorised against. With none, it is refused.
     fn authorised(path: &str) -> Vec<&'static str> {
-        Path::new(path).ok().and_then(|path| path.among(ROOTS, |root| root)).unwrap_or_default()
+        Path::new(path).map(|path| path.among(ROOTS, |root| root)).unwrap_or_default()
     }
 
     #[test]

@@ -40,6 +40,10 @@ impl Condition {
         self.status == "True"
     }
 
+    pub(crate) fn is_unknown(&self) -> bool {
+        !self.is_true() && !self.is_false()
+    }
+
     pub(crate) fn is_false(&self) -> bool {
         self.status == "False"
     }

@@ -20,12 +20,6 @@ pub fn namespace_setting(text: &str) -> Result<String, String> {
     is_label(text).then(|| text.to_owned()).ok_or_else(|| "expected the name of a namespace".to_owned())
 }
 
-/// Whether it can name a Service (RFC 1035).
-#[cfg(test)]
-pub fn is_service_name(name: &str) -> bool {
-    is_label(name) && name.starts_with(|c: char| c.is_ascii_lowercase())
-}
-
 /// Whether it can name a host, and most objects.
 pub fn is_subdomain(name: &str) -> bool {
     name.len() <= 253 && name.split('.').all(is_lower_word)
@@ -66,7 +60,7 @@ mod tests {
 
     #[test]
     fn names_follow_kubernetes() {
-        assert!(is_label("1a") && !is_service_name("1a") && !is_label("a.b") && is_subdomain("a.b"));
+        assert!(is_label("1a") && !is_label("a.b") && is_subdomain("a.b"));
         assert!(!is_subdomain("a..b") && !is_subdomain("") && !is_label("-a") && !is_label("A"));
         assert!(is_qualified("nvidia.com/gpu") && !is_qualified("a/b/c") && !is_qualified("a/"));
         assert!(is_port_name("http-2") && !is_port_name("8080"));
@@ -77,7 +71,7 @@ mod tests {
         #[test]
         fn the_offered_name_always_works(name in ".{0,80}", limit in 3..=63usize) {
             let offer = repair(&name, "nb", limit);
-            prop_assert!(is_service_name(&offer) && offer.len() <= limit, "{offer}");
+            prop_assert!(is_label(&offer) && offer.starts_with(|c: char| c.is_ascii_lowercase()) && offer.len() <= limit, "{offer}");
         }
     }
 }

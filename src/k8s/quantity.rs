@@ -41,7 +41,7 @@ impl Quantity {
             return None;
         }
         let (twos, tens) = scale(suffix)?;
-        // Digits past the eighteenth are below what an int64, the API server's own limit, can tell apart.
+        // An int64, the API server's own limit, has nineteen digits, so any further ones are dropped.
         let digits = format!("{whole}{fraction}");
         let digits = digits.trim_start_matches('0');
         let (kept, rest) = digits.split_at(digits.len().min(19));

@@ -30,7 +30,7 @@ pub struct Resource {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Watch {
     All,
-    /// Those with this label. Any other is fetched when it is asked for.
+    /// Those that match this label selector. Any other is fetched when it is asked for.
     Labelled(&'static str),
     /// Those that match this field selector.
     Matching(&'static str),
@@ -183,7 +183,7 @@ pub static CRD: Resource =
 /// Tells whether a Secret exists without reading its data.
 pub static SECRET_NAME: Resource =
     Resource::built_in("", "v1", "Secret", "secrets").watching(Watch::Never).metadata_only();
-/// The cache keeps a stranger's pod only if that holds a claim.
+/// Looks any pod up by name. `POD` cannot, since the cache keeps others' pods only if they hold a claim.
 pub static POD_NAME: Resource = Resource::built_in("", "v1", "Pod", "pods").watching(Watch::Never).metadata_only();
 pub static CONFIG_MAP_NAME: Resource =
     Resource::built_in("", "v1", "ConfigMap", "configmaps").watching(Watch::Never).metadata_only();

@@ -16,7 +16,7 @@ use super::read::{self, Read};
 use super::resource::Resource;
 use super::types::Named;
 
-/// This holds the 256 claims of a pod or ports of a Service that no real one has.
+/// The bytes that one object's tags may take. That is room for 256, more than any real pod has claims or Service ports.
 const ROOM_FOR_TAGS: usize = 16 << 10;
 
 /// An object as compact JSON text, which takes a tenth of the memory of a parsed tree. A clone shares the text.

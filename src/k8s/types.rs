@@ -32,6 +32,7 @@ read_types! {
     pub struct ClaimSpec {
         pub access_modes: Vec<String>,
         pub resources: Resources,
+        /// Nothing reads this here. It keeps the class in the cache, where `Orphan` reads it.
         pub storage_class_name: String,
     }
 
@@ -61,7 +62,7 @@ read_types! {
 
     pub struct ServiceSpec {
         #[serde(rename = "type")]
-        pub kind: ServiceType,
+        pub kind: String,
         #[serde(rename = "clusterIP")]
         pub cluster_ip: String,
     }
@@ -112,18 +113,11 @@ impl Index for ResourceQuota {
     }
 }
 
-/// A Service's `spec.type`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum ServiceType {
-    NodePort,
-    LoadBalancer,
-    ExternalName,
-    #[default]
-    #[serde(other)]
-    ClusterIP,
-}
-
 impl Service {
+    pub fn is_external_name(&self) -> bool {
+        self.spec.kind == "ExternalName"
+    }
+
     pub fn is_headless(&self) -> bool {
         self.spec.cluster_ip == "None"
     }

@@ -86,6 +86,9 @@ impl Workload {
     }
 }
 
+/// The `generateName` of what berth creates in dry runs. Other webhooks see it.
+pub const TRIAL_NAME: &str = "preflight-";
+
 /// Returns the body of the Pod that a workload's controller would make from `template`, for a dry run.
 pub fn trial_pod(workload: &Resource, template: &Value) -> Value {
     let metadata = &template["metadata"];

@@ -50,7 +50,7 @@ impl Gated {
         self.gate_kinds.iter().any(|name| name == kind.name)
     }
 
-    /// Returns those of the kinds that are.
+    /// Returns the reconciled kinds that are behind the gate.
     pub fn among(&self, kinds: &Kinds) -> Vec<Arc<dyn AnyKind>> {
         kinds.reconciled().iter().filter(|kind| self.includes(kind.info())).cloned().collect()
     }

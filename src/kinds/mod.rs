@@ -1,5 +1,5 @@
-//! The kinds that berth serves, and their settings. Each folder has the kind's `api` types, its `admit` rules, the
-//! children that it `render`s and its `status`.
+//! The kinds that berth serves, and their settings. Each folder has the kind's types in `api`, its rules in `admit` and
+//! its children in `render`.
 
 #[cfg(test)]
 pub mod fixture;

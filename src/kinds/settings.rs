@@ -14,10 +14,10 @@ pub struct Shared {
     /// Where the Lease and the CA Secret live [default: the pod's namespace; outside a pod, default, but berth-system in `manifests`]
     #[arg(long, value_name = "NAMESPACE", value_parser = namespace_setting)]
     pub system_namespace: Option<String>,
-    /// How PVCViewers, Notebooks and Submarines are published
+    /// How PVCViewers, Notebooks, Submarines and the Viewers behind the gate are published
     #[arg(long, value_enum, default_value = "istio", value_name = "MODE")]
     routing: Routing,
-    /// The gateway of PVCViewer and Notebook routes
+    /// The gateway of PVCViewer and Notebook routes, and of every route behind the gate
     #[arg(long, default_value = "kubeflow/kubeflow-gateway", value_name = "NAMESPACE/NAME", value_parser = settings::gateway)]
     pub gateway: String,
     /// A Gateway API filter, or a list of them, put first on every HTTPRoute; usually the one that authenticates
@@ -61,8 +61,8 @@ pub(super) fn workspace_kinds() -> PossibleValuesParser {
 
 impl Shared {
     pub fn policy(&self, kind: &KindInfo) -> Policy {
-        let policy = self.lifecycle.policy(self.stop_idle.iter().any(|name| name == kind.name), &self.cluster_domain);
-        Policy { request_period: self.gate.settings.gate_request_period, ..policy }
+        let stops_idle = self.stop_idle.iter().any(|name| name == kind.name);
+        self.lifecycle.policy(stops_idle, &self.cluster_domain, self.gate.settings.gate_request_period)
     }
 
     pub fn namespace(&self) -> &str {

@@ -8,6 +8,7 @@ use crate::framework::codes::{MISSING_REFERENCE, POD_QUESTIONED, POD_REFUSED, QU
 use crate::framework::field::FieldPath;
 use crate::framework::finding::{Finding, shorten};
 use crate::k8s::json::Json;
+use crate::workspace::diagnosis::objection;
 
 /// Where the API server stopped, in the order of its checks.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -70,14 +71,14 @@ impl Objections<'_> {
     }
 
     pub fn of_pod(&self, error: &ApiError) -> (Vec<Finding>, Stage) {
-        let text =
-            error.message.split_once("is forbidden: ").map_or(error.message.as_str(), |(_, objection)| objection);
+        let text = objection(&error.message);
         let whole = self.field(&pod_spec());
         let one = |finding, stage| (vec![finding], stage);
+        let questioned = || POD_QUESTIONED.at(&whole, format!("the pod may not start: {}", shorten(text, 500)));
         if text.contains("admission webhook") && !error.is_transient() || text.starts_with("ValidatingAdmissionPolicy")
         {
-            one(POD_QUESTIONED.at(whole, format!("the pod may not start: {}", shorten(text, 500))), Stage::Elsewhere)
-        } else if error.code == 422 {
+            one(questioned(), Stage::Elsewhere)
+        } else if error.is_invalid() {
             (self.invalid_pod(error), Stage::Structure)
         } else if error.code == 400 {
             let detail = text.split_once("as a Pod: ").map_or(text, |(_, detail)| detail);
@@ -116,7 +117,7 @@ impl Objections<'_> {
         {
             one(not_checked(&format!("the dry run failed: {}", shorten(text, 150))), Stage::Unanswered)
         } else {
-            one(POD_QUESTIONED.at(whole, format!("the pod may not start: {}", shorten(text, 500))), Stage::Elsewhere)
+            one(questioned(), Stage::Elsewhere)
         }
     }
 

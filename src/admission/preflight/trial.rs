@@ -14,9 +14,7 @@ use crate::k8s::names::is_subdomain;
 use crate::k8s::object::Object;
 use crate::k8s::pod_spec::canonical;
 use crate::k8s::resource::{POD, POD_TEMPLATE, Resource};
-use crate::k8s::workload::trial_pod;
-
-const NAME_STEM: &str = "preflight-";
+use crate::k8s::workload::{TRIAL_NAME, trial_pod};
 
 /// Makes the dry runs of one workload.
 pub struct Trial<'a> {
@@ -61,7 +59,7 @@ impl Trial<'_> {
         let body = json!({"template": self.as_in_a_pod(self.workload.manifest.template())});
         match self.client.dry_run(&POD_TEMPLATE, &self.addressed(&POD_TEMPLATE, body)).await.body {
             // A quota on PodTemplates is asked only about a valid one.
-            Err(error) if error.code == 403 && error.message.contains("exceeded quota: ") => Ok(()),
+            Err(error) if error.is_over_quota() => Ok(()),
             result => result.map(drop),
         }
     }
@@ -70,7 +68,7 @@ impl Trial<'_> {
         let mut object = Object::new(body);
         object.set(&["apiVersion"], resource.api_version());
         object.set(&["kind"], resource.kind);
-        object.set(&["metadata", "generateName"], NAME_STEM);
+        object.set(&["metadata", "generateName"], TRIAL_NAME);
         object.set(&["metadata", "namespace"], self.dry_run.namespace.as_str());
         object
     }

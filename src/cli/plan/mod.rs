@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use self::simulation::{Action, Item, adopt, simulate};
-use super::{Format, counted, print, print_json};
+use super::{Format, counted, print, print_json, printable};
 use crate::admission::review::review;
 use crate::cluster::cache::Cache;
 use crate::cluster::client::{Client, Fence};
@@ -106,8 +106,10 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
         );
     } else {
         for Entry { kind, namespace, name, items } in &entries {
-            let lines: String =
-                items.iter().map(|item| format!("  {:<8} {}\n", json!(item.action).text(), item.detail)).collect();
+            let lines: String = items
+                .iter()
+                .map(|item| format!("  {:<8} {}\n", json!(item.action).text(), printable(&item.detail)))
+                .collect();
             print(&format!("{kind} {namespace}/{name}\n{lines}\n"));
         }
         let own = settings.overridden.join(", ");

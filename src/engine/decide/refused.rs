@@ -11,7 +11,7 @@ use crate::k8s::object::Object;
 use crate::k8s::quantity::Quantity;
 use crate::k8s::resource::RESOURCE_QUOTA;
 use crate::k8s::types::ResourceQuota;
-use crate::k8s::workload::{Workload, trial_pod};
+use crate::k8s::workload::{TRIAL_NAME, Workload, trial_pod};
 use crate::workspace::diagnosis::{self, missing_account};
 use crate::workspace::pods;
 
@@ -82,7 +82,7 @@ pub fn nudge(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context) ->
         "apiVersion": resource.api_version(), "kind": resource.kind, "name": live.name(), "uid": live.uid(),
         "controller": true,
     });
-    let metadata = json!({"generateName": "preflight-", "namespace": namespace, "ownerReferences": [controller]});
+    let metadata = json!({"generateName": TRIAL_NAME, "namespace": namespace, "ownerReferences": [controller]});
     json_patch::merge(&mut pod, &json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata}));
     Some(Nudge { pod: Object::new(pod), child: decision.child, patch: *patch }.into())
 }

@@ -45,7 +45,7 @@ pub async fn follow(
                 known.remove(&key);
             }
             Signal::Unavailable(State::Refused(why)) => report(Err(why)),
-            // The second is a CRD that is not installed, of which there are no objects.
+            // A resource whose CRD is not installed counts as listed and empty.
             Signal::Event(Event::InitDone) | Signal::Unavailable(_) => {
                 std::mem::take(&mut unlisted).iter().for_each(|key| apply(key, None));
                 report(Ok(()));

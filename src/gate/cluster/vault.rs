@@ -1,6 +1,5 @@
 //! Keeps this replica's keyring the same as the Secret's, and keeps that one up to date.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,18 +14,12 @@ use crate::gate::keyring::{Changes, Keyring, Sealed};
 use crate::gate::refusal::Refusal;
 use crate::gate::{Report, Settings};
 use crate::k8s::object::Object;
-use crate::k8s::read::read_types;
 use crate::k8s::resource::SECRET;
+use crate::k8s::types::Secret;
 use crate::workspace::gating::NAME;
 
 /// A logout reaches the other replicas within this time.
 const POLL: Duration = Duration::from_secs(2);
-
-read_types! {
-    pub struct Secret {
-        pub data: BTreeMap<String, String>,
-    }
-}
 
 pub struct Vault {
     client: Client,

@@ -7,17 +7,17 @@ use serde_json::{Value, json};
 use super::rbac::{API_VERSION, account, aggregation_labels};
 use crate::framework::info::KindInfo;
 use crate::k8s::rbac::PolicyRule;
-use crate::k8s::resource::{ROLE_BINDING, SECRET};
+use crate::k8s::resource::{ACCESS_REVIEW, CLUSTER_ROLE_BINDING, ROLE_BINDING, SECRET, TOKEN_REVIEW};
 use crate::workspace::gating::{CONNECT, NAME};
 
 /// Returns all that the gate needs for these kinds, but its pods and its route. The policies come first, so that the
 /// account never has its rights without their limits.
 pub fn manifests(kinds: &[&KindInfo], namespace: &str) -> Vec<Value> {
     let mut cluster_rules = vec![
-        PolicyRule::new("authentication.k8s.io", &["tokenreviews"], &["create"]),
-        PolicyRule::new("authorization.k8s.io", &["subjectaccessreviews"], &["create"]),
+        PolicyRule::on(&TOKEN_REVIEW, &["create"]),
+        PolicyRule::on(&ACCESS_REVIEW, &["create"]),
         // The home page finds a user's namespaces by these.
-        PolicyRule::new(ROLE_BINDING.group, &["clusterrolebindings", ROLE_BINDING.plural], &["list", "watch"]),
+        PolicyRule::new(ROLE_BINDING.group, &[CLUSTER_ROLE_BINDING.plural, ROLE_BINDING.plural], &["list", "watch"]),
     ];
     cluster_rules.extend(kinds.iter().map(|kind| PolicyRule::on(kind.resource, &["list", "watch", "patch"])));
     // RBAC cannot limit a creation to one name, and whoever creates Secrets can get a token of any account beside them.

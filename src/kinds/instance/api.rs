@@ -153,7 +153,7 @@ api_types! {
         /// Whether its Instances may open ports on a load balancer's address. It takes exactly one environment.
         #[schemars(extend("default" = false))]
         pub allow_public_exposure: bool,
-        /// When another component stops and deletes its Instances.
+        /// When its Instances are stopped and deleted. berth does the stopping, and only CrownLabs' own automation deletes.
         #[schemars(extend("default" = {}))]
         pub cleanup: Cleanup,
         /// The 2023 form of `cleanup`. Its presence gives a `Container` a desktop.

@@ -39,7 +39,7 @@ pub fn validate(kind: &Instances, instance: &Instance, old: Option<&Instance>, c
         checks.add(warn_if_missing(TENANT_REF, &TENANT, "", &instance.spec.tenant.name, cx));
     }
     if let Some(Some(template)) = checks.known(StoredTemplate::of(kind, instance, cx)) {
-        if old.is_none() {
+        if bound.is_none() {
             match names_fit(instance, &template) {
                 Some(finding) => checks.add([finding]),
                 None => checks.attempt(names_are_its_own(kind, instance, &template, cx)),
@@ -111,7 +111,7 @@ fn begun_tag(beginning: &str) -> String {
     format!("<{beginning}")
 }
 
-/// It also finds a clash with an Instance that is stopped or new, and so has no children to show it.
+/// Refuses a name that gives children the names of another Instance's, even if that one has no children yet.
 fn names_are_its_own(
     kind: &Instances,
     instance: &Instance,

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use super::identity::{self, MANAGED_BY};
+use super::identity;
 use super::instance_env::InstanceEnv;
 use super::mounts::{MY_DRIVE, Mount};
 use super::resolved::Resolved;
@@ -47,8 +47,7 @@ pub fn secret_of(env: &InstanceEnv, all: &[InstanceEnv]) -> Option<SecretUse> {
 }
 
 pub fn secret(env: &InstanceEnv, name: &str, mounts: &[Mount]) -> Result<Child, Unknown> {
-    let mut labels = identity::selector(env.of.instance);
-    labels.insert(MANAGED_BY.to_owned(), "instance".to_owned());
+    let labels = identity::labels(env.of.instance);
     let config = config(env, &authorized_keys(env.of)?, mounts);
     // Text that says the same, as upstream's does in another spelling, is left as it is.
     let live: Option<Secret> = env.of.cx.owned(&env.of.instance.metadata, name)?;

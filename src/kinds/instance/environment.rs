@@ -43,7 +43,7 @@ impl Environment {
         matches!(self.kind(), Some(VirtualMachine | CloudVm | LocalVm))
     }
 
-    /// The 2023 CRD defaulted both fields, so every Template stored under it has them.
+    /// Whether it is a `Container` from 2023, which gets a desktop. That CRD always filled in `mode` and `deleteAfter`.
     pub(super) fn is_desktop(&self, template: &TemplateSpec) -> bool {
         self.kind() == Some(EnvironmentType::Container) && !(self.mode.is_empty() && template.delete_after.is_empty())
     }

@@ -50,6 +50,13 @@ pub fn selector(instance: &Instance) -> Labels {
     .into()
 }
 
+/// Returns the labels of a child that belongs to no single environment.
+pub fn labels(instance: &Instance) -> Labels {
+    let mut labels = selector(instance);
+    labels.insert(MANAGED_BY.to_owned(), "instance".to_owned());
+    labels
+}
+
 /// Returns the node selector of the Instance's pods, if they get one.
 pub fn node_selector<'a>(spec: &'a InstanceSpec, template: &'a TemplateSpec) -> Option<&'a Labels> {
     let chosen = template.node_selector.as_ref().map(|own| if own.is_empty() { &spec.node_selector } else { own });

@@ -236,7 +236,7 @@ impl Kind for Instances {
     }
 
     fn root(&self, instance: &Instance) -> Option<String> {
-        Some(format!("/instance/{}/", restored::path_id_in(&instance.status.url).unwrap_or(&instance.metadata.uid)))
+        Some(format!("/instance/{}/", instance.published_path_id()))
     }
 
     fn entrance(&self, instance: &Instance) -> Entrance {
@@ -278,6 +278,11 @@ impl Instance {
         (if template.namespace.is_empty() { self.namespace() } else { &template.namespace }, &template.name)
     }
 
+    /// Returns the uid in the URL of its status, or else its own.
+    fn published_path_id(&self) -> &str {
+        restored::path_id_in(&self.status.url).unwrap_or(&self.metadata.uid)
+    }
+
     fn template_tag(&self) -> String {
         let (namespace, name) = self.template_key();
         template::tag(namespace, name)
@@ -285,10 +290,10 @@ impl Instance {
 }
 
 impl Index for Instance {
-    /// Tags it with its Template, whose edits are checked against its Instances, with the uid in its paths, for the quota,
-    /// and by its name.
+    /// Tags an Instance so that it can be found by its Template, by the uid in its paths and by its name, and so that
+    /// the quota can count it.
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
-        let path_id = restored::path_id_in(&self.status.url).unwrap_or(&self.metadata.uid);
+        let path_id = self.published_path_id();
         Some([vec![self.template_tag(), restored::tag(path_id), quota::tag(self)], changes::name_tags(self)].concat())
     }
 }

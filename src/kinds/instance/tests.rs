@@ -201,3 +201,17 @@ fn a_url_that_cdi_cannot_read_is_denied() {
         assert!(findings(url).is_empty(), "{url}");
     }
 }
+
+#[test]
+fn a_reference_that_is_mended_is_checked_as_at_creation() {
+    let environment = json!({"name": "web", "environmentType": "Standalone", "image": "web:1"});
+    let mut fixture = fixture(&[], environment, "");
+    fixture.cluster.put(crate::framework::fake::merged(instance(), json!({"metadata": {"name": "lab-1"}})));
+    let stored = placed(object("Instance", "lab.1", json!({})));
+    let (mended, stored) = (fixture.parse(instance()), fixture.kind_of(&stored).parse(stored.clone()).parent);
+    let findings = mended.validate_change(Some(&*stored), fixture.cluster.context()).findings;
+    assert!(
+        findings.iter().any(|finding| finding.message.contains(r#"like those of Instance "lab-1""#)),
+        "{findings:?}"
+    );
+}

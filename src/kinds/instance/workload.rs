@@ -30,7 +30,7 @@ impl LiveWorkload {
         }
     }
 
-    /// It is asked of each member of a class, and so reads no large object whole.
+    /// Returns all of an Instance's workloads, with large ones in outline, since the quota asks this about many Instances.
     pub fn skim_all(instance: &ObjectMeta, cx: Context) -> Result<impl Iterator<Item = Self> + use<>, Unknown> {
         let deployments =
             cx.skim_children::<Workload>(&DEPLOYMENT, instance)?.map(|live| Self::Deployment(live.into()));

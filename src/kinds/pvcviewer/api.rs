@@ -45,7 +45,7 @@ api_types! {
         /// Whether the pod is up to date and ready.
         #[schemars(extend("default" = false))]
         pub ready: bool,
-        /// The URL path, if networking is on.
+        /// The URL path, or behind the gate the whole URL. It is empty if networking is off.
         pub url: String,
         /// `Ready`, `Routed`, and those of the Deployment.
         pub conditions: Vec<Condition>,

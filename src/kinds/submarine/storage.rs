@@ -38,7 +38,7 @@ pub fn deletion_policy(submarine: &Submarine) -> DeletionPolicy {
 
 /// Lets a user wait until the annotation has taken effect, since a deletion before that still takes the volumes along.
 pub fn retention(submarine: &Submarine, components: &[Component], cx: Context) -> Result<Option<Condition>, Unknown> {
-    const RETAINED: &str = "VolumesRetained";
+    const CONDITION: &str = "VolumesRetained";
     if !retains(submarine) {
         return Ok(None);
     }
@@ -50,10 +50,10 @@ pub fn retention(submarine: &Submarine, components: &[Component], cx: Context) -
             .is_some_and(|live| live.is_controlled_by(&submarine.metadata))
         {
             let message = format!("{} {name:?} would still be deleted with the Submarine", resource.kind);
-            return Ok(Some(Condition::new(RETAINED, false, "StillOwned", &message)));
+            return Ok(Some(Condition::new(CONDITION, false, "StillOwned", &message)));
         }
     }
-    Ok(Some(Condition::new(RETAINED, true, "Retained", "")))
+    Ok(Some(Condition::new(CONDITION, true, "Retained", "")))
 }
 
 pub fn size(field: FieldPath, text: &str) -> Result<Quantity, Finding> {

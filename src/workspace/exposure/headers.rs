@@ -49,7 +49,10 @@ pub fn problem(headers: &Headers, backend: Option<Backend>) -> Option<(String, S
 /// Returns the headers as Istio needs them. It hands each value to Envoy as a format string, except that of Host. What
 /// Envoy would refuse is left out, since a stored object has met no admission.
 pub(super) fn for_istio(headers: &Headers) -> Headers {
-    let fits = |(name, value): &(&String, &String)| name.len() <= ISTIO.name && value.len() <= ISTIO.value;
+    let fits = |(name, value): &(&String, &String)| {
+        let is_name = http::HeaderName::try_from(name.as_str()).is_ok() && name.len() <= ISTIO.name;
+        is_name && value.len() <= ISTIO.value && !value.contains(char::is_control)
+    };
     let escaped = |(name, value): (&String, &String)| {
         (name.clone(), if is_host(name) { value.clone() } else { value.replace('%', "%%") })
     };
@@ -86,8 +89,9 @@ mod tests {
     }
 
     #[test]
-    fn envoy_gets_no_variable_and_nothing_too_long() {
-        let stored = headers(&[("A", "%ENVIRONMENT(KEY)% a%20b"), ("B", &"x".repeat(8193))]);
+    fn envoy_gets_no_variable_and_nothing_that_it_would_refuse() {
+        let stored =
+            headers(&[("A", "%ENVIRONMENT(KEY)% a%20b"), ("B", &"x".repeat(8193)), ("C D", "a"), ("E", "a\nb")]);
         assert_eq!(for_istio(&stored), headers(&[("A", "%%ENVIRONMENT(KEY)%% a%%20b")]));
     }
 }

@@ -85,7 +85,7 @@ pub(super) fn state(workspace: &Workspace, now: Timestamp) -> &'static str {
     match conditions.of_type(IDLE_STOP) {
         _ if !workspace.usage.is_running => "stopped",
         Some(stop) if stop.is_true() && (is_announced(stop) || has_rested(workspace, now)) => "idle",
-        Some(stop) if !stop.is_true() && !stop.is_false() => "unknown",
+        Some(stop) if stop.is_unknown() => "unknown",
         _ if conditions.if_true(READY).is_none() => "unready",
         Some(stop) if stop.is_true() => "active",
         _ => "running",

@@ -80,8 +80,7 @@ impl Notice<'_> {
 /// Whether the workspace that has these conditions needs the gate to note its requests.
 pub fn counts_requests(conditions: &[Condition]) -> bool {
     // While some signal fails the message names none, and the requests of that time will count afterwards.
-    let is_unknown = |idle: &Condition| !idle.is_true() && !idle.is_false();
-    conditions.of_type(IDLE_STOP).is_some_and(|idle| is_unknown(idle) || idle.message().contains(BY_REQUESTS))
+    conditions.of_type(IDLE_STOP).is_some_and(|idle| idle.is_unknown() || idle.message().contains(BY_REQUESTS))
 }
 
 pub fn is_announced(condition: &Condition) -> bool {

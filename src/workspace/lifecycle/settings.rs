@@ -35,9 +35,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn policy(&self, stops_idle: bool, domain: &str) -> Policy {
+    pub fn policy(&self, stops_idle: bool, domain: &str, request_period: Duration) -> Policy {
         Policy {
-            request_period: Duration::ZERO,
+            request_period,
             stops_idle,
             idle_time: self.idle_time,
             accelerator_idle_time: self.accelerator_idle_time,

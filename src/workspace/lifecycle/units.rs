@@ -11,7 +11,7 @@ use crate::k8s::condition::{Conditions, READY};
 use crate::k8s::meta::ObjectMeta;
 use crate::k8s::pod::{ContainerStatus, Pod};
 use crate::k8s::pod_spec::{Container, PodSpec};
-use crate::k8s::types::{Service, ServiceType};
+use crate::k8s::types::Service;
 use crate::workspace::gating::PROTECTED;
 
 /// Describes those of a workload's pods that are live. `spec` is the pod spec before anything was injected. A pod that
@@ -40,7 +40,7 @@ pub fn server(
     Entrance { container, path, .. }: Entrance,
     cx: Context,
 ) -> Result<Option<Server>, Unknown> {
-    let own = cx.owned::<Service>(parent, service)?.filter(|live| live.spec.kind != ServiceType::ExternalName);
+    let own = cx.owned::<Service>(parent, service)?.filter(|live| !live.is_external_name());
     Ok(own.map(|_| Server { service: service.to_owned(), port, container, path, is_polled: false }))
 }
 

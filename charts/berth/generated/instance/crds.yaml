@@ -322,7 +322,7 @@
                   type: boolean
                 cleanup:
                   default: {}
-                  description: When another component stops and deletes its Instances.
+                  description: When its Instances are stopped and deleted. berth does the stopping, and only CrownLabs' own automation deletes.
                   properties:
                     deleteAfterCreation:
                       default: never

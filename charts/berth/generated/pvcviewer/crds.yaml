@@ -129,7 +129,7 @@
                   description: Whether the pod is up to date and ready.
                   type: boolean
                 url:
-                  description: The URL path, if networking is on.
+                  description: The URL path, or behind the gate the whole URL. It is empty if networking is off.
                   type: string
               type: object
           type: object

@@ -12,7 +12,7 @@ use crate::k8s::{read, yaml};
 use crate::kinds;
 use crate::offline::{source, syntax};
 
-/// The values that decide what berth does.
+/// The values whose names and types are checked.
 const READ: [&str; 3] = ["kinds", "settings", "env"];
 
 pub fn launch(paths: &[PathBuf]) -> anyhow::Result<Launch> {
@@ -59,7 +59,28 @@ fn of(values: &Value) -> anyhow::Result<Launch> {
     ensure!(!on.is_empty(), "switch on at least one of `kinds`");
     let mut args = vec!["run".to_owned(), format!("--controllers={}", on.join(","))];
     args.extend(values["settings"].entries().filter_map(|(flag, value)| Some(format!("--{flag}={}", setting(value)?))));
+    args.extend(gate_arguments(values, &on));
     Ok(Launch { args, env: read::decode(&values["env"]), ..Launch::default() })
+}
+
+/// Returns the flags that the chart derives from its value `gate`.
+fn gate_arguments(values: &Value, on: &[&str]) -> Vec<String> {
+    let (gate, settings) = (&values["gate"], &values["settings"]);
+    let domain = gate["domain"].text().trim().trim_end_matches('/').to_lowercase();
+    if domain.is_empty() {
+        return Vec::new();
+    }
+    let mut gated: Vec<_> = gate["kinds"].items().iter().map(Json::text).collect();
+    if gated.is_empty() {
+        gated = vec!["notebook", "pvcviewer", "viewer"];
+    }
+    gated.retain(|kind| on.contains(kind));
+    let mut args = vec![format!("--gate-domain={domain}"), format!("--gate-kinds={}", gated.join(","))];
+    if matches!(settings["routing"].text(), "" | "istio") && settings["gate-trusted-namespaces"].is_blank() {
+        let namespace = gate["istio"]["namespace"].as_str().unwrap_or("istio-system");
+        args.push(format!("--gate-trusted-namespaces={namespace}"));
+    }
+    args
 }
 
 /// Spells a value as the chart's `berth.setting` does.
@@ -93,6 +114,11 @@ mod tests {
             (
                 &[first, "kinds: {instance: true}\n---\nsettings: {a: true, f: null}"],
                 r#"--controllers=pvcviewer,notebook,submarine,instance --a=true --b=x,z --d=[{"e":1}]"#,
+            ),
+            (
+                &["kinds: {viewer: no, submarine: no, instance: no}\ngate: {domain: Labs.example.org}"],
+                "--controllers=pvcviewer,notebook --gate-domain=labs.example.org --gate-kinds=notebook,pvcviewer \
+                 --gate-trusted-namespaces=istio-system",
             ),
             (&["Setings: {}"], r#"the chart has no value "Setings". Did you mean "settings"?"#),
             (&["settings: [routing]"], "settings must be a map"),

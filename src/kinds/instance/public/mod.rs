@@ -14,7 +14,7 @@ pub use self::service::PUBLIC_SERVICE;
 use self::service::{COMPONENT, PublicService};
 pub use self::settings::Settings;
 use super::api::{InstanceStatus, PublicPort, TemplateSpec};
-use super::identity::{self, INSTANCE_LABEL, MANAGED_BY};
+use super::identity::{self, INSTANCE_LABEL};
 use super::resolved::Resolved;
 use super::{Instance, admit, quota};
 use crate::framework::cause::{Event, Reason};
@@ -196,8 +196,7 @@ fn children(of: &Resolved, allocation: &Allocation, is_new: bool) -> [Child; 2] 
         service = service.managing(&[&["spec", "type"], &["spec", "ports"]]);
     }
 
-    let mut labels = identity::selector(instance);
-    labels.insert(MANAGED_BY.to_owned(), "instance".to_owned());
+    let labels = identity::labels(instance);
     let targets: Value =
         allocation.ports.iter().map(|it| json!({"port": it.target_port, "protocol": it.protocol})).collect();
     let policy = json!({

@@ -100,7 +100,7 @@ impl Survey {
 
     /// Rounds overlap, so that a server that hangs takes one place and holds up no round.
     async fn repeat(&self, period: Duration, kinds: &[&dyn AnyKind], cluster: &dyn Observer) {
-        // A workspace is in the first while it is being read, and in the second between readings.
+        // A workspace is in `in_flight` while it is queued or being read, and in `known` between readings.
         let (in_flight, known) = (Mutex::new(HashSet::new()), Mutex::new(HashMap::<Item, Acquaintances>::new()));
         // One that has waited long for its turn is still read with the latest round.
         let (latest, (due, queue)) = (Mutex::new(Arc::default()), futures::channel::mpsc::unbounded());
