@@ -6,7 +6,7 @@ use anyhow::ensure;
 use serde_json::{Value, json};
 
 use super::neighbours::Neighbours;
-use crate::harness::{Namespace, World, condition, eventually};
+use crate::harness::{Namespace, Transient, World, condition, eventually};
 
 pub const KINDS: [&str; 5] = ["PVCViewer", "Notebook", "Viewer", "Submarine", "Instance"];
 const CHILDREN: [&str; 11] = [
@@ -27,7 +27,7 @@ const CHILDREN: [&str; 11] = [
 pub type Slot = (&'static str, String);
 
 pub struct Fleet<'a> {
-    pub ns: Namespace<'a>,
+    pub ns: Transient<'a>,
     random: fastrand::Rng,
     /// What should exist, each with the number of edits that it has had.
     revisions: BTreeMap<Slot, u32>,
@@ -130,7 +130,7 @@ impl<'a> Fleet<'a> {
         ns.create("Template", "course", template);
         ns.world.api.apply(&json!({"apiVersion": "crownlabs.polito.it/v1alpha2", "kind": "Tenant", "metadata": {"name": "student"}, "spec": {}})).unwrap();
         let mut fleet = Self {
-            ns,
+            ns: Transient(ns),
             random: fastrand::Rng::with_seed(seed),
             revisions: BTreeMap::new(),
             before: BTreeMap::new(),
@@ -145,7 +145,14 @@ impl<'a> Fleet<'a> {
     /// Returns a fleet that should have the same objects in `ns`, none of whose children has been seen yet.
     pub fn moved_to(&self, ns: Namespace<'a>) -> Self {
         let (random, revisions) = (self.random.clone(), self.revisions.clone());
-        Self { ns, random, revisions, before: BTreeMap::new(), edited: BTreeSet::new(), neighbours: None }
+        Self {
+            ns: Transient(ns),
+            random,
+            revisions,
+            before: BTreeMap::new(),
+            edited: BTreeSet::new(),
+            neighbours: None,
+        }
     }
 
     pub fn slot(kind: &'static str, number: u8) -> Slot {

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use self::site::{DOMAIN, HOME, Site};
 use self::visitor::{Dialect, Reply, Visitor};
 use crate::harness::kubeflow::{annotated, assert_has, merged, mounting, notebook, pod_of, running, tensorboard};
-use crate::harness::{Namespace, condition, eventually};
+use crate::harness::{Transient, condition, eventually};
 
 const STOPPED: &str = "kubeflow-resource-stopped";
 const SESSION: &str = "__Host-berth-session";
@@ -23,7 +23,7 @@ const SESSION: &str = "__Host-berth-session";
 /// A namespace with the running Notebook `lab`, and a user who has the edit role there.
 struct Team {
     site: &'static Site,
-    ns: Namespace<'static>,
+    ns: Transient<'static>,
     user: String,
 }
 
@@ -33,7 +33,7 @@ impl Team {
     }
 
     fn at(site: &'static Site) -> Self {
-        let ns = site.world.namespace();
+        let ns = Transient(site.world.namespace());
         let team = Self { site, user: format!("ada@{}.example.org", ns.name), ns };
         team.bind("edit", "User", &team.user);
         team.ns.create("Notebook", "lab", notebook(json!({})));

@@ -2,6 +2,7 @@
 
 use super::gateway::Habit;
 use super::*;
+use crate::harness::Namespace;
 use crate::harness::kubeflow::example;
 
 fn route(ns: &Namespace) -> String {

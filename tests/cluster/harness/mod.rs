@@ -12,6 +12,7 @@ pub mod replicas;
 mod ruling;
 pub mod spare;
 pub mod stored;
+mod transient;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -19,6 +20,7 @@ use std::time::Duration;
 pub use namespace::Namespace;
 pub use ruling::Ruling;
 use serde_json::Value;
+pub use transient::Transient;
 use xtask::testbed::{
     ADMIN, Api, BERTH, Berth, BerthOptions, ControlPlane, Controllers, Options, Probe, install, wait_for,
 };

@@ -114,6 +114,11 @@ impl Namespace<'_> {
         self.world.api.delete(api_version(kind), kind, &self.name, name).unwrap();
     }
 
+    pub fn delete_all(&self, kind: &str) -> anyhow::Result<Value> {
+        let collection = self.world.api.path(api_version(kind), kind, &self.name, "")?;
+        self.world.api.request("DELETE", &collection, "", None)?.into_result()
+    }
+
     /// Waits for the object to exist and to satisfy `holds`.
     #[track_caller]
     pub fn wait(&self, kind: &str, name: &str, holds: impl Fn(&Value) -> bool) -> Value {
@@ -168,16 +173,18 @@ impl Namespace<'_> {
             .collect()
     }
 
-    /// Waits until berth has written nothing here for a second, and returns how many writes it made before.
+    /// Waits until berth has written nothing here for a second, and returns how many writes it made before. The API
+    /// server must also have answered ten times since, as a write that it sits on is not yet in its log.
     #[track_caller]
     pub fn settle(&self) -> usize {
-        let (mut count, mut since) = (0, Instant::now());
+        let (mut count, mut since, mut answers) = (0, Instant::now(), 0);
         eventually("berth to stop writing", || {
+            answers += usize::from(self.world.api.get("v1", "Namespace", "", &self.name).is_ok());
             let now = self.writes().len();
-            if std::mem::replace(&mut count, now) != now {
-                since = Instant::now();
+            if now != count {
+                (count, since, answers) = (now, Instant::now(), 0);
             }
-            since.elapsed() > Duration::from_secs(1)
+            answers >= 10 && since.elapsed() > Duration::from_secs(1)
         });
         count
     }

@@ -6,7 +6,7 @@ use crate::instance;
 
 #[test]
 fn a_value_that_will_have_no_effect_or_an_unknown_key_warns() {
-    let (ns, elsewhere) = (governed(), World::shared().namespace());
+    let (ns, elsewhere) = (governed(), Transient(World::shared().namespace()));
     for ns in [&ns, &elsewhere] {
         ns.create("Notebook", "lab", notebook(json!({})));
         ns.create("Viewer", "runs", tensorboard("/logs"));

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use xtask::testbed::free_port;
 
 use crate::harness::kubeflow::{annotated, merged, notebook, pod_of, running};
-use crate::harness::{ISTIO, KUBEVIRT, Namespace, Setup, World, condition};
+use crate::harness::{ISTIO, KUBEVIRT, Namespace, Setup, Transient, World, condition};
 
 const STOPPED: &str = "kubeflow-resource-stopped";
 const STOPPED_BY: &str = "berth.dev/stopped-by";
@@ -32,11 +32,11 @@ const FLAGS: [&str; 5] = [
 ];
 
 /// Returns a namespace of a world in which every kind is stopped when idle.
-fn governed() -> Namespace<'static> {
+fn governed() -> Transient<'static> {
     static WORLD: LazyLock<World> = LazyLock::new(|| {
         World::start(Setup { flags: &FLAGS, crds: &[ISTIO, KUBEVIRT[0], KUBEVIRT[1], KUBEVIRT[2]], ..Setup::default() })
     });
-    probed_namespace(&WORLD)
+    Transient(probed_namespace(&WORLD))
 }
 
 fn probed_namespace(world: &World) -> Namespace<'_> {

@@ -67,20 +67,21 @@ fn a_backlog_of_slow_passes_does_not_hold_up_another_namespace() {
 fn reviews_past_a_namespaces_share_are_told_to_try_again_and_another_namespace_is_checked_in_full() {
     let world = spare::turn(&["--routing=none", "--preflight-timeout=8s"]);
     let (crowded, other) = (world.namespace(), world.namespace());
-    let _tarpit = Tarpit::new(&crowded, "pods");
+    let tarpit = Tarpit::new(&crowded, "pods");
     let lab = crowded.object("Notebook", "lab", notebook(json!({})));
     let path = crowded.path("Notebook", "") + "?dryRun=All";
+    let try_one = || world.api.request("POST", &path, "application/json", Some(&lab)).unwrap();
     let answers: Vec<_> = scope(|scope| {
-        let try_one = || world.api.request("POST", &path, "application/json", Some(&lab)).unwrap();
         let calls: Vec<_> = (0..60).map(|_| scope.spawn(try_one)).collect();
         eventually("a review to be put off", || world.metric("berth_admission_put_off_total") > 0.0);
         let answer = world.api.try_create(&other.object("Notebook", "lab", notebook(json!({})))).unwrap();
         assert!(answer.code == 201 && answer.warnings.iter().all(|it| !it.contains("full check")), "{answer:?}");
+        drop(tarpit);
         calls.into_iter().map(|call| call.join().unwrap()).collect()
     });
     let refusal = answers.iter().find(|answer| answer.code == 429).unwrap();
     let text = format!("too many or too large objects of namespace {:?} to check at once; try again", crowded.name);
     assert_has(refusal.body["message"].as_str().unwrap(), &text);
     assert_eq!(refusal.body["details"]["retryAfterSeconds"], 1);
-    assert!(answers.iter().any(|answer| answer.code == 201));
+    eventually("another try to be admitted", || try_one().code == 201);
 }
