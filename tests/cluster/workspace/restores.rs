@@ -138,7 +138,8 @@ fn a_parent_that_is_deleted_with_cascade_orphan_and_applied_again_keeps_its_chil
         let applied = ns.apply(&stripped(ns, parent).to_string());
         assert!(applied.succeeded && !applied.stderr.contains("no owner"), "{applied:?}");
     }
-    fleet.moved_to(ns.world.namespace_named(&ns.name)).assert_recovered();
+    let mut restored = fleet.moved_to(ns.world.namespace_named(&ns.name));
+    restored.assert_recovered();
     let children = ORDER.iter().filter(|kind| !KINDS.contains(kind)).flat_map(|kind| backup.all(kind));
     assert_kept(ns, children, &backup);
     assert_templates_stand(ns, &backup, &BOUND_TO_THE_UID);
