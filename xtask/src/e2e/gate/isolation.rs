@@ -12,9 +12,10 @@ use crate::image;
 use crate::testbed::{SYSTEM_NAMESPACE, wait_for};
 
 const REFUSED: &str = "You do not have access";
-/// Answers each request with that request's own head.
-const ECHO: &str = r#"printf 'HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\n\r\n'
-while read -r line && [ ${#line} -gt 1 ]; do echo "$line"; done"#;
+/// Answers each request with that request's own head. It reads first, since Traefik fails on an answer that comes before
+/// it has sent the request.
+const ECHO: &str = r#"head=$(while read -r line && [ ${#line} -gt 1 ]; do echo "$line"; done)
+printf 'HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\n\r\n%s\n' "$head""#;
 
 pub fn strangers_are_refused(Visit { site, ada }: &Visit) -> Result<()> {
     let bo = Browser::start()?;
