@@ -1,4 +1,5 @@
-//! The answer to a gateway that asks whether a request may pass.
+//! The answer to a gateway that asks whether a request may pass. The rare branches are boxed, so that the usual
+//! request has a small future to copy.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -39,7 +40,7 @@ impl Gate {
         let path = visit.check_origin(&origin).and_then(|()| Path::new(visit.path()));
         let path = path.inspect_err(|refusal| log_denial(session.as_ref().map(|it| &it.user), &visit, refusal))?;
         if let Some(ticket) = visit.parameter(TICKET) {
-            return self.redeem(&ticket, &origin, &visit, session.is_some()).await;
+            return Box::pin(self.redeem(&ticket, &origin, &visit, session.is_some())).await;
         }
         let caller = Caller { bearer: self.bearer(visit.headers, session.as_ref()).await?, session };
         let Some(user) = caller.session.as_ref().map(|session| &session.user).or(caller.bearer.as_deref()) else {
@@ -49,7 +50,7 @@ impl Gate {
         let workspace = self.authorise(user, &namespace, &path).await;
         let workspace = workspace.inspect_err(|refusal| log_denial(Some(user), &visit, refusal))?;
         if let Some(order) = visit.parameter(orders::PARAMETER).filter(|_| visit.is(&Method::POST)) {
-            return self.obey(user, &origin, &order).await;
+            return Box::pin(self.obey(user, &origin, &order)).await;
         }
         if let Some(page) = self.hold_back(user, &workspace, &origin, &visit, caller.session.as_ref()).await? {
             return Ok(page);
@@ -83,7 +84,7 @@ impl Gate {
                 return Err(denied());
             }
         }
-        if let Some(innermost) = reached.into_iter().max_by_key(|workspace| workspace.root.len()) {
+        if let Some(innermost) = reached.into_iter().max_by_key(|workspace| workspace.root.text.len()) {
             return Ok(innermost);
         }
         for resource in self.directory.resources() {
@@ -134,7 +135,7 @@ impl Gate {
             && arrival.first_asked.get_or_init(Instant::now).elapsed() < LONGEST_ARRIVAL
         {
             let cookie = cookies::sending(session::COOKIE, &self.vault.seal(origin, session, Duration::from_secs(10))?);
-            let answer = self.gateway.get(&workspace.identity.namespace, &workspace.entrance, cookie).await;
+            let answer = Box::pin(self.gateway.get(&workspace.identity.namespace, &workspace.entrance, cookie)).await;
             // A gateway that the gate cannot reach may still serve the user.
             if answer.is_ok_and(|answer| matches!(answer.status().as_u16(), 424 | 502..=504)) {
                 return Ok(false);

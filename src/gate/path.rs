@@ -5,11 +5,35 @@ use percent_encoding::percent_decode_str;
 
 use super::refusal::Refusal;
 
+/// The path under which all of a workspace's routes lie.
+pub struct Root {
+    pub text: String,
+    /// It is kept, since each request is compared with every root of its namespace.
+    folded: Vec<u8>,
+}
+
+impl Root {
+    pub fn new(text: String) -> Self {
+        Self { folded: fold(text.split('/').map(str::as_bytes)), text }
+    }
+}
+
+/// Joins the segments that are not empty, in lower case, with a slash after each.
+fn fold<'a>(segments: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
+    let mut folded = Vec::new();
+    for segment in segments.filter(|segment| !segment.is_empty()) {
+        folded.extend_from_slice(segment);
+        folded.push(b'/');
+    }
+    folded.make_ascii_lowercase();
+    folded
+}
+
 /// A path that has no dot segment, however it is read.
 pub struct Path<'a> {
     sent: &'a str,
-    /// The segments as the most lenient gateway would read them: decoded, in lower case, and none empty.
-    segments: Vec<Vec<u8>>,
+    /// The path as the most lenient gateway would read it: decoded, and then folded.
+    folded: Vec<u8>,
 }
 
 impl<'a> Path<'a> {
@@ -17,31 +41,28 @@ impl<'a> Path<'a> {
         if !sent.starts_with('/') || !sent.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'#') {
             return Err(Refusal::Malformed("The path has a character that must be escaped."));
         }
-        let decoded: Vec<u8> = percent_decode_str(sent).map(|byte| byte.to_ascii_lowercase()).collect();
+        let decoded: Vec<u8> = percent_decode_str(sent).collect();
         let segments = decoded.split(|byte| matches!(byte, b'/' | b'\\'));
         let without_parameters = segments.filter_map(|segment| segment.split(|byte| *byte == b';').next());
-        let segments: Vec<_> = without_parameters.filter(|segment| !segment.is_empty()).map(<[u8]>::to_vec).collect();
-        if segments.iter().any(|segment| segment == b"." || segment == b"..") {
+        if without_parameters.clone().any(|segment| segment == b"." || segment == b"..") {
             return Err(Refusal::Malformed("The path has a segment that is only one or two dots."));
         }
-        Ok(Self { sent, segments })
+        Ok(Self { sent, folded: fold(without_parameters) })
     }
 
     /// Whether some gateway could send it to the workspace whose routes lie under `root`.
-    fn may_lead_to(&self, root: &str) -> bool {
-        let mut own = self.segments.iter();
-        let mut wanted = root.split('/').filter(|segment| !segment.is_empty());
-        wanted.all(|wanted| own.next().is_some_and(|own| own.eq_ignore_ascii_case(wanted.as_bytes())))
+    fn may_lead_to(&self, root: &Root) -> bool {
+        self.folded.starts_with(&root.folded)
     }
 
     /// Whether it starts with `root` letter for letter, so that no gateway can send it past that workspace.
-    fn names(&self, root: &str) -> bool {
-        self.sent.starts_with(root) || Some(self.sent) == root.strip_suffix('/')
+    fn names(&self, root: &Root) -> bool {
+        self.sent.starts_with(&root.text) || Some(self.sent) == root.text.strip_suffix('/')
     }
 
     /// Returns the workspaces that the path could lead to, which are several only where one root lies inside another.
     /// Returns none unless the path names each of them letter for letter.
-    pub fn among<T>(&self, all: impl IntoIterator<Item = T>, root: impl Fn(&T) -> &str) -> Vec<T> {
+    pub fn among<T>(&self, all: impl IntoIterator<Item = T>, root: impl Fn(&T) -> &Root) -> Vec<T> {
         let reached: Vec<_> = all.into_iter().filter(|candidate| self.may_lead_to(root(candidate))).collect();
         if reached.iter().all(|candidate| self.names(root(candidate))) { reached } else { Vec::new() }
     }
@@ -58,7 +79,9 @@ mod tests {
 
     /// Returns the roots that a request for this path is authorised against. With none, it is refused.
     fn authorised(path: &str) -> Vec<&'static str> {
-        Path::new(path).map(|path| path.among(ROOTS, |root| root)).unwrap_or_default()
+        let roots = ROOTS.map(|text| (text, Root::new(text.to_owned())));
+        let reached = Path::new(path).map(|path| path.among(roots, |(_, root)| root)).unwrap_or_default();
+        reached.into_iter().map(|(text, _)| text).collect()
     }
 
     #[test]

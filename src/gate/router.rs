@@ -31,7 +31,7 @@ async fn serve(State(gate): State<Arc<Gate>>, request: Request) -> Response {
     };
     let answer = match dialect {
         Some(dialect) => gate.check(dialect, &request).await,
-        None => login_host(&gate, &request).await,
+        None => Box::pin(login_host(&gate, &request)).await,
     };
     let response =
         answer.unwrap_or_else(|refusal| pages::refused(&gate.domain, &refusal, is_navigation(&request.headers)));

@@ -122,7 +122,9 @@ impl Access {
 
     async fn review(&self, resource: &Resource, spec: serde_json::Value) -> Result<ReviewStatus, Refusal> {
         let review = Object::new(json!({"metadata": {}, "spec": spec}));
-        let answer = required(&format!("create a {}", resource.kind), self.client.create(resource, &review)).await?;
+        // The call is boxed, or every check would copy its large future even when the answer is remembered.
+        let call = Box::pin(self.client.create(resource, &review));
+        let answer = required(&format!("create a {}", resource.kind), call).await?;
         Ok(decode(answer.status()))
     }
 }

@@ -16,6 +16,7 @@ use crate::framework::finding::shorten;
 use crate::framework::info::{KindInfo, StopSwitch};
 use crate::framework::kind::Outline;
 use crate::gate::Report;
+use crate::gate::path::Root;
 use crate::k8s::condition::{Condition, Conditions, READY};
 use crate::k8s::meta::{Identity, Key, time};
 use crate::k8s::object::Object;
@@ -50,8 +51,7 @@ pub struct Arrival {
 pub struct Workspace {
     pub kind: &'static KindInfo,
     pub identity: Identity,
-    /// The path under which all its routes lie.
-    pub root: String,
+    pub root: Root,
     /// The path that its user opens.
     pub entrance: String,
     pub state: State,
@@ -93,7 +93,7 @@ impl Workspace {
             kind: kind.info(),
             identity: metadata.bare(),
             entrance: url.find(&root).map_or(root.as_str(), |start| &url[start..]).to_owned(),
-            root,
+            root: Root::new(root),
             state,
             arrival: Arc::default(),
             next_stop: summary.next_stop.and_then(|stop| Some((time(&stop.time)?, stop.is_for_idleness()))),
