@@ -34,11 +34,8 @@ pub fn quota(ns: &Namespace, hard: Value) {
 }
 
 fn dry_runs(ns: &Namespace) -> Vec<String> {
-    let entries = ns.world.cluster.audit(BERTH).unwrap().into_iter();
-    entries
-        .filter(|entry| entry.dry_run && entry.verb == "create" && entry.namespace == ns.name)
-        .map(|entry| entry.resource)
-        .collect()
+    let entries = ns.world.cluster.audit_where(BERTH, |entry| entry.dry_run && entry.namespace == ns.name).unwrap();
+    entries.into_iter().filter(|entry| entry.verb == "create").map(|entry| entry.resource).collect()
 }
 
 #[test]

@@ -164,13 +164,7 @@ impl Namespace<'_> {
 
     /// berth's writes here, from the audit log.
     pub fn writes(&self) -> Vec<AuditEntry> {
-        self.world
-            .cluster
-            .audit(BERTH)
-            .unwrap()
-            .into_iter()
-            .filter(|entry| entry.is_write() && entry.namespace == self.name)
-            .collect()
+        self.world.cluster.audit_where(BERTH, |entry| entry.namespace == self.name && entry.is_write()).unwrap()
     }
 
     /// Waits until berth has written nothing here for a second, and returns how many writes it made before. The API

@@ -163,8 +163,8 @@ impl Stage {
 
     /// The contestant's requests from `since` on, refused ones too.
     pub fn activity(&self, since: SystemTime) -> Result<Activity> {
-        let mut writes = self.cluster.audit(if self.berth.is_some() { BERTH } else { RIVAL })?;
-        writes.retain(|entry| entry.time >= since && entry.resource != "leases");
+        let user = if self.berth.is_some() { BERTH } else { RIVAL };
+        let mut writes = self.cluster.audit_where(user, |entry| entry.time >= since && entry.resource != "leases")?;
         let dry_runs = writes.iter().filter(|entry| entry.dry_run).count();
         writes.retain(AuditEntry::is_write);
         Ok(Activity { writes, dry_runs })

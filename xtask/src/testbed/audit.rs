@@ -1,11 +1,14 @@
 //! The API server's audit log, which says exactly what each user asked of it.
 
-use std::fs;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
+
+use super::Tail;
 
 const WRITES: [&str; 5] = ["create", "update", "patch", "delete", "deletecollection"];
 
@@ -65,15 +68,26 @@ pub(super) fn policy(reads: bool) -> Value {
     json!({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"], "rules": rules})
 }
 
-pub(super) fn read(log: &Path, user: &str) -> Result<Vec<AuditEntry>> {
-    let log = fs::read(log).with_context(|| format!("reading {}", log.display()))?;
-    let mention = format!(r#""username":"{user}""#);
-    String::from_utf8_lossy(&log)
-        .lines()
-        .filter(|line| line.contains(&mention))
-        // The last line may be half written.
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .filter(|event| event["user"]["username"] == user)
-        .map(|event| AuditEntry::from_event(&event).with_context(|| format!("reading the audit event {event}")))
-        .collect()
+/// The entries that have been read so far, by user. Tests poll the log, so each line is parsed only once.
+#[derive(Debug, Default)]
+pub(super) struct Readings(HashMap<String, (Tail, Vec<AuditEntry>)>);
+
+impl Readings {
+    /// Catches up with `log`, and returns all that `user` has asked.
+    pub fn of(&mut self, log: &Path, user: &str) -> Result<&[AuditEntry]> {
+        let (tail, entries) = match self.0.entry(user.to_owned()) {
+            Entry::Occupied(reading) => reading.into_mut(),
+            Entry::Vacant(place) => place.insert((Tail::from_start(log)?, Vec::new())),
+        };
+        let mention = format!(r#""username":"{user}""#);
+        for line in tail.new_lines()?.iter().filter(|line| line.contains(&mention)) {
+            // An API server that was killed may have left half a line.
+            let Ok(event) = serde_json::from_str::<Value>(line) else { continue };
+            if event["user"]["username"] == user {
+                entries
+                    .push(AuditEntry::from_event(&event).with_context(|| format!("reading the audit event {line}"))?);
+            }
+        }
+        Ok(entries)
+    }
 }

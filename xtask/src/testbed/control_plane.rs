@@ -69,6 +69,7 @@ pub struct ControlPlane {
     options: Options,
     credentials: Credentials,
     kubectl: PathBuf,
+    audit: Mutex<audit::Readings>,
     dir: Scratch,
 }
 
@@ -94,6 +95,7 @@ impl ControlPlane {
             options,
             credentials,
             kubectl,
+            audit: Mutex::default(),
             dir,
         };
         for user in cluster.credentials.users() {
@@ -177,7 +179,14 @@ impl ControlPlane {
 
     /// What `user` has asked of the API server so far, in the order of the answers.
     pub fn audit(&self, user: &str) -> Result<Vec<AuditEntry>> {
-        audit::read(&self.dir().join("audit.log"), user)
+        self.audit_where(user, |_| true)
+    }
+
+    /// The part of [`ControlPlane::audit`] for which `is_wanted` holds.
+    pub fn audit_where(&self, user: &str, is_wanted: impl Fn(&AuditEntry) -> bool) -> Result<Vec<AuditEntry>> {
+        let mut readings = lock(&self.audit);
+        let entries = readings.of(&self.dir().join("audit.log"), user)?;
+        Ok(entries.iter().filter(|entry| is_wanted(entry)).cloned().collect())
     }
 
     /// Shuts down and leaves all stored objects in the new folder `to`, for [`Options::etcd_data`].
@@ -348,6 +357,6 @@ fn is_served(api: &Api, name: &str) -> Result<()> {
     Ok(())
 }
 
-fn lock(slot: &Mutex<Option<Process>>) -> MutexGuard<'_, Option<Process>> {
+fn lock<T>(slot: &Mutex<T>) -> MutexGuard<'_, T> {
     slot.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -15,11 +15,17 @@ pub struct Tail {
 }
 
 impl Tail {
+    /// Starts at the first line of `log`.
+    pub fn from_start(log: &Path) -> Result<Self> {
+        let file = File::open(log).with_context(|| format!("opening {}", log.display()))?;
+        Ok(Self { file, unfinished: Vec::new() })
+    }
+
     /// Starts at the present end of `log`, which may be in the middle of a line.
     pub fn from_end(log: &Path) -> Result<Self> {
-        let mut file = File::open(log).with_context(|| format!("opening {}", log.display()))?;
-        file.seek(SeekFrom::End(0))?;
-        Ok(Self { file, unfinished: Vec::new() })
+        let mut tail = Self::from_start(log)?;
+        tail.file.seek(SeekFrom::End(0))?;
+        Ok(tail)
     }
 
     /// Returns the lines that have been finished since the last call.
