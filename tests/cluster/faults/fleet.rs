@@ -6,9 +6,8 @@ use anyhow::ensure;
 use serde_json::{Value, json};
 
 use super::neighbours::Neighbours;
-use crate::harness::{Namespace, Transient, World, condition, eventually};
+use crate::harness::{Namespace, PARENTS, Transient, World, condition, eventually};
 
-pub const KINDS: [&str; 5] = ["PVCViewer", "Notebook", "Viewer", "Submarine", "Instance"];
 const CHILDREN: [&str; 11] = [
     "Deployment",
     "StatefulSet",
@@ -137,7 +136,7 @@ impl<'a> Fleet<'a> {
             edited: BTreeSet::new(),
             neighbours,
         };
-        KINDS.into_iter().for_each(|kind| fleet.write(&Self::slot(kind, 0)));
+        PARENTS.into_iter().for_each(|kind| fleet.write(&Self::slot(kind, 0)));
         fleet.converge();
         fleet
     }
@@ -176,7 +175,7 @@ impl<'a> Fleet<'a> {
     /// witnesses. A namespace has room for one Submarine.
     pub fn churn(&mut self, count: usize) {
         for _ in 0..count {
-            let kind = KINDS[self.random.usize(..KINDS.len())];
+            let kind = PARENTS[self.random.usize(..PARENTS.len())];
             let number = match kind {
                 "Submarine" => 0,
                 "Notebook" | "Viewer" => self.random.u8(1..4),
@@ -266,7 +265,7 @@ impl<'a> Fleet<'a> {
     pub fn assert_recovered(&mut self) {
         self.converge();
         self.neighbours.iter().for_each(|neighbours| neighbours.assert_peace(&self.ns));
-        self.ns.assert_all_at_rest(&KINDS);
+        self.ns.assert_all_at_rest(&PARENTS);
         assert!(!self.ns.world.berth().log().contains("panicked"));
     }
 }

@@ -18,11 +18,11 @@ use serde_json::{Value, json};
 use xtask::testbed::{BERTH, Berth, BerthOptions, Controllers, SPARE_USERS, SYSTEM_NAMESPACE, Signal, run};
 use xtask::workspace;
 
-use self::fleet::{Fleet, KINDS};
+use self::fleet::Fleet;
 use self::proxy::{Proxy, Weather};
 use self::withdrawal::{EVERY_VERB, Withdrawal};
 use crate::harness::replicas::log_entries;
-use crate::harness::{BINARY, ISTIO, KUBEVIRT, Setup, World, condition, eventually};
+use crate::harness::{BINARY, ISTIO, KUBEVIRT, PARENTS, Setup, World, condition, eventually};
 
 const FLAGS: &[&str] = &["--lease-duration=4s"];
 
@@ -296,7 +296,7 @@ fn a_namespace_can_be_deleted_and_an_object_made_again_under_its_name() {
     let (mut fleet, mut doomed) = (Fleet::among_neighbours(world, seed() + 7), Fleet::new(world, seed() + 8));
     doomed.churn(5);
     world.api.delete("v1", "Namespace", "", &doomed.ns.name).unwrap();
-    for slot in KINDS.map(|kind| Fleet::slot(kind, 0)) {
+    for slot in PARENTS.map(|kind| Fleet::slot(kind, 0)) {
         fleet.delete(&slot);
         fleet.write(&slot);
     }

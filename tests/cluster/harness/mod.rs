@@ -27,6 +27,8 @@ use xtask::testbed::{
 use xtask::workspace;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_berth");
+/// The kinds that berth reconciles.
+pub const PARENTS: [&str; 5] = ["PVCViewer", "Notebook", "Viewer", "Submarine", "Instance"];
 /// Long enough for a busy machine. Nothing that passes waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 

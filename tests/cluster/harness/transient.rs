@@ -3,7 +3,7 @@
 
 use std::ops::Deref;
 
-use super::Namespace;
+use super::{Namespace, PARENTS};
 
 pub struct Transient<'a>(pub Namespace<'a>);
 
@@ -17,7 +17,7 @@ impl<'a> Deref for Transient<'a> {
 
 impl Drop for Transient<'_> {
     fn drop(&mut self) {
-        for kind in ["Notebook", "PVCViewer", "Viewer", "Submarine", "Instance"] {
+        for kind in PARENTS {
             // This fails where a test ends with its API server stopped.
             let _ = self.delete_all(kind);
         }

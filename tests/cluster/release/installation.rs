@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use xtask::testbed::{ADMIN, Api, BERTH, Berth, ControlPlane, Options, install};
 
-use super::recording::{PARENTS, api_version};
-use crate::harness::{GATEWAY_API, ISTIO, KUBEVIRT, eventually, third_party};
+use super::recording::api_version;
+use crate::harness::{GATEWAY_API, ISTIO, KUBEVIRT, PARENTS, eventually, third_party};
 
 pub struct Installation {
     /// The name of its folder, in `scenario/` and in each recording.

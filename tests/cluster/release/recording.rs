@@ -7,8 +7,6 @@ use serde_json::Value;
 use xtask::testbed::Api;
 use xtask::{workspace, yaml};
 
-pub const PARENTS: [&str; 5] = ["Notebook", "PVCViewer", "Viewer", "Submarine", "Instance"];
-
 /// Each kind that is recorded, with its `apiVersion` and its folder in etcd.
 pub const KINDS: [(&str, &str, &str); 24] = [
     ("Workspace", "crownlabs.polito.it/v1alpha1", "crownlabs.polito.it/workspaces"),

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use xtask::testbed::Berth;
 
 use super::installation::{Cluster, Installation, UNDER_ISTIO, restart};
-use super::recording::{self, PARENTS, api_version, text};
+use super::recording::{self, api_version, text};
 use super::restore::restore;
-use crate::harness::BINARY;
+use crate::harness::{BINARY, PARENTS};
 
 /// The objects of one namespace, by kind and name.
 pub type Objects = BTreeMap<(String, String), Value>;

@@ -12,7 +12,6 @@ use xtask::workspace;
 
 use crate::harness::{BINARY, ISTIO, KUBEVIRT, Namespace, Setup, World};
 
-pub const KINDS: [&str; 5] = ["Notebook", "PVCViewer", "Viewer", "Submarine", "Instance"];
 const USERDATA: &str = r#"#cloud-config
 network: {version: 2, id0: {dhcp4: true}}
 mounts: []

@@ -6,10 +6,10 @@ mod plan;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use legacy::{KINDS, decoded, disturbed, vitals};
+use legacy::{decoded, disturbed, vitals};
 use serde_json::{Value, json};
 
-use crate::harness::{Namespace, World, condition, eventually};
+use crate::harness::{Namespace, PARENTS, World, condition, eventually};
 
 const SERVE_SECRET: &str = "Secret submarine-serve-secret";
 const NOTHING: [&str; 0] = [];
@@ -80,14 +80,14 @@ fn nothing_restarts_under_upstreams_crds_or_ours_or_with_other_settings_until_a_
     await_adoption(&ns);
     assert_eq!(disturbed(&ns, &before), [SERVE_SECRET]);
     before.remove(SERVE_SECRET);
-    KINDS.iter().for_each(|kind| ns.assert_at_rest(kind));
+    PARENTS.iter().for_each(|kind| ns.assert_at_rest(kind));
     assert_eq!(ns.exists("Submarine", "platform")["status"]["observedGeneration"], Value::Null);
 
     world.cluster.apply(&legacy::our_crds()).unwrap();
-    for (kind, name) in KINDS.into_iter().zip(["lab", "files", "board", "platform", "course"]) {
+    for (kind, name) in PARENTS.into_iter().zip(["files", "lab", "board", "platform", "course"]) {
         ns.wait(kind, name, |object| object["status"]["observedGeneration"] == object["metadata"]["generation"]);
     }
-    KINDS.iter().for_each(|kind| ns.assert_at_rest(kind));
+    PARENTS.iter().for_each(|kind| ns.assert_at_rest(kind));
     assert_eq!(disturbed(&ns, &before), NOTHING);
     assert!(is_pending(&ns.exists("Viewer", "board")) && is_pending(&ns.exists("Submarine", "platform")));
 

@@ -83,5 +83,6 @@ fn reviews_past_a_namespaces_share_are_told_to_try_again_and_another_namespace_i
     let text = format!("too many or too large objects of namespace {:?} to check at once; try again", crowded.name);
     assert_has(refusal.body["message"].as_str().unwrap(), &text);
     assert_eq!(refusal.body["details"]["retryAfterSeconds"], 1);
+    assert!(answers.iter().any(|answer| answer.code == 201), "none within the namespace's share was admitted");
     eventually("another try to be admitted", || try_one().code == 201);
 }

@@ -5,10 +5,9 @@ use serde_json::{Value, json};
 use super::{STOPPED, pvcviewer};
 use crate::faults::{self, defaulting::Defaulting};
 use crate::harness::kubeflow::*;
-use crate::harness::{Namespace, eventually};
+use crate::harness::{Namespace, PARENTS, eventually};
 use crate::{instance, submarine};
 
-const KINDS: [&str; 5] = ["Notebook", "PVCViewer", "Viewer", "Submarine", "Instance"];
 /// An Instance's template is written once, so berth does not repair it.
 const UNREPAIRED: &str = "course-web";
 
@@ -61,10 +60,10 @@ fn assert_no_template_is_written(ns: &Namespace, defaulting: &Defaulting, worklo
         eventually("berth to be shown the default", || defaulting.has_shown(&ns.name, name));
     }
     ns.settle();
-    KINDS.iter().for_each(|kind| ns.await_passes(kind));
+    PARENTS.iter().for_each(|kind| ns.await_passes(kind));
     assert_eq!(defaulting.template_writes(&ns.name), [""; 0], "templates were written after watch events");
     ns.world.berth().restart().unwrap();
-    ns.assert_all_at_rest(&KINDS);
+    ns.assert_all_at_rest(&PARENTS);
     assert_eq!(defaulting.template_writes(&ns.name), [""; 0], "templates were written after a restart");
 }
 
@@ -74,7 +73,7 @@ fn assert_an_edit_is_still_repaired(ns: &Namespace, workloads: &[Workload]) {
         ns.patch(kind, name, json!({"spec": {"template": {"spec": {"hostname": "tampered"}}}}));
         ns.wait(kind, name, |workload| pod_spec(workload)["hostname"].is_null());
     }
-    ns.assert_all_at_rest(&KINDS);
+    ns.assert_all_at_rest(&PARENTS);
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::backup::{Backup, ORDER, stripped};
-use crate::faults::fleet::{Fleet, KINDS};
+use crate::faults::fleet::Fleet;
 use crate::harness::kubeflow::*;
-use crate::harness::{Namespace, World, condition, eventually};
+use crate::harness::{Namespace, PARENTS, World, condition, eventually};
 use crate::{instance, submarine};
 
 const WORKLOADS: [&str; 3] = ["Deployment", "StatefulSet", "VirtualMachine"];
@@ -54,7 +54,7 @@ fn assert_templates_stand(ns: &Namespace, backup: &Backup, but: &[&str]) {
     for workload in BOUND_TO_THE_UID {
         assert_eq!(variable(ns, "Deployment", workload, "SUBMARINE_UID"), uid);
     }
-    for kind in KINDS {
+    for kind in PARENTS {
         assert_eq!(*condition(&ns.list(kind)[0], "UpdatePending"), Value::Null, "{kind}");
     }
 }
@@ -115,7 +115,7 @@ fn parents_that_come_first_wait_for_their_disks_and_credentials() {
     let world = World::shared();
     let (original, backup) = backed_up(world);
     let mut copy = original.moved_to(world.namespace());
-    backup.restore(&copy.ns, &[&["Template"], &KINDS[..]].concat());
+    backup.restore(&copy.ns, &[&["Template"], &PARENTS[..]].concat());
     assert_has(&copy.ns.reason("Submarine", "submarine-0", "Restoring"), "for the restore to bring Secret");
     assert_has(&copy.ns.reason("Instance", "instance-0", "Restoring"), "for the restore to bring");
     copy.ns.settle();
@@ -132,7 +132,7 @@ fn parents_that_come_first_wait_for_their_disks_and_credentials() {
 fn a_parent_that_is_deleted_with_cascade_orphan_and_applied_again_keeps_its_children() {
     let (fleet, backup) = backed_up(World::shared());
     let (ns, url) = (&fleet.ns, instance_url(&fleet.ns));
-    for kind in KINDS {
+    for kind in PARENTS {
         let parent = backup.all(kind).next().unwrap();
         assert!(ns.kubectl(&["delete", kind, name(parent), "--cascade=orphan"], "").succeeded);
         let applied = ns.apply(&stripped(ns, parent).to_string());
@@ -140,7 +140,7 @@ fn a_parent_that_is_deleted_with_cascade_orphan_and_applied_again_keeps_its_chil
     }
     let mut restored = fleet.moved_to(ns.world.namespace_named(&ns.name));
     restored.assert_recovered();
-    let children = ORDER.iter().filter(|kind| !KINDS.contains(kind)).flat_map(|kind| backup.all(kind));
+    let children = ORDER.iter().filter(|kind| !PARENTS.contains(kind)).flat_map(|kind| backup.all(kind));
     assert_kept(ns, children, &backup);
     assert_templates_stand(ns, &backup, &BOUND_TO_THE_UID);
     assert_eq!(instance_url(ns), url);
