@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
+use xtask::testbed::Tail;
 
 use super::{Namespace, eventually};
 
@@ -17,16 +18,21 @@ impl Namespace<'_> {
         let mut awaited: BTreeMap<_, _> = self.list(kind).iter().map(|object| self.nudge(kind, object)).collect();
         assert!(!awaited.is_empty(), "there is no {kind} to pass over");
         eventually(&format!("a pass over each {kind}"), || {
-            let lines = log.new_lines()?;
-            // The first line may have lost its start, but then it is older than the nudges.
-            let passes = lines.iter().filter(|line| line.contains(FINISHED));
-            let passes = passes.filter_map(|line| serde_json::from_str::<Value>(line).ok());
-            for pass in passes.filter(|pass| pass["kind"] == kind && pass["namespace"] == self.name) {
+            for pass in self.new_passes(kind, &mut log)? {
                 awaited.retain(|name, version| pass["object"] != *name || pass["version"].as_u64() < Some(*version));
             }
             ensure!(awaited.is_empty(), "berth has not logged {FINISHED:?} for these versions: {awaited:?}");
             Ok(())
         });
+    }
+
+    /// Returns the entries of `log` for the passes over `kind` that have finished here since it was last read.
+    pub fn new_passes(&self, kind: &str, log: &mut Tail) -> Result<Vec<Value>> {
+        let lines = log.new_lines()?;
+        // The first line may have lost its start, but then it is older than the tail.
+        let passes = lines.iter().filter(|line| line.contains(FINISHED));
+        let passes = passes.filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        Ok(passes.filter(|pass| pass["kind"] == kind && pass["namespace"] == self.name).collect())
     }
 
     /// Returns the object's name and its new resource version.

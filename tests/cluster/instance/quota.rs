@@ -59,6 +59,28 @@ fn without_the_webhook_the_five_oldest_run_and_the_next_takes_a_freed_place() {
 }
 
 #[test]
+fn one_stop_in_a_full_class_does_not_wake_the_others() {
+    let ns = World::shared().namespace();
+    let class = twenty(&ns);
+    limit(&ns, json!({"instances": class.len()}));
+    for instance in &class {
+        eventually("a place", || ns.world.api.create(instance).map(drop));
+    }
+    eventually("every Instance to start", || ns.list("Deployment").len() == class.len());
+    assert_eq!(queued(&ns), 0);
+
+    let mut log = ns.world.berth().tail().unwrap();
+    switch(&ns, "lab10", false);
+    phase(&ns, "lab10", "Off");
+    ns.settle();
+    let passes = ns.new_passes("Instance", &mut log).unwrap();
+    let (own, others): (Vec<_>, Vec<_>) = passes.iter().partition(|pass| pass["object"] == "lab10");
+    assert!(!own.is_empty(), "berth logged no pass of the stopped Instance");
+    // A pass from before the stop may finish late.
+    assert!(others.len() < class.len() / 2, "{others:#?}");
+}
+
+#[test]
 fn a_stopped_instance_without_a_disk_keeps_its_place_until_it_is_deleted() {
     let ns = World::shared().namespace();
     offer(&ns, "course", json!([web()]));
