@@ -1,13 +1,13 @@
 //! What the check answers, in both dialects.
 
-use super::site::token;
+use super::replica::token;
 use super::*;
 
 #[test]
 fn an_allowed_request_reaches_the_pod_without_the_gates_cookie_or_token() {
     let team = Team::new();
     team.bind("edit", "ServiceAccount", "default");
-    let bearer = format!("Bearer {}", token(&team.site.world, &team.ns.name, "default", Some("berth")));
+    let bearer = format!("Bearer {}", token(&team.site.world.cluster, &team.ns.name, "default", Some("berth")));
     for dialect in Dialect::BOTH {
         let (mut ada, url) = (team.member(dialect), team.lab("api/contents?token=x"));
         let passed = |reply: Reply| {
@@ -37,7 +37,7 @@ fn an_allowed_request_reaches_the_pod_without_the_gates_cookie_or_token() {
 fn without_credentials_a_navigation_goes_to_the_login_and_anything_else_gets_401() {
     let team = Team::new();
     team.bind("edit", "ServiceAccount", "default");
-    let for_the_api_server = token(&team.site.world, &team.ns.name, "default", None);
+    let for_the_api_server = token(&team.site.world.cluster, &team.ns.name, "default", None);
     for dialect in Dialect::BOTH {
         let (mut nobody, url) = (Visitor::new(team.site, dialect, ""), team.lab("lab"));
         assert!(nobody.step(&url).location().starts_with(&format!("{HOME}/login?to=")));

@@ -3,7 +3,7 @@
 use xtask::testbed::SYSTEM_NAMESPACE;
 
 use super::gateway::Habit;
-use super::site::token;
+use super::replica::token;
 use super::*;
 use crate::instance;
 
@@ -154,7 +154,7 @@ fn the_gates_account_can_flip_the_switch_and_change_nothing_else() {
     team.add_viewers();
     instance::launch(&team.ns, "course", json!([instance::persistent("web", "Standalone")]));
     let world = &team.site.world;
-    let api = world.api.with_token(&token(world, SYSTEM_NAMESPACE, "berth-gate", None));
+    let api = world.api.with_token(&token(&world.cluster, SYSTEM_NAMESPACE, "berth-gate", None));
     let as_the_gate = |method, path: &str, body: Option<&Value>| {
         api.request(method, path, "application/merge-patch+json", body).unwrap()
     };

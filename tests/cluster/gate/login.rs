@@ -7,7 +7,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use xtask::stand_in::provider::{ACCESS_TOKEN, SECRET, Signature, parameters};
 use xtask::testbed::{ADMIN, SYSTEM_NAMESPACE, free_port};
 
-use super::site::token;
+use super::replica::token;
 use super::*;
 
 const TICKET: &str = "berth-ticket";
@@ -253,6 +253,6 @@ fn while_the_provider_is_down_a_login_says_so_and_sessions_and_tokens_go_on() {
     assert_has(&page.body, "<h1>The login is not available</h1>");
     assert_has(&replica.log(), "Connection refused");
     assert_eq!(ada.fetch(&team.lab("")).status, 200);
-    let bearer = format!("Bearer {}", token(&team.site.world, &team.ns.name, "default", Some("berth")));
+    let bearer = format!("Bearer {}", token(&team.site.world.cluster, &team.ns.name, "default", Some("berth")));
     assert_eq!(newcomer.request("GET", &team.lab(""), &[("authorization", &bearer)]).status, 200);
 }

@@ -4,10 +4,11 @@
 mod answers;
 mod buttons;
 mod chart;
-mod gateway;
+pub mod gateway;
 mod login;
+pub mod replica;
 mod site;
-mod visitor;
+pub mod visitor;
 mod wiring;
 
 use serde_json::{Value, json};

@@ -1,15 +1,14 @@
 //! A cluster with berth, the gate and the two stand-ins.
 
-use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex};
-use std::time::Duration;
+use std::sync::LazyLock;
 
-use serde_json::{Value, json};
-use xtask::stand_in::provider::{CLIENT, Provider, SECRET};
+use serde_json::json;
+use xtask::stand_in::provider::Provider;
 use xtask::stand_in::server::{respond, serve};
-use xtask::testbed::{Process, SYSTEM_NAMESPACE, berth_command, free_port, run};
+use xtask::testbed::free_port;
 
 use super::gateway::Gateway;
+use super::replica::{Launcher, Replica};
 use crate::harness::{BINARY, GATEWAY_API, ISTIO, KUBEVIRT, Setup, World, eventually};
 
 pub const DOMAIN: &str = "nb.example.org";
@@ -20,23 +19,7 @@ pub struct Site {
     pub provider: Provider,
     pub gateway: Gateway,
     pub gate: Replica,
-    /// The gate's own service account.
-    kubeconfig: PathBuf,
-    /// The flags that berth and the gate have alike.
-    shared_flags: Vec<String>,
-}
-
-/// One `berth gate`.
-pub struct Replica {
-    pub url: String,
-    pub ops_url: String,
-    process: Mutex<Process>,
-}
-
-impl Replica {
-    pub fn log(&self) -> String {
-        self.process.lock().unwrap().log()
-    }
+    launcher: Launcher,
 }
 
 impl Site {
@@ -80,49 +63,19 @@ impl Site {
             "--gate-request-period=1s".to_owned(),
         ];
         let flags: Vec<_> = shared_flags.iter().map(String::as_str).chain(operator_flags.iter().copied()).collect();
-        for part in [&["rbac", "--register-webhooks"][..], &["gate"]] {
-            let manifests = run(berth_command(BINARY.as_ref()).arg("manifests").args(part).args(&flags)).unwrap();
-            world.cluster.apply(&manifests).unwrap();
-        }
+        Launcher::install(BINARY.as_ref(), &world.cluster, &flags);
         eventually("the edit role to gain the gate's", || {
             let edit = world.api.get("rbac.authorization.k8s.io/v1", "ClusterRole", "", "edit").unwrap();
             json!(edit).to_string().matches("/connect").count() == kinds.split(',').count()
         });
         world.restart_with(&[&flags[..], &["--gate-test-period=1s"]].concat());
 
-        let kubeconfig = world.cluster.dir().join("gate.kubeconfig");
-        let mut config: Value =
-            serde_json::from_slice(&std::fs::read(world.cluster.kubeconfig("alice")).unwrap()).unwrap();
-        config["users"][0]["user"]["token"] = token(&world, SYSTEM_NAMESPACE, "berth-gate", None).into();
-        std::fs::write(&kubeconfig, config.to_string()).unwrap();
-        // Editors and `echo` end it with a newline.
-        std::fs::write(world.cluster.dir().join("client-secret"), format!("{SECRET}\n")).unwrap();
-        let gate = launch(&world, port, &kubeconfig, &shared_flags, &provider.issuer, &[]);
-        Self { world, provider, gateway, gate, kubeconfig, shared_flags }
+        let launcher = Launcher::new(BINARY.as_ref(), &world.cluster, &provider, shared_flags);
+        Self { world, provider, gateway, gate: launcher.launch(port, &[]), launcher }
     }
 
     /// Starts another replica. A flag given here replaces the usual one.
     pub fn replica(&self, flags: &[&str]) -> Replica {
-        launch(&self.world, free_port().unwrap(), &self.kubeconfig, &self.shared_flags, &self.provider.issuer, flags)
+        self.launcher.launch(free_port().unwrap(), flags)
     }
-}
-
-/// Returns a token of a service account, by default for the API server.
-pub fn token(world: &World, namespace: &str, account: &str, audience: Option<&str>) -> String {
-    let mut kubectl = world.cluster.kubectl();
-    kubectl.args(["create", "token", account, "--duration=2h", "--namespace", namespace]);
-    run(kubectl.args(audience.map(|audience| format!("--audience={audience}")))).unwrap().trim().to_owned()
-}
-
-fn launch(world: &World, port: u16, kubeconfig: &Path, shared: &[String], issuer: &str, flags: &[&str]) -> Replica {
-    let (address, ops) = (format!("127.0.0.1:{port}"), format!("127.0.0.1:{}", free_port().unwrap()));
-    let mut command = berth_command(BINARY.as_ref());
-    command.args(["gate", "--gate-addr", &address, "--ops-addr", &ops, "--system-namespace", SYSTEM_NAMESPACE]);
-    command.args(["--oidc-issuer-url", issuer, "--oidc-client-id", CLIENT, "--oidc-client-secret-file"]);
-    command.arg(world.cluster.dir().join("client-secret")).arg("--kubeconfig").arg(kubeconfig);
-    command.args(shared).arg("--log-level=debug").args(flags);
-    let mut process = Process::spawn(&mut command, &world.cluster.dir().join(format!("gate-{port}.log"))).unwrap();
-    let is_ready = || xtask::http::get(&format!("http://{ops}/readyz")).map(drop);
-    process.wait_until("the gate to be ready", Duration::from_secs(120), is_ready).unwrap();
-    Replica { url: format!("http://{address}"), ops_url: format!("http://{ops}"), process: Mutex::new(process) }
 }

@@ -6,8 +6,9 @@ use std::time::Duration;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::{Value, json};
 use xtask::http::local_agent;
-use xtask::stand_in::provider::Signature;
+use xtask::stand_in::provider::{Provider, Signature};
 
+use super::replica::Replica;
 use super::{DOMAIN, Site, eventually};
 
 const NAVIGATION: [(&str, &str); 2] = [("sec-fetch-mode", "navigate"), ("sec-fetch-dest", "document")];
@@ -24,7 +25,7 @@ impl Dialect {
 
 #[derive(Clone)]
 pub struct Visitor {
-    site: &'static Site,
+    provider: Provider,
     dialect: Dialect,
     /// The replica that it reaches.
     pub gate: String,
@@ -80,9 +81,19 @@ fn split(url: &str) -> (&str, &str) {
 }
 
 impl Visitor {
-    pub fn new(site: &'static Site, dialect: Dialect, email: &str) -> Self {
-        let (gate, claims) = (site.gate.url.clone(), json!({"email": email, "email_verified": true}));
-        Self { site, dialect, gate, claims, signature: Signature::Good, cookies: BTreeMap::new() }
+    pub(super) fn new(site: &Site, dialect: Dialect, email: &str) -> Self {
+        Self::at(&site.gate, &site.provider, dialect, email)
+    }
+
+    pub fn at(gate: &Replica, provider: &Provider, dialect: Dialect, email: &str) -> Self {
+        Self {
+            provider: provider.clone(),
+            dialect,
+            gate: gate.url.clone(),
+            claims: json!({"email": email, "email_verified": true}),
+            signature: Signature::Good,
+            cookies: BTreeMap::new(),
+        }
     }
 
     /// Returns the place of one of the cookies of this URL's host.
@@ -136,8 +147,8 @@ impl Visitor {
     pub fn follow_until(&mut self, url: &str, stop: &str) -> Result<String, Reply> {
         let mut url = url.to_owned();
         for _ in 0..10 {
-            if url.starts_with(&self.site.provider.issuer) {
-                url = self.site.provider.authorise(&url, &self.claims, self.signature).unwrap();
+            if url.starts_with(&self.provider.issuer) {
+                url = self.provider.authorise(&url, &self.claims, self.signature).unwrap();
             } else {
                 let reply = self.step(&url);
                 let Some(next) = reply.header("location") else { return Err(reply) };

@@ -16,7 +16,7 @@ each:
   - kinds: {viewer: false}
   - kinds: {submarine: false}
   - kinds: {instance: false}
-  - settings: {routing: gateway-api, notebook-culling: true, viewer-max: 7}
+  - settings: {routing: none, notebook-culling: true, viewer-max: 7}
   - certManager: {enabled: true}
   - clientCAConfigMap: client-ca
   - ping: {enabled: false}
@@ -26,6 +26,13 @@ each:
   - userRoles: false
   - builtInRoles: false
   - replicas: 3
+  - webhookPort: 10250
+  - opsPort: 8081
+  - hostNetwork: true
+  - bypassSidecar: true
+  - flowSchema: false
+  - serviceAccount: {create: false}
+  - gate: {domain: nb.example.org}
   - podDisruptionBudget: false
   - shutdownDelaySeconds: 7
   - resources: {limits: {memory: 7Gi}}
@@ -58,3 +65,17 @@ each:
   - monitoring: {serviceMonitor: {labels: {a: b}}}
   - monitoring: {alerts: {labels: {a: b}}}
   - monitoring: {dashboard: {labels: {a: b}}}
+---
+given: {crds: {install: false}, gate: {domain: nb.example.org}}
+each:
+  - gate: {kinds: [notebook, pvcviewer]}
+  - gate: {settings: {oidc-issuer-url: "https://login.example.org", oidc-client-id: berth}}
+  - gate: {settings: {oidc-issuer-url: "https://login.example.org", oidc-client-id: berth}, clientSecret: oidc}
+  - gate: {istio: {namespace: edge}}
+  - gate: {istio: {selector: {a: b}}}
+  - gate: {replicas: 3}
+  - gate: {podLabels: {a: b}}
+  - gate: {podAnnotations: {a: b}}
+  - gate: {env: [{name: A, value: b}]}
+  - gate: {volumes: [{name: a, emptyDir: {}}]}
+  - gate: {volumeMounts: [{name: a, mountPath: /a}]}

@@ -48,6 +48,8 @@ structs! {
         container_state: Option<Value>,
         conditions: Vec<Condition>,
         idle_stop_time: String,
+        next_stop_time: String,
+        url: String,
         observed_generation: i64,
     }
     PVCViewerSpec { pvc: String, pod_spec: Option<Value>, rwo_scheduling: bool, networking: Option<Networking> }
@@ -58,10 +60,16 @@ structs! {
         rewrite: String,
         timeout: String,
     }
-    PVCViewerStatus { ready: bool, url: String, conditions: Vec<Condition>, observed_generation: i64 }
+    PVCViewerStatus {
+        ready: bool,
+        url: String,
+        next_stop_time: String,
+        conditions: Vec<Condition>,
+        observed_generation: i64,
+    }
     ViewerSpec { kind: String, tensorboard_spec: TensorboardSpec, pod_template_spec: Option<Value> }
     TensorboardSpec { log_dir: String, tensorflow_image: String }
-    ViewerStatus { conditions: Vec<Condition>, observed_generation: i64 }
+    ViewerStatus { url: String, next_stop_time: String, conditions: Vec<Condition>, observed_generation: i64 }
     SubmarineSpec {
         version: String,
         server: SubmarineServer,
@@ -91,6 +99,7 @@ structs! {
         available_server_replicas: i32,
         available_database_replicas: i32,
         submarine_state: SubmarineState,
+        url: String,
         conditions: Vec<Condition>,
         observed_generation: i64,
     }
@@ -121,6 +130,7 @@ structs! {
         node_selector: BTreeMap<String, String>,
         automation: Option<Value>,
         public_exposure: Option<Value>,
+        next_stop_time: String,
         conditions: Vec<Condition>,
         observed_generation: i64,
     }

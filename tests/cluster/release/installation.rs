@@ -1,11 +1,12 @@
-//! The two ways in which berth is set up for a recording, and for the upgrade from it.
+//! The ways in which berth is set up for a recording, and for the upgrade from it.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use xtask::testbed::{ADMIN, Api, BERTH, Berth, ControlPlane, Options, install};
+use xtask::testbed::{ADMIN, Api, BERTH, Berth, BerthOptions, ControlPlane, Options, install};
 
+use super::gate::Gate;
 use super::recording::api_version;
 use crate::harness::{GATEWAY_API, ISTIO, KUBEVIRT, PARENTS, eventually, third_party};
 
@@ -30,23 +31,49 @@ pub const UNDER_GATEWAY_API: Installation = Installation {
     ],
 };
 
+/// The gate, the lifecycle policy and public exposure are on. Every limit is decades long, so that a stop which the
+/// release announced, and a keep, still lie ahead when the recording is read.
+pub const BEHIND_THE_GATE: Installation = Installation {
+    name: "gate",
+    flags: &[
+        "--routing=gateway-api",
+        "--instance-gateway-api",
+        "--instance-gateway=kubeflow/kubeflow-gateway",
+        "--gate-domain=nb.example.org",
+        "--gate-kinds=notebook,pvcviewer,viewer,instance",
+        "--stop-idle=notebook",
+        "--idle-time=30000d",
+        "--max-keep=36500d",
+        "--stop-warning=31000d",
+        "--instance-public-pool=192.0.2.10-192.0.2.20",
+        "--instance-public-annotations=metallb.universe.tf/allow-shared-ip=pe",
+    ],
+};
+
 /// A control plane with the CRDs and roles of one build of berth.
 pub struct Cluster {
     pub api: Api,
     pub plane: ControlPlane,
+    /// It is set if the installation has the gate on.
+    pub gate: Option<Gate>,
 }
 
 impl Cluster {
-    pub fn start(binary: &Path) -> Self {
+    pub fn start(binary: &Path, installation: &Installation) -> Self {
         let plane = ControlPlane::start(Options::default()).unwrap();
         install(binary, &plane).unwrap();
         let crds: Vec<_> = [ISTIO, GATEWAY_API].into_iter().chain(KUBEVIRT).map(third_party).collect();
         plane.apply(&crds.join("\n---\n")).unwrap();
-        Self { api: plane.api(ADMIN), plane }
+        plane.apply(include_str!("../../crds/middlewares.yaml")).unwrap();
+        let has_gate = installation.name == BEHIND_THE_GATE.name;
+        let gate = has_gate.then(|| Gate::install(binary, &plane, installation.flags));
+        Self { api: plane.api(ADMIN), plane, gate }
     }
 
     pub fn run(&self, binary: &Path, flags: &[&str]) -> Berth {
-        Berth::start(binary, &self.plane, BERTH, flags).unwrap()
+        let env = self.gate.iter().flat_map(Gate::operator_variables).collect();
+        let options = BerthOptions { env, ..BerthOptions::new(&self.plane, BERTH, flags) };
+        Berth::start_with(binary, &self.plane, options).unwrap()
     }
 
     /// Waits until berth has reported on the latest generation of every parent, and has then written nothing but its

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use xtask::testbed::{Api, Controllers, SYSTEM_NAMESPACE, berth_command, run};
 use xtask::yaml;
 
-use super::installation::{Cluster, Installation, UNDER_GATEWAY_API, UNDER_ISTIO, restart};
+use super::installation::{BEHIND_THE_GATE, Cluster, Installation, UNDER_GATEWAY_API, UNDER_ISTIO, restart};
 use super::recording::{self, api_version, text};
-use super::{compact, interface};
-use crate::harness::eventually;
+use super::{compact, interface, sessions};
+use crate::harness::{condition, eventually};
 
 /// What is created under these settings has an update pending once they are gone.
 const EARLIER_FLAGS: [&str; 4] = [
@@ -36,12 +36,14 @@ fn record() {
     write(&folder.join("interface.yaml"), vec![json!(interface::of(&binary))]);
     record_workloads(&binary, &UNDER_ISTIO, &folder);
     record_workloads(&binary, &UNDER_GATEWAY_API, &folder);
+    record_workloads(&binary, &BEHIND_THE_GATE, &folder);
     record_authority(&binary, &folder.join("authority"));
 }
 
 fn record_workloads(binary: &Path, installation: &Installation, folder: &Path) {
-    let cluster = Cluster::start(binary);
+    let cluster = Cluster::start(binary, installation);
     cluster.plane.start_controller_manager(Controllers::HOUSEKEEPING).unwrap();
+    cluster.gate.iter().for_each(|gate| gate.start(binary, &cluster.plane));
     let scenario = recording::folder("scenario").join(installation.name);
     let mut namespaces = BTreeSet::new();
     let mut play = |step: &str| {
@@ -71,6 +73,18 @@ fn record_workloads(binary: &Path, installation: &Installation, folder: &Path) {
         play(step);
         settle();
     }
+    if let Some(gate) = &cluster.gate {
+        // A stop is announced only after the first reading of the Notebook's activity.
+        restart(&mut berth, installation.flags);
+        eventually("an idle stop to be announced", || {
+            let notebook = cluster.api.get(api_version("Notebook"), "Notebook", "physics", "announced").unwrap();
+            condition(&notebook.unwrap(), "IdleStop")["reason"] == "StopSoon"
+        });
+        settle();
+        write(&folder.join("sessions/cookies.yaml"), vec![sessions::log_in_and_out(gate)]);
+        let secret = cluster.api.get("v1", "Secret", SYSTEM_NAMESPACE, "berth-gate").unwrap().unwrap();
+        write(&folder.join("sessions/secret.yaml"), vec![secret]);
+    }
     for namespace in namespaces {
         let file = folder.join(installation.name).join(format!("{namespace}.yaml"));
         write(&file, recording::objects_of(&cluster.api, &namespace));
@@ -78,7 +92,7 @@ fn record_workloads(binary: &Path, installation: &Installation, folder: &Path) {
 }
 
 /// Creates each object, or merges it into the one that exists. Two members are instructions: `owner` names the kind and
-/// the name of its controller, and `deleted` deletes it.
+/// the name of its controller, and `deleted` deletes it. A new object's `status` is written as the kubelet would.
 fn act(api: &Api, namespace: &str, objects: &[Value]) {
     api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}})).unwrap();
     eventually("the default account", || api.get("v1", "ServiceAccount", namespace, "default"));
@@ -108,6 +122,10 @@ fn act(api: &Api, namespace: &str, objects: &[Value]) {
         }
         // berth's cache may not have the object before this one yet.
         eventually(&format!("{kind} {name} to be admitted"), || api.create(&object).map(drop));
+        if written["status"].is_object() {
+            let status = json!({"status": written["status"]});
+            api.merge_patch(api_version(kind), kind, namespace, &format!("{name}/status"), &status).unwrap();
+        }
     }
 }
 
@@ -125,7 +143,7 @@ fn mark_ready(api: &Api) {
 
 /// Records the CA Secret at rest and at both steps of a rotation.
 fn record_authority(binary: &Path, folder: &Path) {
-    let cluster = Cluster::start(binary);
+    let cluster = Cluster::start(binary, &UNDER_ISTIO);
     let save = |file: &str, key: &str| {
         let secret = eventually(key, || {
             let secret = cluster.api.get("v1", "Secret", SYSTEM_NAMESPACE, "berth-ca").unwrap();

@@ -8,7 +8,7 @@ use xtask::testbed::Api;
 use xtask::{workspace, yaml};
 
 /// Each kind that is recorded, with its `apiVersion` and its folder in etcd.
-pub const KINDS: [(&str, &str, &str); 24] = [
+pub const KINDS: [(&str, &str, &str); 26] = [
     ("Workspace", "crownlabs.polito.it/v1alpha1", "crownlabs.polito.it/workspaces"),
     ("Tenant", "crownlabs.polito.it/v1alpha2", "crownlabs.polito.it/tenants"),
     ("SharedVolume", "crownlabs.polito.it/v1alpha2", "crownlabs.polito.it/sharedvolumes"),
@@ -29,6 +29,8 @@ pub const KINDS: [(&str, &str, &str); 24] = [
     ("VirtualService", "networking.istio.io/v1alpha3", "networking.istio.io/virtualservices"),
     ("HTTPRoute", "gateway.networking.k8s.io/v1", "gateway.networking.k8s.io/httproutes"),
     ("Ingress", "networking.k8s.io/v1", "ingress"),
+    ("Middleware", "traefik.io/v1alpha1", "traefik.io/middlewares"),
+    ("NetworkPolicy", "networking.k8s.io/v1", "networkpolicies"),
     ("ServiceAccount", "v1", "serviceaccounts"),
     ("Role", "rbac.authorization.k8s.io/v1", "roles"),
     ("RoleBinding", "rbac.authorization.k8s.io/v1", "rolebindings"),

@@ -73,6 +73,55 @@ const VARIABLES: &[(&str, &str)] = &[
     ("BERTH_INSTANCE_VNC_IMAGE", "vnc:1"),
     ("BERTH_INSTANCE_WEBSOCKIFY_IMAGE", "websockify:1"),
     ("BERTH_INSTANCE_METRICS_ENDPOINT", "metrics:1"),
+    ("BERTH_INSTANCE_PUBLIC_POOL", "192.0.2.1"),
+    ("BERTH_INSTANCE_PUBLIC_ANNOTATIONS", "a=1"),
+    ("BERTH_INSTANCE_PUBLIC_LABELS", "b=2"),
+    ("BERTH_INSTANCE_PUBLIC_ADDRESS_KEY", "example.org/address"),
+    ("BERTH_KUBECONFIG", "/dev/null"),
+    ("BERTH_CONTEXT", "other"),
+    ("BERTH_ROUTE_TIMEOUTS", "false"),
+    ("BERTH_READINESS_PROBE", "false"),
+    ("BERTH_STOP_IDLE", "notebook,viewer"),
+    ("BERTH_IDLE_TIME", "7h"),
+    ("BERTH_ACCELERATOR_IDLE_TIME", "1h"),
+    ("BERTH_MAX_RUN_TIME", "70h"),
+    ("BERTH_MAX_KEEP", "1d"),
+    ("BERTH_STOP_WARNING", "7m"),
+    ("BERTH_PROBE_PERIOD", "7m"),
+    ("BERTH_PROBE_URL", "http://127.0.0.1:1/{name}"),
+    ("BERTH_BUSY_CPU", "700m"),
+    ("BERTH_BUSY_QUERY", "up"),
+    ("BERTH_PROMETHEUS_URL", "http://127.0.0.1:1"),
+    ("BERTH_PROMETHEUS_TOKEN_FILE", "/dev/null"),
+    ("BERTH_GATE_KINDS", "notebook"),
+    ("BERTH_GATE_MIDDLEWARE", "false"),
+    ("BERTH_GATE_URL", "http://127.0.0.1:1"),
+    ("BERTH_GATE_TEST_PERIOD", "7s"),
+    ("BERTH_GATE_NETWORK_POLICY", "false"),
+    ("BERTH_GATE_TRUSTED_NAMESPACES", "a,b"),
+];
+
+/// Both `berth run` and `berth gate` read these.
+const SHARED_GATE_VARIABLES: &[(&str, &str)] = &[
+    ("BERTH_GATE_DOMAIN", "nb.example.org"),
+    ("BERTH_GATE_GATEWAY_URL", "http://127.0.0.1:1"),
+    ("BERTH_GATE_GATEWAY_CA_FILE", "/dev/null"),
+    ("BERTH_GATE_REQUEST_PERIOD", "7m"),
+];
+
+const GATE_VARIABLES: &[(&str, &str)] = &[
+    ("BERTH_GATE_ADDR", "127.0.0.1:0"),
+    ("BERTH_GATE_SESSION_TIME", "7h"),
+    ("BERTH_GATE_KEY_ROTATION", "1d"),
+    ("BERTH_OIDC_ISSUER_URL", "http://127.0.0.1:1"),
+    ("BERTH_OIDC_CLIENT_ID", "client"),
+    ("BERTH_OIDC_CLIENT_SECRET_FILE", "/dev/null"),
+    ("BERTH_OIDC_CA_FILE", "/dev/null"),
+    ("BERTH_OIDC_SCOPES", "email,groups"),
+    ("BERTH_OIDC_USERNAME_CLAIM", "sub"),
+    ("BERTH_OIDC_USERNAME_PREFIX", "user:"),
+    ("BERTH_OIDC_GROUPS_CLAIM", "roles"),
+    ("BERTH_OIDC_GROUPS_PREFIX", "group:"),
 ];
 
 /// Each row has upstream's name, a value, and the setting that the two stand for.
@@ -118,12 +167,17 @@ const UPSTREAM_FLAGS: &[(&str, &str, &str)] = &[
     ("--webbastion-master-key-path", "/dev/null", "--instance-master-key=/dev/null"),
     ("--mirror-storage-class", "mirror", "--instance-mirror-storage-class=mirror"),
     ("--direct-status-url", "true", "--instance-direct-status-url=true"),
+    ("--public-exposure-ip-pool", "192.0.2.1", "--instance-public-pool=192.0.2.1"),
+    ("--public-exposure-common-annotations", "a=1", "--instance-public-annotations=a=1"),
+    ("--public-exposure-common-labels", "b=2", "--instance-public-labels=b=2"),
+    ("--public-exposure-loadbalancer-ips-key", "example.org/ip", "--instance-public-address-key=example.org/ip"),
 ];
 
-/// Starts `berth run`, which logs its settings before it finds that there is no cluster, and asserts that `expected` are
+/// Starts `berth run` or `berth gate`, which logs its settings before it finds that there is no cluster, and asserts that `expected` are
 /// among them.
 #[track_caller]
 fn assert_runs_with<'a>(
+    process: &str,
     variables: impl IntoIterator<Item = (&'a str, &'a str)>,
     flags: impl IntoIterator<Item = String>,
     expected: impl IntoIterator<Item = String>,
@@ -132,7 +186,7 @@ fn assert_runs_with<'a>(
     command
         .env("KUBECONFIG", "/dev/null")
         .envs([("BERTH_WEBHOOK_ADDR", "127.0.0.1:0"), ("BERTH_OPS_ADDR", "127.0.0.1:0")]);
-    let output = command.envs(variables).arg("run").args(flags).output().unwrap();
+    let output = command.envs(variables).arg(process).args(flags).output().unwrap();
     let log = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     let mut entries = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let Some(settings) = entries.find_map(|entry| entry["settings"].as_str().map(str::to_owned)) else {
@@ -145,18 +199,21 @@ fn assert_runs_with<'a>(
 #[test]
 fn every_variable_still_sets_its_flag() {
     let flag = |name: &str| name.trim_start_matches("BERTH_").to_lowercase().replace('_', "-");
-    let expected = VARIABLES.iter().map(|(name, value)| format!("--{}={value}", flag(name)));
-    assert_runs_with(VARIABLES.iter().copied(), [], expected);
+    for (process, own) in [("run", VARIABLES), ("gate", GATE_VARIABLES)] {
+        let variables = [own, SHARED_GATE_VARIABLES].concat();
+        let expected = variables.iter().map(|(name, value)| format!("--{}={value}", flag(name)));
+        assert_runs_with(process, variables.iter().copied(), [], expected);
+    }
 }
 
 #[test]
 fn upstreams_variables_are_still_understood() {
     let variables = UPSTREAM_VARIABLES.iter().map(|(name, value, _)| (*name, *value));
-    assert_runs_with(variables, [], UPSTREAM_VARIABLES.iter().map(|(.., setting)| setting.to_string()));
+    assert_runs_with("run", variables, [], UPSTREAM_VARIABLES.iter().map(|(.., setting)| setting.to_string()));
 }
 
 #[test]
 fn upstreams_flags_are_still_understood() {
     let flags = UPSTREAM_FLAGS.iter().map(|(name, value, _)| format!("{name}={value}"));
-    assert_runs_with([], flags, UPSTREAM_FLAGS.iter().map(|(.., setting)| setting.to_string()));
+    assert_runs_with("run", [], flags, UPSTREAM_FLAGS.iter().map(|(.., setting)| setting.to_string()));
 }

@@ -7,8 +7,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use serde_json::{Value, json};
 use xtask::testbed::Berth;
 
-use super::installation::{Cluster, Installation, UNDER_ISTIO, restart};
-use super::recording::{self, api_version, text};
+use super::installation::{BEHIND_THE_GATE, Cluster, Installation, UNDER_ISTIO};
+use super::recording::{self, text};
 use super::restore::restore;
 use crate::harness::{BINARY, PARENTS};
 
@@ -20,10 +20,8 @@ pub struct Upgrade {
     pub release: PathBuf,
     /// By namespace, what the API server held before the current build started.
     pub before: BTreeMap<String, Objects>,
-    /// By namespace, what it held once that build had come to rest with its readiness probe turned off.
+    /// By namespace, what it held once that build had come to rest.
     pub after: BTreeMap<String, Objects>,
-    /// The same, once it had been restarted with the probe on, which is the default.
-    pub with_probe: BTreeMap<String, Objects>,
     pub berth: Berth,
     pub cluster: Cluster,
 }
@@ -37,8 +35,19 @@ impl Upgrade {
         UPGRADES.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Returns the upgrade from each release that had a gate.
+    pub fn behind_the_gate() -> MutexGuard<'static, Vec<Self>> {
+        static UPGRADES: LazyLock<Mutex<Vec<Upgrade>>> = LazyLock::new(|| {
+            let releases = recording::releases().into_iter().filter(|it| it.join(BEHIND_THE_GATE.name).exists());
+            let upgrades: Vec<_> = releases.map(|release| Upgrade::of(&release, &BEHIND_THE_GATE)).collect();
+            assert!(!upgrades.is_empty(), "no release was recorded with its gate");
+            Mutex::new(upgrades)
+        });
+        UPGRADES.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn of(release: &Path, installation: &Installation) -> Self {
-        let cluster = Cluster::start(BINARY.as_ref());
+        let cluster = Cluster::start(BINARY.as_ref(), installation);
         let mut before = BTreeMap::new();
         for file in recording::entries(&release.join(installation.name)) {
             let namespace = file.file_stem().unwrap().to_str().unwrap();
@@ -56,28 +65,14 @@ impl Upgrade {
             before.insert(namespace.to_owned(), restored);
         }
         restore(&cluster.plane, &recording::read(&release.join("authority/at-rest.yaml")));
-        let at_rest = || {
-            cluster.settle();
-            before.keys().map(|namespace| (namespace.clone(), snapshot(&cluster, namespace))).collect()
-        };
-        let mut berth = cluster.run(BINARY.as_ref(), &[installation.flags, &["--readiness-probe=false"]].concat());
-        let after = at_rest();
-        berth.stop().unwrap();
-        forget_passes(&cluster);
-        restart(&mut berth, installation.flags);
-        let with_probe = at_rest();
-        Self { release: release.to_owned(), before, after, with_probe, berth, cluster }
-    }
-}
-
-/// Leaves berth something to write on every parent, by which `settle` knows that it has made a pass over each.
-fn forget_passes(cluster: &Cluster) {
-    for kind in PARENTS {
-        for parent in cluster.api.list(api_version(kind), kind, "").unwrap() {
-            let (namespace, name) = (text(&parent, "/metadata/namespace"), text(&parent, "/metadata/name"));
-            let patch = json!({"status": {"observedGeneration": 0}});
-            cluster.api.merge_patch(api_version(kind), kind, namespace, &format!("{name}/status"), &patch).unwrap();
+        if let Some(gate) = &cluster.gate {
+            restore(&cluster.plane, &recording::read(&release.join("sessions/secret.yaml")));
+            gate.start(BINARY.as_ref(), &cluster.plane);
         }
+        let berth = cluster.run(BINARY.as_ref(), installation.flags);
+        cluster.settle();
+        let after = before.keys().map(|namespace| (namespace.clone(), snapshot(&cluster, namespace))).collect();
+        Self { release: release.to_owned(), before, after, berth, cluster }
     }
 }
 

@@ -2,16 +2,20 @@
 
 use serde_json::{Value, json};
 
+use super::announced;
 use super::installation::UNDER_GATEWAY_API;
 use super::recording::{self, text};
 use super::upgrade::{Objects, Upgrade, snapshot};
 use crate::harness::condition;
 
-const RECORD: &str = "berth.dev/template";
+pub const RECORD: &str = "berth.dev/template";
 /// A record says something by leaving these out, so they do not count as fields that a later build has added.
 const OPTIONAL_FIELDS: [&str; 5] = ["refresh", "stored", "adopted", "annotations", "own"];
 /// An upgrade must change none of these, in any object.
 const FIXED: [&str; 4] = ["/metadata/uid", "/metadata/ownerReferences", "/spec", "/data"];
+/// What a status has told its user must still hold after an upgrade.
+const PROMISED: [&str; 2] = ["/status/nextStopTime", "/status/publicExposure"];
+
 /// An upgrade must neither set nor clear these conditions.
 const CONDITIONS: [&str; 3] = ["UpdatePending", "SpecDiffers", "VolumesRetained"];
 /// A later build may give a parent more children, but no more workloads, volumes or routes.
@@ -28,6 +32,12 @@ fn facts(object: &Value) -> Value {
     let url = &object["status"]["url"];
     if !url.is_null() || !["Notebook", "Submarine"].contains(&text(object, "/kind")) {
         facts["/status/url"] = url.clone();
+    }
+    for pointer in PROMISED {
+        // An earlier release may not have had the field.
+        if let Some(value) = object.pointer(pointer) {
+            facts[pointer] = value.clone();
+        }
     }
     for kind in CONDITIONS {
         facts[format!("condition {kind}")] = (condition(object, kind)["status"] == "True").into();
@@ -71,33 +81,8 @@ fn changes(before: &Objects, after: &Objects) -> Vec<String> {
     changes
 }
 
-/// Takes back all that the readiness probe may change: it is pending for a Notebook, PVCViewer or Viewer, and a template
-/// that berth wrote gets it at once if its workload is scaled to zero.
-fn without_probe(mut objects: Objects, before: &Objects) -> Objects {
-    const PROBE: &str = "spec.containers[0].readinessProbe";
-    for (key @ (kind, _), object) in &mut objects {
-        let Some(was) = before.get(key) else { continue };
-        let is_workspace = ["Notebook", "PVCViewer", "Viewer"].contains(&kind.as_str());
-        if is_workspace && condition(was, "UpdatePending").is_null() {
-            let is_for_probe = |message: &str| message.contains(PROBE);
-            let conditions = object["status"]["conditions"].as_array_mut().unwrap();
-            conditions.retain(|each| each["type"] != "UpdatePending" || !is_for_probe(text(each, "/message")));
-        }
-        let is_probed = |of: &Value| of.pointer("/spec/template/spec/containers/0/readinessProbe").is_some();
-        if was["spec"]["replicas"] == 0 && !is_probed(was) {
-            object["spec"]["template"]["spec"]["containers"][0].as_object_mut().unwrap().remove("readinessProbe");
-            let record =
-                |of: &Value| serde_json::from_str::<Value>(of["metadata"]["annotations"][RECORD].as_str()?).ok();
-            if let Some((mut now, was)) = record(object).zip(record(was)) {
-                now["rendered"] = was["rendered"].clone();
-                object["metadata"]["annotations"][RECORD] = now.to_string().into();
-            }
-        }
-    }
-    objects
-}
-
-/// Asserts that the upgrade changed nothing in the namespaces whose names start with `prefix`, but for the probe.
+/// Asserts that the upgrade changed nothing in the namespaces whose names start with `prefix`, but for what the
+/// changelog announces.
 #[track_caller]
 fn assert_undisturbed(upgrade: &Upgrade, prefix: &str) {
     let namespaces: Vec<_> = upgrade.before.keys().filter(|namespace| namespace.starts_with(prefix)).collect();
@@ -105,11 +90,8 @@ fn assert_undisturbed(upgrade: &Upgrade, prefix: &str) {
     let mut report = String::new();
     for namespace in namespaces {
         let before = &upgrade.before[namespace];
-        for change in changes(before, &upgrade.after[namespace]) {
+        for change in changes(before, &announced::undone(upgrade.after[namespace].clone(), before)) {
             report += &format!("{namespace}: {change}\n");
-        }
-        for change in changes(before, &without_probe(upgrade.with_probe[namespace].clone(), before)) {
-            report += &format!("{namespace}, with the readiness probe: {change}\n");
         }
     }
     assert!(report.is_empty(), "the upgrade from {} changed this:\n{report}", upgrade.release.display());
@@ -118,18 +100,6 @@ fn assert_undisturbed(upgrade: &Upgrade, prefix: &str) {
 #[test]
 fn an_upgrade_leaves_notebooks_as_they_are() {
     Upgrade::shared().iter().for_each(|upgrade| assert_undisturbed(upgrade, "notebooks"));
-}
-
-#[test]
-fn a_running_notebook_has_the_readiness_probe_pending() {
-    for upgrade in Upgrade::shared().iter() {
-        let pending = |objects: &Objects| {
-            let messages = objects.values().filter_map(|object| condition(object, "UpdatePending")["message"].as_str());
-            messages.filter(|message| message.contains("(spec.containers[0].readinessProbe)")).count()
-        };
-        assert_eq!(pending(&upgrade.after["notebooks"]), 0);
-        assert_ne!(pending(&upgrade.with_probe["notebooks"]), 0);
-    }
 }
 
 #[test]
@@ -157,6 +127,11 @@ fn an_upgrade_under_gateway_api_leaves_routes_and_workloads_as_they_are() {
     for release in recording::releases() {
         assert_undisturbed(&Upgrade::of(&release, &UNDER_GATEWAY_API), "");
     }
+}
+
+#[test]
+fn an_upgrade_behind_the_gate_leaves_routes_policies_and_announced_stops_as_they_are() {
+    Upgrade::behind_the_gate().iter().for_each(|upgrade| assert_undisturbed(upgrade, ""));
 }
 
 #[test]

@@ -1,0 +1,41 @@
+//! What an upgrade does change, as `CHANGELOG.md` announces it. Each function here takes one such change back, so that
+//! any other still shows.
+
+use serde_json::Value;
+
+use super::recording::text;
+use super::upgrade::Objects;
+use super::workloads::RECORD;
+use crate::harness::condition;
+
+/// Returns the objects after an upgrade as they would be without the announced changes.
+pub fn undone(mut objects: Objects, before: &Objects) -> Objects {
+    for (key, object) in &mut objects {
+        let Some(was) = before.get(key) else { continue };
+        undo_new_condition(object, was, "UpdatePending");
+        undo_new_template(object, was);
+    }
+    objects
+}
+
+fn undo_new_condition(object: &mut Value, was: &Value, kind: &str) {
+    if let Some(Value::Array(conditions)) = object.pointer_mut("/status/conditions")
+        && condition(was, kind).is_null()
+    {
+        conditions.retain(|each| each["type"] != kind);
+    }
+}
+
+/// A workload that berth rendered, and that runs no pod, gets the new defaults at once.
+fn undo_new_template(workload: &mut Value, was: &Value) {
+    let record = |of: &Value| serde_json::from_str::<Value>(text(&of["metadata"]["annotations"][RECORD], "")).ok();
+    let (Some(mut now), Some(earlier)) = (record(workload), record(was)) else { return };
+    if was["spec"]["replicas"] != 0 || earlier["stored"].is_string() {
+        return;
+    }
+    workload["spec"]["template"] = was["spec"]["template"].clone();
+    for field in ["rendered", "annotations", "generation"] {
+        now[field] = earlier[field].clone();
+    }
+    workload["metadata"]["annotations"][RECORD] = now.to_string().into();
+}
