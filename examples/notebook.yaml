@@ -21,7 +21,7 @@ spec:
     spec:
       containers:
         - name: intro
-          image: ghcr.io/kubeflow/kubeflow/notebook-servers/jupyter:latest
+          image: ghcr.io/kubeflow/kubeflow/notebook-servers/jupyter:v1.11.0
           resources:
             requests: {cpu: 500m, memory: 1Gi}
             limits: {memory: 2Gi}

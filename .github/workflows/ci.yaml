@@ -63,6 +63,7 @@ jobs:
           mkdir dist
           yq --inplace '.image.repository = strenv(IMAGE)' charts/berth/values.yaml
           helm package charts/berth --destination dist
+          kubectl kustomize deploy/crds > dist/berth-crds.yaml
           kubectl kustomize deploy | sed "s|localhost/berth:|$IMAGE:|" > dist/berth.yaml
           kubectl kustomize deploy/cert-manager | sed "s|localhost/berth:|$IMAGE:|" > dist/berth-cert-manager.yaml
           gh release create "$GITHUB_REF_NAME" dist/* --generate-notes

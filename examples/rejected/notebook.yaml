@@ -9,7 +9,7 @@ spec:
     spec:
       containers:
         - name: lab
-          image: ghcr.io/kubeflow/kubeflow/notebook-servers/jupyter:latest
+          image: ghcr.io/kubeflow/kubeflow/notebook-servers/jupyter:v1.11.0
           imagePulPolicy: Always
           resources:
             limits:

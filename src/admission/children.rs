@@ -4,8 +4,9 @@ use super::review::DryRun;
 use crate::engine::adoption::is_adoptable;
 use crate::engine::decide::not_installed;
 use crate::engine::ownership::{Owner, Ownership, occupant};
+use crate::engine::rollout::{self, Verdict};
 use crate::framework::child::{Child, Origin};
-use crate::framework::codes::{API_NOT_INSTALLED, INVALID_NAME, NAME_TAKEN, NO_LOGIN};
+use crate::framework::codes::{API_NOT_INSTALLED, INVALID_NAME, NAME_TAKEN, NO_LOGIN, RESTARTS};
 use crate::framework::dynamic::{AnyParent, Kinds};
 use crate::framework::finding::Finding;
 use crate::framework::info::KindInfo;
@@ -72,6 +73,13 @@ pub fn check(
     if children.iter().any(|child| child.lacks_login) && !before.iter().any(|child| child.lacks_login) {
         checks.add([no_login(parent)]);
     }
+    let edited = children.iter().filter(|child| previous_of(child).is_some() && has_new_template(child));
+    // The warning is a courtesy, so what cannot be read costs no other.
+    let restarted: Vec<_> = edited.filter(|child| would_restart(parent, child, cx) == Ok(true)).collect();
+    if !restarted.is_empty() {
+        checks.add([restarts(parent, &restarted)]);
+    }
+
     let mut dry_runs = Vec::new();
     for child in &children {
         let (previous, is_new, is_started) = (previous_of(child), has_new_template(child), starts(child));
@@ -92,6 +100,32 @@ fn no_login(parent: &dyn AnyParent) -> Finding {
     let place = parent.url().map(|url| format!(" at {url}")).unwrap_or_default();
     let message = format!("it is published{place} with no login, unless the gateway asks for one by itself");
     NO_LOGIN.at(["spec"], message).fix("Ask your administrator, who can add one with berth's --route-filter")
+}
+
+/// Whether the reconciler would replace a pod of this workload in which something runs.
+fn would_restart(parent: &dyn AnyParent, workload: &Child, cx: Context) -> Result<bool, Unknown> {
+    let (info, metadata) = (parent.kind().info(), parent.metadata());
+    let live = cx.view.get(workload.resource, &metadata.namespace, workload.name())?.map(|live| live.object());
+    let Some(live) = live.filter(|_| workload.rollout.is_some() && !workload.is_stopped()) else { return Ok(false) };
+    if !matches!(rollout::advance(&live, workload, metadata, true).verdict, Verdict::Render { restarts: true, .. }) {
+        return Ok(false);
+    }
+    let labels = read::decode(&live.template()["metadata"]["labels"]);
+    let Some(name) = (info.workload_of)(&labels) else { return Ok(false) };
+    let runs = |pod: Pod| pod.is_ready() || pod.status.container_statuses.iter().any(|it| it.state.running().is_some());
+    Ok(live.status()["readyReplicas"].as_i64() > Some(0)
+        || pods::skim(info, &metadata.namespace, name, cx)?.take(MOST_REPLACED).any(runs))
+}
+
+fn restarts(parent: &dyn AnyParent, workloads: &[&Child]) -> Finding {
+    // A kind that can be stopped has one server, and any other has several components.
+    let what = match parent.kind().info().stop_switch {
+        Some(_) => "the server".to_owned(),
+        None => workloads.iter().map(|workload| workload.name()).collect::<Vec<_>>().join(", "),
+    };
+    RESTARTS
+        .at(["spec"], format!("this edit restarts {what}, which ends whatever runs there"))
+        .fix("Files on volumes stay, and unsaved work is lost")
 }
 
 /// A template that is written only once starts as it is stored, whatever berth would render now.

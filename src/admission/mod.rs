@@ -1,6 +1,7 @@
 //! The mutating and validating webhooks. `review` and `children` are pure and also serve `berth check`. The rest is
 //! HTTP and dry runs.
 
+mod callers;
 mod children;
 mod limits;
 mod metrics;
@@ -24,6 +25,7 @@ use crate::cluster::view::CacheView;
 use crate::framework::dynamic::{AnyKind, Kinds};
 use crate::framework::finding::{Finding, add_findings};
 use crate::framework::view::Context;
+use crate::k8s::names::namespace_setting;
 use crate::k8s::object::Object;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -35,6 +37,9 @@ pub struct Settings {
     /// How long one admission may wait for the API server before it admits with a warning; at most 8s
     #[arg(long, default_value = "3s", value_name = "DURATION", value_parser = preflight_timeout)]
     pub preflight_timeout: Duration,
+    /// The namespaces whose pods may call the webhooks, as an API server's tunnel does. Other pods are refused
+    #[arg(long, value_delimiter = ',', default_value = "kube-system", value_name = "NAMESPACES", value_parser = namespace_setting)]
+    pub webhook_trusted_namespaces: Vec<String>,
 }
 
 /// The API server gives a webhook ten seconds.

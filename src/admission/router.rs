@@ -1,5 +1,6 @@
 //! The webhooks' HTTP side: a path for each webhook of each kind.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -15,7 +16,8 @@ use tracing::info;
 use super::limits::{self, Budget};
 use super::review::is_exempt;
 use super::turns::Turns;
-use super::{Admission, wire};
+use super::{Admission, callers, wire};
+use crate::cluster::view::CacheView;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::finding::Finding;
 use crate::k8s::mask;
@@ -53,8 +55,17 @@ pub fn router(admission: Admission) -> Router {
 }
 
 impl Endpoint {
+    fn refusal_of_caller(&self, request: &Request) -> Option<String> {
+        let caller = request.extensions().get::<SocketAddr>()?.ip();
+        let trusted = &self.admission.settings.webhook_trusted_namespaces;
+        callers::refusal(caller, trusted, &CacheView::skimming(&self.admission.cache))
+    }
+
     async fn serve(self, request: Request) -> Result<Response, Response> {
         let started = Instant::now();
+        if let Some(why) = self.refusal_of_caller(&request) {
+            return Err((StatusCode::FORBIDDEN, why).into_response());
+        }
         let body = self.budget.read(request.into_body()).await.map_err(IntoResponse::into_response)?;
         let malformed = |error| (StatusCode::BAD_REQUEST, format!("not an AdmissionReview: {error}\n")).into_response();
         let envelope = wire::Envelope::new(&body.bytes).map_err(malformed)?;

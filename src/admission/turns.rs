@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use crate::cluster::fair::{Permit, Semaphore};
+use crate::framework::fair::{Permit, Semaphore};
 
 /// The objects of all running reviews may weigh this much as trees.
 const TREES: usize = 8 << 20;

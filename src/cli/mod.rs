@@ -30,7 +30,7 @@ use crate::framework::crd::is_placeholder;
 use crate::install::webhooks::{self, Address};
 use crate::install::{WEBHOOK_SERVICE, gate, rbac};
 use crate::k8s::yaml;
-use crate::kinds::Gated;
+use crate::kinds::{Gated, open_routes};
 use crate::runtime;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -175,8 +175,11 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     let options = runtime::Settings::from_arg_matches(matches)?;
     runtime::logging::start(&options.process.logging);
     let Setup { kinds, shared } = Setup::from(matches)?;
-    let canary = shared.canary(&kinds);
-    let process = runtime::run(options, shared.namespace().to_owned(), kinds, &shared.lifecycle.signals, canary);
+    let process = async {
+        open_routes::refuse(&kinds, &shared)?;
+        let canary = shared.canary(&kinds);
+        runtime::run(options, shared.namespace().to_owned(), kinds, &shared.lifecycle.signals, canary).await
+    };
     Ok(serve(settings::of_run(), matches, process))
 }
 

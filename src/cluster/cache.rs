@@ -8,9 +8,9 @@ use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::watch;
 
-use super::fair::Semaphore;
 use super::status_schema::STATUS_SCHEMA;
 use super::wake::Wakers;
+use crate::framework::fair::Semaphore;
 use crate::framework::info::Scope;
 use crate::framework::store::{Change, Entry, State, Store};
 use crate::k8s::meta::{Key, ObjectRef, stamp};

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 
 use super::cache::Cache;
 use super::client::Client;
-use super::fair::{Permit, Semaphore};
+use crate::framework::fair::{Permit, Semaphore};
 use crate::framework::view::Unknown;
 use crate::k8s::meta::Key;
 use crate::k8s::names::{is_label, is_subdomain};

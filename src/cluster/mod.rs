@@ -3,7 +3,6 @@
 pub mod backoff;
 pub mod cache;
 pub mod client;
-pub mod fair;
 mod feed;
 mod fetches;
 pub mod incoming;

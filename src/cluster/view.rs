@@ -153,7 +153,7 @@ impl View for CacheView<'_> {
     }
 
     fn count(&self, resource: &'static Resource, namespace: &str) -> Result<usize, Unknown> {
-        self.peek(resource, |store| store.keys(namespace).count())
+        self.peek(resource, |store| store.size(namespace))
     }
 
     fn tagged(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {

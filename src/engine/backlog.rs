@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::cluster::fair::{Grant, Queue};
+use crate::framework::fair::{Grant, Queue};
 use crate::k8s::meta::Key;
 
 pub struct Backlog {

@@ -18,8 +18,8 @@ use tracing::{Instrument, error, info, info_span};
 
 use super::Engine;
 use super::backlog::Backlog;
-use crate::cluster::fair;
 use crate::cluster::wake::Reader;
+use crate::framework::fair;
 use crate::k8s::meta::Key;
 
 const AFTER_PANIC: Duration = Duration::from_secs(300);

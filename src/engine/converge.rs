@@ -22,6 +22,7 @@ use crate::k8s::managers::Managed;
 use crate::k8s::meta::Identity;
 use crate::k8s::object::Object;
 use crate::k8s::resource::{Resource, Watch};
+use crate::workspace::lifecycle::why_switched;
 
 impl Writes<'_> {
     /// Returns whether the rest of the pass is void, because the parent has more children now or may be going.
@@ -120,6 +121,9 @@ impl Writes<'_> {
             Ok(created) => {
                 self.memo.repeats.note(attempt, Instant::now());
                 self.acknowledge(child.resource, created).await;
+                if child.power.is_some_and(|power| power.is_on) {
+                    self.log_switch(child);
+                }
             }
             Err(error) => self.refuse_child(child, false, error),
         }
@@ -141,6 +145,7 @@ impl Writes<'_> {
         let is_asked_for =
             matches!(rollout, Some(Verdict::Render { reason, .. }) if reason != rollout::Reason::Drifted);
         let is_rehearsed = insistence == Insistence::EveryHour && !is_asked_for;
+        let switches = patch.switches(child);
         let Patch { live, body, purpose, without_labels } = patch;
         // A child works without a label or an annotation, unless it is a route.
         let is_needed =
@@ -160,6 +165,9 @@ impl Writes<'_> {
             Ok(None) => {}
             Ok(Some(written)) => {
                 self.memo.repeats.note(attempt, Instant::now());
+                if switches {
+                    self.log_switch(child);
+                }
                 if let Some(Verdict::Render { reason, restarts: true }) = rollout {
                     info!(child = child.name(), %reason, "replaced the pod template, which restarts its pods");
                 }
@@ -178,6 +186,13 @@ impl Writes<'_> {
                 }
             }
         }
+    }
+
+    /// Logs that a workspace's workload has been started or stopped, whoever asked for that.
+    fn log_switch(&self, child: &Child) {
+        let (Some(power), Some(switch)) = (child.power, self.engine.kind.info().stop_switch) else { return };
+        let cause = why_switched(switch, power.is_on, &self.parent);
+        info!(child = child.name(), cause, "{}", if power.is_on { "started" } else { "stopped" });
     }
 
     async fn acknowledge(&mut self, resource: &Resource, written: &Object) {

@@ -31,8 +31,8 @@ pub use self::metrics::Metrics;
 pub use self::status::{RECONCILED, UPDATE_PENDING};
 use crate::cluster::cache::Cache;
 use crate::cluster::client::Client;
-use crate::cluster::fair::Semaphore;
 use crate::framework::dynamic::{AnyKind, Kinds};
+use crate::framework::fair::Semaphore;
 use crate::k8s::meta::Key;
 
 /// Transient errors and unanswered reads change no status until this many passes in a row have failed.

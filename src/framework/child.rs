@@ -13,6 +13,10 @@ pub const REFRESH: &str = "berth.dev/refresh";
 /// Marks a child that outlives its parent, and names the kind that may pick it up.
 pub const RETAINED: &str = "berth.dev/retained";
 
+/// Velero leaves an object with this label out of a backup. Every route has it: berth makes a route again from its
+/// parent, and a copy in another namespace would take a share of the original's requests.
+pub const NOT_BACKED_UP: &str = "velero.io/exclude-from-backup";
+
 /// The path of a field within a manifest.
 pub type Field = &'static [&'static str];
 
@@ -124,6 +128,9 @@ impl Child {
         let mut manifest = Object::new(manifest);
         if *resource == SECRET {
             manifest.set(&["metadata", "labels", MANAGED_LABEL], "true");
+        }
+        if resource.is_route() {
+            manifest.set(&["metadata", "labels", NOT_BACKED_UP], "true");
         }
         Self {
             resource,

@@ -112,9 +112,13 @@ codes! {
         "rewrite: /files",
         "";
     NO_LOGIN = "no-login", Warns,
-        "The object's HTTPRoute has no filter.",
-        "a Notebook under --routing=gateway-api, with no --route-filter",
-        "Set `--route-filter`, unless the gateway itself asks for a login.";
+        "The object's HTTPRoute would have no login. `berth run` starts with such settings only where the gate is on and the object is a Submarine.",
+        "a Submarine under --routing=gateway-api, with no --route-filter",
+        "Set `--route-filter`, or `--gateway-has-login` if the gateway itself asks for a login.";
+    RESTARTS = "restarts", Warns,
+        "The edit replaces a pod that is running, which ends its programs and whatever they have not saved.",
+        "a new image for a running Notebook",
+        "Use `kubectl apply --dry-run=server` to see this before it happens.";
     NOT_SERVED = "not-served", Warns,
         "berth's settings leave this kind out in this namespace, so it neither checks nor starts the object.",
         "a Viewer outside --viewer-namespace",

@@ -40,6 +40,7 @@ pub trait AnyKind: Send + Sync {
     /// Returns every resource that a pass or an admission may read.
     fn resources(&self) -> Vec<&'static Resource>;
     fn extra_permissions(&self) -> Vec<PolicyRule>;
+    fn has_open_routes(&self) -> bool;
     fn tasks(&self) -> Vec<Task>;
     fn register_metrics(&self, registry: &mut Registry);
     fn observe(&self, parent: &ObjectMeta, observation: Observation);
@@ -111,6 +112,10 @@ impl<K: Kind> AnyKind for K {
 
     fn extra_permissions(&self) -> Vec<PolicyRule> {
         Kind::extra_permissions(self)
+    }
+
+    fn has_open_routes(&self) -> bool {
+        Kind::has_open_routes(self)
     }
 
     fn tasks(&self) -> Vec<Task> {

@@ -162,6 +162,11 @@ pub trait Kind: Send + Sync + 'static {
         Vec::new()
     }
 
+    /// Whether its settings would publish its objects with no login. `berth run` then refuses to start.
+    fn has_open_routes(&self) -> bool {
+        false
+    }
+
     fn tasks(&self) -> Vec<Task> {
         Vec::new()
     }

@@ -7,6 +7,7 @@ pub mod codes;
 pub mod crd;
 pub mod dynamic;
 pub mod entrance;
+pub mod fair;
 #[cfg(test)]
 pub mod fake;
 pub mod field;

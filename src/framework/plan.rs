@@ -150,9 +150,18 @@ impl Plan {
     pub fn frozen(mut self, is_legible: bool) -> Self {
         // The whole parent's NetworkPolicy follows from its name alone.
         let isolates = |child: &Child| *child.resource == NETWORK_POLICY && child.part.is_empty();
-        self.children
-            .retain(|child| child.is_stopped() || child.deletion_policy == DeletionPolicy::Retain || isolates(child));
+        self.children.retain(|child| {
+            child.is_stopped()
+                || child.deletion_policy == DeletionPolicy::Retain
+                || isolates(child)
+                || child.resource.is_route()
+        });
         for child in self.children.iter_mut().filter(|child| !isolates(child)) {
+            if child.resource.is_route() {
+                // A route stays as it is, but for the label that keeps it out of backups.
+                *child = Child::existing(child.resource, child.name());
+                continue;
+            }
             let power = child.power.map(|power| power.field);
             child.managed.retain(|field| Some(*field) == power);
             child.manifest = Object::new(json!({"metadata": {"name": child.name()}, "spec": child.manifest.spec()}));

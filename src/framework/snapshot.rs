@@ -59,7 +59,7 @@ impl View for Snapshot {
     }
 
     fn count(&self, resource: &'static Resource, namespace: &str) -> Result<usize, Unknown> {
-        Ok(self.store(resource)?.keys(namespace).count())
+        Ok(self.store(resource)?.size(namespace))
     }
 
     fn tagged(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {

@@ -69,6 +69,8 @@ pub struct Store {
     by_tag: BTreeSet<(Box<str>, Arc<Key>)>,
     /// It is keyed by namespace and tag.
     counts: BTreeMap<(Box<str>, Box<str>), usize>,
+    /// How many objects each namespace has.
+    sizes: BTreeMap<Box<str>, usize>,
     /// The version of the latest event from the watch.
     watched: u64,
 }
@@ -122,6 +124,7 @@ impl Store {
             None if entry.is_none() => return None,
             None => (Arc::new(key), None),
         };
+        self.resize(&key, isize::from(entry.is_some()) - isize::from(old.is_some()));
         let is_structural = old.as_ref().map(|old| old.revision) != entry.as_ref().map(|new| new.revision);
         let mut tags = old.map(|old| old.tags.into_vec()).unwrap_or_default();
         for tag in &tags {
@@ -145,6 +148,21 @@ impl Store {
                 count => drop(self.counts.insert(slot, count)),
             }
         }
+    }
+
+    fn resize(&mut self, key: &Key, step: isize) {
+        if step == 0 || key.namespace.is_empty() {
+            return;
+        }
+        match self.size(&key.namespace).saturating_add_signed(step) {
+            0 => self.sizes.remove(&key.namespace),
+            size => self.sizes.insert(key.namespace.clone(), size),
+        };
+    }
+
+    /// Returns how many objects the namespace has, or for an empty one, the whole store.
+    pub fn size(&self, namespace: &str) -> usize {
+        if namespace.is_empty() { self.len() } else { self.sizes.get(namespace).copied().unwrap_or_default() }
     }
 
     pub fn tally(&self, namespace: &str) -> BTreeMap<String, usize> {

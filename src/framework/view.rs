@@ -59,6 +59,11 @@ pub trait View {
         None
     }
 
+    /// Whether its objects have been created, so that one is older than another. Those in files have not.
+    fn knows_ages(&self) -> bool {
+        true
+    }
+
     /// Whether the resource's CRD is known not to be installed.
     fn lacks(&self, resource: &'static Resource) -> bool;
 

@@ -44,12 +44,34 @@ pub struct Oidc {
     /// What goes before that name in a RoleBinding
     #[arg(long = "oidc-username-prefix", default_value = "", hide_default_value = true, value_name = "PREFIX")]
     pub username_prefix: String,
+    /// Take an address as a name although the provider does not say that it is verified. Only for a provider whose users cannot choose theirs
+    #[arg(long = "oidc-trust-email", action = clap::ArgAction::Set, default_value = "false")]
+    pub trust_email: bool,
+    /// Let in only users whose ID token has each of these claims, such as a tenant or a domain
+    #[arg(long = "oidc-required-claim", value_delimiter = ',', value_name = "KEY=VALUE", value_parser = required_claim)]
+    pub required_claims: Vec<RequiredClaim>,
     /// The claim of the ID token that lists the user's groups
     #[arg(long = "oidc-groups-claim", default_value = "groups", value_name = "CLAIM")]
     pub groups_claim: String,
     /// What goes before a group's name in a RoleBinding
     #[arg(long = "oidc-groups-prefix", default_value = "", hide_default_value = true, value_name = "PREFIX")]
     pub groups_prefix: String,
+}
+
+/// A claim that an ID token must have, with this value or with a list that holds it.
+#[derive(Clone, Debug)]
+pub struct RequiredClaim {
+    pub key: String,
+    pub value: String,
+}
+
+fn required_claim(text: &str) -> Result<RequiredClaim, &'static str> {
+    match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+        Some((key, value)) if !key.is_empty() && !value.is_empty() => {
+            Ok(RequiredClaim { key: key.to_owned(), value: value.to_owned() })
+        }
+        _ => Err("expected KEY=VALUE, such as hd=example.org"),
+    }
 }
 
 /// The text is kept as it is, since an ID token must have the very same.

@@ -29,6 +29,8 @@ pub enum Topic {
     Provisioning,
     ResourceClaim,
     Mount,
+    /// The kubelet is giving a volume's files to the pod's `fsGroup`.
+    Ownership,
     Sandbox,
     Devices,
     Pull,
@@ -48,6 +50,7 @@ impl PodEvent {
             ("Pod", "FailedCreatePodSandBox" | "FailedPodSandBoxStatus") => Topic::Sandbox,
             ("Pod", "FailedCreatePodContainer" | "NetworkNotReady") => Topic::Sandbox,
             ("Pod", "FailedPrepareDynamicResources") => Topic::Devices,
+            ("Pod", "VolumePermissionChangeInProgress") => Topic::Ownership,
             ("Pod", "Pulling") => Topic::Pull,
             ("Pod", "Unhealthy") => Topic::Probe,
             ("Pod", "FailedPostStartHook") => Topic::StartHook,
@@ -71,7 +74,7 @@ impl Index for PodEvent {
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
         let topic = self.topic()?;
         let longest = match topic {
-            Topic::Pull => 0,
+            Topic::Pull | Topic::Ownership => 0,
             Topic::Probe | Topic::StartHook => 256,
             _ => 2048,
         };

@@ -1,6 +1,7 @@
 //! Kubernetes' own vocabulary: names, quantities, metadata, pod specs, and the parts of its objects that berth reads.
 //! Nothing here talks to a cluster or knows a kind of berth's.
 
+pub mod backend_key;
 pub mod condition;
 pub mod diff;
 pub mod duration;

@@ -1,6 +1,7 @@
 //! What berth reads of a Pod.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,7 @@ read_types! {
 
     pub struct Spec {
         pub node_name: String,
+        pub host_network: bool,
         pub node_selector: Labels,
         pub volumes: Vec<Volume>,
         pub containers: Vec<Container>,
@@ -60,11 +62,17 @@ read_types! {
         pub message: String,
         #[serde(rename = "podIP")]
         pub pod_ip: String,
+        #[serde(rename = "podIPs")]
+        pub pod_ips: Vec<Address>,
         pub nominated_node_name: String,
         pub resource_claim_statuses: Vec<Name>,
         pub conditions: Vec<Condition>,
         pub container_statuses: Vec<ContainerStatus>,
         pub init_container_statuses: Vec<ContainerStatus>,
+    }
+
+    pub struct Address {
+        pub ip: String,
     }
 
     pub struct ContainerStatus {
@@ -159,20 +167,29 @@ pub fn claim_tag(claim: &str) -> String {
     format!("claim/{claim}")
 }
 
+/// Returns the tag of the pod that has this address to itself.
+pub fn address_tag(address: IpAddr) -> String {
+    format!("ip/{}", address.to_canonical())
+}
+
 impl Index for Pod {
-    /// Keeps our pods. Of any other it keeps only which claims it holds and where, and nothing if it holds none.
+    /// Keeps our pods. Of any other it keeps only its addresses, and which claims it holds and where.
     fn index(&mut self, parents: &Parents) -> Option<Vec<String>> {
         let of_parent =
             |family: &Family| Some(workload_tag(family.parent, (family.workload_of)(&self.metadata.labels)?));
         let mut tags: Vec<_> = parents.0.iter().filter_map(of_parent).collect();
         if tags.is_empty() {
-            let Spec { node_name, volumes, .. } = std::mem::take(&mut self.spec);
+            let Spec { node_name, host_network, mut volumes, .. } = std::mem::take(&mut self.spec);
+            let Status { phase, pod_ips, .. } = std::mem::take(&mut self.status);
+            volumes.retain(|volume| volume.persistent_volume_claim.is_some());
             *self = Self {
                 metadata: self.metadata.bare(),
-                spec: Spec { node_name, volumes, ..Spec::default() },
-                status: Status { phase: self.status.phase, ..Status::default() },
+                spec: Spec { node_name, host_network, volumes, ..Spec::default() },
+                status: Status { phase, pod_ips, ..Status::default() },
             };
         }
+        // The addresses go first, since the cache drops the last tags of a pod that has too many.
+        tags.extend(self.own_addresses().map(address_tag));
         tags.extend(self.claims().map(claim_tag));
         Some(tags).filter(|tags| !tags.is_empty())
     }
@@ -181,6 +198,12 @@ impl Index for Pod {
 impl Pod {
     pub fn node(&self) -> Option<&str> {
         Some(self.spec.node_name.as_str()).filter(|node| !node.is_empty())
+    }
+
+    /// A pod on the host's network shares its node's address, and that of a finished pod may have gone to another.
+    fn own_addresses(&self) -> impl Iterator<Item = IpAddr> {
+        let has_own = !self.spec.host_network && !self.is_finished();
+        self.status.pod_ips.iter().filter(move |_| has_own).filter_map(|address| address.ip.parse().ok())
     }
 
     pub fn claims(&self) -> impl Iterator<Item = &str> {

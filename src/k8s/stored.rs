@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::mask;
 use super::meta::{Identity, Key, Labels, ObjectMeta};
 use super::object::Object;
 use super::orphan::{self, Orphan, ParentOfOrphan};
 use super::outline;
 use super::read::{self, Read};
-use super::resource::Resource;
+use super::resource::{HTTP_ROUTE, Resource};
 use super::types::Named;
+use super::{backend_key, mask};
 
 /// The bytes that one object's tags may take. That is room for 256, more than any real pod has claims or Service ports.
 const ROOM_FOR_TAGS: usize = 16 << 10;
@@ -149,7 +149,7 @@ impl Trim {
     pub const WHOLE: Self = Self::whole::<Named>();
 
     /// Keeps all of a child of ours, tagged with its controller's uid, and all of one that has lost its owner.
-    /// Of any other object it keeps enough to name it in a conflict.
+    /// Of any other object it keeps enough to name it in a conflict. Every HTTPRoute is also tagged with its back ends.
     pub const CHILDREN: Self = Self {
         text: |json, resource, parents| Some(child(Object::decode(json).ok()?, resource, parents)),
         object: child,
@@ -195,15 +195,24 @@ fn whole<T: Index>(mut object: Object, resource: &Resource, parents: &Parents) -
 
 fn child(mut object: Object, resource: &Resource, parents: &Parents) -> Trimmed {
     let Named { metadata } = object.read();
-    let tags = match metadata.controller() {
+    let mut tags = match metadata.controller() {
         Some(owner) if parents.0.iter().any(|family| family.parent.is_owner(owner)) => vec![owner.uid.clone()],
         Some(_) => Vec::new(),
         None => parents.orphan_tags(resource, || object.read()),
     };
-    if tags.is_empty() {
+    let is_ours = !tags.is_empty();
+    if *resource == HTTP_ROUTE {
+        tags.extend(backend_key::all_of(&object));
+    }
+    if !is_ours {
         let owner_references = metadata.controller().into_iter().cloned().collect();
         let named = Named { metadata: Identity { owner_references, ..metadata.bare() } };
-        return Trimmed::new(&named.metadata, &named, Some(tags));
+        if tags.is_empty() {
+            return Trimmed::new(&named.metadata, &named, Some(tags));
+        }
+        // A store notices that tags have changed only if the text has.
+        let text = json!({"metadata": named.metadata, "tags": tags});
+        return Trimmed::new(&named.metadata, &text, Some(tags));
     }
     object.unset(&["metadata", "resourceVersion"]);
     Trimmed::new(&metadata, object.json(), Some(tags))

@@ -6,6 +6,7 @@ pub mod fixture;
 mod gated;
 pub mod instance;
 pub mod notebook;
+pub mod open_routes;
 pub mod pvcviewer;
 mod settings;
 pub mod submarine;

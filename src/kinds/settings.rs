@@ -1,12 +1,14 @@
 //! The settings that more than one kind reads.
 
+use std::collections::BTreeMap;
+
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::gated::{Connection, Gated};
 use crate::framework::info::KindInfo;
 use crate::framework::usage::Policy;
 use crate::k8s::names::namespace_setting;
-use crate::workspace::exposure::{Backend, Exposure, Filters, Login, settings};
+use crate::workspace::exposure::{Backend, Exposure, Filters, KUBEFLOW_GATEWAY, Login, settings};
 use crate::workspace::lifecycle;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -18,17 +20,25 @@ pub struct Shared {
     #[arg(long, value_enum, default_value = "istio", value_name = "MODE")]
     routing: Routing,
     /// The gateway of PVCViewer and Notebook routes, and of every route behind the gate
-    #[arg(long, default_value = "kubeflow/kubeflow-gateway", value_name = "NAMESPACE/NAME", value_parser = settings::gateway)]
+    #[arg(long, default_value = KUBEFLOW_GATEWAY, value_name = "NAMESPACE/NAME", value_parser = settings::gateway)]
     pub gateway: String,
     /// A Gateway API filter, or a list of them, put first on every HTTPRoute; usually the one that authenticates
     #[arg(long, value_name = "JSON", value_parser = Filters::setting)]
     route_filter: Option<Filters>,
+    /// Vouch that the gateway asks for a login by itself, and lets each user into their own namespaces only
+    #[arg(long, action = clap::ArgAction::Set, default_value = "false")]
+    gateway_has_login: bool,
+
     /// Write the field `timeouts` in HTTPRoutes. Turn it off for a gateway that refuses routes with it
     #[arg(long, action = clap::ArgAction::Set, default_value = "true")]
     pub route_timeouts: bool,
     /// Give the server of a Notebook, PVCViewer or Viewer a TCP readiness probe, if it has none of its own
     #[arg(long, action = clap::ArgAction::Set, default_value = "true")]
     pub readiness_probe: bool,
+    /// Let the Cluster Autoscaler and Karpenter evict Notebooks and Instances' containers in order to remove a node
+    #[arg(long, action = clap::ArgAction::Set, default_value = "false")]
+    autoscaler_may_evict: bool,
+
     /// The cluster's DNS domain
     #[arg(long, default_value = "cluster.local", value_name = "DOMAIN", value_parser = settings::host)]
     pub cluster_domain: String,
@@ -65,12 +75,25 @@ impl Shared {
         self.lifecycle.policy(stops_idle, &self.cluster_domain, self.gate.settings.gate_request_period)
     }
 
+    /// Returns the annotations of a pod that holds somebody's running work, which an autoscaler would otherwise end.
+    pub fn autoscaler_annotations(&self) -> BTreeMap<&'static str, &'static str> {
+        if self.autoscaler_may_evict {
+            return BTreeMap::new();
+        }
+        [("cluster-autoscaler.kubernetes.io/safe-to-evict", "false"), ("karpenter.sh/do-not-disrupt", "true")].into()
+    }
+
     pub fn namespace(&self) -> &str {
         self.system_namespace.as_deref().unwrap_or("default")
     }
 
     pub fn filters(&self) -> Filters {
         self.route_filter.clone().unwrap_or_default()
+    }
+
+    /// Returns what these settings put before the routes of every kind.
+    pub fn login(&self) -> Login {
+        Login { filters: self.filters(), is_at_gateway: self.gateway_has_login, ..Login::default() }
     }
 
     pub fn backend(&self) -> Option<Backend> {
@@ -87,7 +110,7 @@ impl Shared {
             backend: self.backend().filter(|_| is_on),
             gating: None,
             backends: [Backend::Istio, Backend::GatewayApi],
-            login: Login { filters: self.filters(), ..Login::default() },
+            login: self.login(),
             is_written_once: false,
             has_timeouts: self.route_timeouts,
         }

@@ -91,6 +91,10 @@ impl View for Files {
         self.snapshot.tally(resource, namespace)
     }
 
+    fn knows_ages(&self) -> bool {
+        false
+    }
+
     fn lacks(&self, _: &'static Resource) -> bool {
         false
     }

@@ -42,6 +42,7 @@ pub struct Lifecycle {
     pub closing: CancellationToken,
 }
 
+/// Each request has its caller's `SocketAddr` among its extensions.
 pub async fn serve(
     limits: Limits,
     listener: TcpListener,
@@ -83,11 +84,13 @@ async fn connection(
     limits: Limits,
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
+    let peer = stream.peer_addr()?;
     let stream: Pin<Box<dyn Stream>> = match tls {
         Some(tls) => Box::pin(timeout(HANDSHAKE, tls.accept(stream)).await??),
         None => Box::pin(stream),
     };
-    let service = hyper::service::service_fn(|request| {
+    let service = hyper::service::service_fn(|mut request: http::Request<_>| {
+        request.extensions_mut().insert(peer);
         let (response, draining) = (router.clone().oneshot(request), lifecycle.draining.clone());
         async move {
             let mut response = response.await?;

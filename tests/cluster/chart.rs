@@ -183,7 +183,9 @@ fn kustomize_gives_what_the_chart_gives() {
         let built = run(tools::KUSTOMIZE.command().unwrap().arg("build").arg(workspace::root().join(folder))).unwrap();
         let mut built = yaml::documents(&built).unwrap();
         built.retain(|object| object["kind"] != "Namespace");
-        let rendered = chart::render(&json!({"certManager": {"enabled": cert_manager}})).unwrap();
+        // Undoing `kubectl apply -k` must not delete the CRDs, so they are a folder of their own.
+        let mut rendered = chart::render(&json!({"certManager": {"enabled": cert_manager}})).unwrap();
+        rendered.retain(|object| object["kind"] != "CustomResourceDefinition");
         assert_eq!(built.len(), rendered.len());
         rendered.iter().for_each(|object| assert!(built.contains(object), "{folder} lacks {object:#}"));
     }

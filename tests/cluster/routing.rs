@@ -34,7 +34,7 @@ fn a_route_waits_for_its_api_and_a_new_mode_creates_before_it_removes() {
     routed(&ns, "True", "the VirtualService exists");
     ns.exists("VirtualService", &routes[1]);
 
-    world.restart_with(&["--routing=gateway-api"]);
+    world.restart_with(&["--routing=gateway-api", "--gateway-has-login"]);
     routed(&ns, "False", "no HTTPRoute API");
     ns.settle();
     assert_eq!(ns.list("VirtualService").len(), 2);

@@ -1,6 +1,7 @@
 //! `berth plan`: the engine's own decisions, shown and not carried out.
 
 mod baseline;
+mod logins;
 mod reach;
 mod rivals;
 mod simulation;
@@ -29,6 +30,7 @@ use crate::framework::view::{Context, Unknown, View};
 use crate::k8s::json::Json;
 use crate::k8s::names::namespace_setting;
 use crate::k8s::object::Object;
+use crate::kinds::open_routes;
 use crate::workspace::lifecycle::forecast::{self, Forecast};
 use crate::workspace::lifecycle::survey::{Purpose, Survey};
 use crate::workspace::lifecycle::{Reading, Workspace};
@@ -64,6 +66,8 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
     let kinds = &setup.kinds;
     let (upstream, mut unchecked) = rivals::find(&client, kinds).await;
     unchecked.append(&mut settings.unchecked);
+    let refusal = open_routes::refuse(kinds, &setup.shared).err().map(|why| why.to_string());
+    unchecked.extend(settings.gate.as_ref().and_then(logins::doubt_about_addresses));
     let cache = Cache::keeping_everything(kinds.scope());
     // The watches end with the first lists, which leaves a snapshot that the simulated writes can go into.
     tokio::select! {
@@ -102,7 +106,7 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
     let cutoffs = entries.iter().flat_map(|entry| &entry.items).filter(|item| item.cuts_off).count();
     if options.output == Format::Json {
         print_json(
-            &json!({"objects": entries, "upstream": upstream, "unchecked": unchecked, "restarts": restarts, "deletions": deletions, "stops": stops, "cutoffs": cutoffs, "settings": settings}),
+            &json!({"objects": entries, "upstream": upstream, "unchecked": unchecked, "restarts": restarts, "deletions": deletions, "stops": stops, "cutoffs": cutoffs, "refusal": refusal, "settings": settings}),
         );
     } else {
         for Entry { kind, namespace, name, items } in &entries {
@@ -115,6 +119,7 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
         let own = settings.overridden.join(", ");
         let own = if own.is_empty() { own } else { format!(", with your own {own}") };
         print(&format!("Settings: {}{own}.\n", settings.source));
+        refusal.iter().for_each(|why| print(&format!("berth would refuse to start: {why}.\n")));
         upstream.iter().for_each(|line| print(&format!("Still live: {line}\n")));
         unchecked.iter().for_each(|line| print(&format!("Not checked: {line}\n")));
         if stops + unknown > 0 {
@@ -137,7 +142,11 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
         let place = options.namespace.as_ref().map(|name| format!(" in namespace {name}")).unwrap_or_default();
         print(&format!("{}{place}: {totals}. Nothing was written.\n", counted(objects, "object")));
     }
-    Ok(if restarts + deletions + stops + cutoffs > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if restarts + deletions + stops + cutoffs > 0 || refusal.is_some() {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 async fn items_of(

@@ -1,10 +1,11 @@
-//! From the claims of an ID token to a user's name and groups, by the rules that the API server has for that.
+//! From the claims of an ID token to a user's name and groups, by the rules that the API server has for that. One
+//! rule is stricter: an address counts only if the provider says that it is verified.
 
 use serde_json::Value;
 
 use crate::gate::refusal::Refusal;
 use crate::gate::session::User;
-use crate::gate::settings::Oidc;
+use crate::gate::settings::{Oidc, RequiredClaim};
 
 /// Kubernetes keeps such names for its own parts, and trusts them with everything.
 const RESERVED: &str = "system:";
@@ -26,17 +27,44 @@ pub fn user(claims: &Value, settings: &Oidc) -> Result<User, Refusal> {
     if name.starts_with(RESERVED) {
         return refuse(format!("The name {name} is reserved for Kubernetes itself."));
     }
-    let is_verified = |value: &Value| *value == true || *value == "true";
-    if claim == "email" && !claims.get("email_verified").is_none_or(is_verified) {
-        return refuse(format!("The provider has not verified the address {name}."));
+    if claim == "email" {
+        match claims.get("email_verified") {
+            Some(verified) if holds(verified, "true") => {}
+            Some(_) => return refuse(format!("The provider has not verified the address {name}.")),
+            None if settings.trust_email => {}
+            None => {
+                return refuse(format!(
+                    "The provider does not say whether the address {name} is verified. Your administrator can have it \
+                     send the claim email_verified, or set --oidc-trust-email if users cannot choose their addresses."
+                ));
+            }
+        }
     }
-    let listed = match &claims[&settings.groups_claim] {
-        Value::Array(groups) => groups.as_slice(),
-        single => std::slice::from_ref(single),
-    };
-    let groups = listed.iter().filter_map(Value::as_str).map(|group| format!("{}{group}", settings.groups_prefix));
+    let is_missing = |required: &&RequiredClaim| !holds(&claims[&required.key], &required.value);
+    if let Some(RequiredClaim { key, value }) = settings.required_claims.iter().find(is_missing) {
+        return refuse(format!(
+            "This site is only for accounts whose claim {key:?} is {value:?}, and {name} is not one."
+        ));
+    }
+    let groups = items(&claims[&settings.groups_claim])
+        .iter()
+        .filter_map(Value::as_str)
+        .map(|group| format!("{}{group}", settings.groups_prefix));
     let groups = [EVERYONE.to_owned()].into_iter().chain(groups.filter(|group| !group.starts_with(RESERVED)));
     Ok(User { name, groups: groups.collect() })
+}
+
+/// A provider may send one value in place of a list of one.
+fn items(claim: &Value) -> &[Value] {
+    claim.as_array().map_or(std::slice::from_ref(claim), Vec::as_slice)
+}
+
+fn holds(claim: &Value, wanted: &str) -> bool {
+    items(claim).iter().any(|item| match item {
+        Value::String(text) => text == wanted,
+        Value::Bool(_) | Value::Number(_) => wanted.parse::<Value>().is_ok_and(|wanted| wanted == *item),
+        _ => false,
+    })
 }
 
 /// Keeps the groups that fit a cookie, first those that some binding names. A group only ever adds rights.
@@ -78,11 +106,17 @@ mod tests {
     #[test]
     fn names_and_groups_are_those_that_the_api_server_would_give() {
         for (claims, claim, prefix, expected) in [
-            (json!({"email": "a@x.org", "groups": ["g", "system:masters", 3]}), "email", "", Ok("a@x.org g")),
+            (
+                json!({"email": "a@x.org", "email_verified": true, "groups": ["g", "system:masters", 3]}),
+                "email",
+                "",
+                Ok("a@x.org g"),
+            ),
             (json!({"sub": "a", "groups": "g", "email_verified": false}), "sub", "oidc:", Ok("oidc:a oidc:g")),
             (json!({"email": "a@x.org", "email_verified": "true"}), "email", "", Ok("a@x.org")),
             (json!({"email": "a@x.org", "email_verified": false}), "email", "", Err("has not verified")),
             (json!({"email": "a@x.org", "email_verified": null}), "email", "", Err("has not verified")),
+            (json!({"email": "a@x.org"}), "email", "", Err("does not say whether the address a@x.org is verified")),
             (json!({"sub": "a"}), "email", "", Err("no claim \"email\"")),
             (json!({"sub": "system:admin"}), "sub", "", Err("reserved")),
             (json!({"sub": ":admin"}), "sub", "system", Err("reserved")),
@@ -96,6 +130,29 @@ mod tests {
                 (Err(refusal), Err(expected)) => assert!(refusal.message().contains(expected), "{refusal:?}"),
                 (got, _) => panic!("{claims}: {got:?}"),
             }
+        }
+    }
+
+    #[test]
+    fn trust_covers_only_an_address_of_which_the_provider_says_nothing() {
+        let trusting = Oidc { trust_email: true, ..settings("email", "") };
+        assert_eq!(user(&json!({"email": "a@x.org"}), &trusting).unwrap().name, "a@x.org");
+        assert!(user(&json!({"email": "a@x.org", "email_verified": false}), &trusting).is_err());
+    }
+
+    #[test]
+    fn every_required_claim_must_have_its_value() {
+        let required = |key: &str, value: &str| RequiredClaim { key: key.into(), value: value.into() };
+        let required_claims = vec![required("hd", "x.org"), required("member", "true")];
+        let settings = Oidc { required_claims, ..settings("sub", "") };
+        for (claims, is_let_in) in [
+            (json!({"sub": "a", "hd": "x.org", "member": true}), true),
+            (json!({"sub": "a", "hd": ["y.org", "x.org"], "member": "true"}), true),
+            (json!({"sub": "a", "hd": "x.org.evil", "member": true}), false),
+            (json!({"sub": "a", "hd": "x.org", "member": false}), false),
+            (json!({"sub": "a", "member": true}), false),
+        ] {
+            assert_eq!(user(&claims, &settings).is_ok(), is_let_in, "{claims}");
         }
     }
 

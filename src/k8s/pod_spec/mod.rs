@@ -139,8 +139,19 @@ impl<'a> PodSpec<'a> {
         self.0.get("securityContext").is_some()
     }
 
+    /// Gives the volumes to this group. The kubelet changes their files only if a volume's top folder is not the group's
+    /// yet, since that takes minutes on a full disk and loosens the mode of ssh keys.
     pub fn set_fs_group(&mut self, group: i64) {
-        self.0.to_mut().set(&["securityContext", "fsGroup"], group);
+        let spec = self.0.to_mut();
+        spec.set(&["securityContext", "fsGroup"], group);
+        spec.set(&["securityContext", "fsGroupChangePolicy"], "OnRootMismatch");
+    }
+
+    /// Turns off the variables that Kubernetes adds for each Service of the namespace, unless the spec asks for them.
+    pub fn default_to_no_service_links(&mut self) {
+        if self.0["enableServiceLinks"].is_null() {
+            self.0.to_mut().set(&["enableServiceLinks"], false);
+        }
     }
 }
 
@@ -182,6 +193,15 @@ impl<'a> Container<'a> {
         self.json["args"].items().iter().map(Json::text)
     }
 
+    /// Returns the words of `command`, and then those of `args`.
+    pub fn command_line(self) -> impl Iterator<Item = &'a str> {
+        self.json["command"].items().iter().map(Json::text).chain(self.args())
+    }
+
+    pub fn has_env_from(self) -> bool {
+        !self.json["envFrom"].is_blank()
+    }
+
     pub fn env(self) -> impl Iterator<Item = EnvVar<'a>> {
         self.json["env"].items().iter().map(EnvVar)
     }
@@ -201,10 +221,18 @@ impl ContainerMut<'_> {
         }
     }
 
-    /// Adds the variable unless it has one of that name.
+    /// Adds the variable unless it has one of that name. Kubernetes expands `$(NAME)` only from earlier variables, so
+    /// this one goes before the first that refers to it.
     pub fn default_variable(&mut self, name: &str, value: &str) {
-        if self.0["env"].find("name", name).is_null() {
-            self.0.push(&["env"], json!({"name": name, "value": value}));
+        if !self.0["env"].find("name", name).is_null() {
+            return;
+        }
+        let variable = json!({"name": name, "value": value});
+        let reference = format!("$({name})");
+        let first_use = self.0["env"].items().iter().position(|other| other["value"].text().contains(&reference));
+        match (first_use, self.0.get_mut("env")) {
+            (Some(index), Some(Value::Array(env))) => env.insert(index, variable),
+            _ => self.0.push(&["env"], variable),
         }
     }
 }

@@ -70,20 +70,27 @@ fn deployment(env: &InstanceEnv, mounts: &[Mount]) -> Child {
     let sidecars = env.is_desktop().then(|| [websockify(env), x_server(env)]);
     let containers: Vec<_> =
         sidecars.into_iter().flatten().chain([application(env, volume_mounts)]).map(confined).collect();
+    let annotations = Some(&env.of.kind.pod_annotations).filter(|annotations| !annotations.is_empty());
     let manifest = json!({
         "metadata": env.metadata(),
         "spec": {
             "selector": {"matchLabels": env.selector()},
             "strategy": {"type": "Recreate"},
             "template": {
-                "metadata": {"labels": env.selector()},
+                "metadata": {"labels": env.selector(), "annotations": annotations},
                 "spec": {
                     "initContainers": downloader(env).map(|container| [confined(container)]),
                     "containers": containers,
                     "volumes": volumes,
                     "hostname": environment.guest_mode(),
                     "nodeSelector": env.node_selector(),
-                    "securityContext": {"runAsUser": USER, "runAsGroup": USER, "fsGroup": USER, "runAsNonRoot": true},
+                    "securityContext": {
+                        "runAsUser": USER,
+                        "runAsGroup": USER,
+                        "runAsNonRoot": true,
+                        "fsGroup": USER,
+                        "fsGroupChangePolicy": "OnRootMismatch",
+                    },
                     "automountServiceAccountToken": false,
                     "enableServiceLinks": false,
                     "terminationGracePeriodSeconds": 10,

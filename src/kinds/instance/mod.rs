@@ -26,6 +26,7 @@ mod tenancy;
 mod usage;
 mod workload;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use kube::core::SelectorExt;
@@ -131,6 +132,7 @@ pub struct Instances {
     policy: Policy,
     /// The web bastion's public key.
     master_key: Option<String>,
+    pod_annotations: BTreeMap<&'static str, &'static str>,
     ready_times: ReadyTimes,
 }
 
@@ -149,6 +151,7 @@ impl Instances {
             exposure,
             policy: shared.policy(&INFO),
             master_key: settings.read_master_key(),
+            pod_annotations: shared.autoscaler_annotations(),
             ready_times: ReadyTimes::default(),
             settings,
         })
@@ -212,6 +215,10 @@ impl Kind for Instances {
     fn extra_children(&self) -> Vec<&'static Resource> {
         let public = self.settings.public.pool().map(|_| [&public::PUBLIC_SERVICE, &NETWORK_POLICY]);
         public.into_iter().flatten().chain(self.exposure.children_for_the_gate()).collect()
+    }
+
+    fn has_open_routes(&self) -> bool {
+        self.exposure.would_be_open(self.settings.gateway.as_deref().unwrap_or_default(), &self.settings.host)
     }
 
     fn policy(&self) -> Option<&Policy> {

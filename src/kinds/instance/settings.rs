@@ -14,6 +14,15 @@ use crate::kinds::Shared;
 use crate::workspace::exposure::{Backend, Exposure, Guests, Login, settings};
 use crate::workspace::pod_checks::image;
 
+/// CrownLabs tags its images with a release or a commit, and never with `latest`. v0.15.0 is the last release that has
+/// the desktop's two images, and `content-tools` is in no release yet.
+const PINNED_TAGS: [(&str, &str); 4] = [
+    ("crownlabs/content-tools", "e62be9e8a8712d64664527c9195790fa3884613d"),
+    ("crownlabs/content-downloader", "v0.15.0"),
+    ("crownlabs/tigervnc", "v0.15.0"),
+    ("crownlabs/websockify", "v0.15.0"),
+];
+
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "instance")]
 pub struct Settings {
@@ -50,9 +59,9 @@ pub struct Settings {
     /// A public key that every virtual machine accepts, read at start
     #[arg(long = "instance-master-key", value_name = "FILE")]
     master_key: Option<PathBuf>,
-    /// The tag for those of the four images below that have none
-    #[arg(long = "instance-sidecars-tag", default_value = "latest", value_name = "TAG")]
-    sidecars_tag: String,
+    /// The tag for those of the four images below that have none [default: a pinned one for CrownLabs' own images, otherwise latest]
+    #[arg(long = "instance-sidecars-tag", value_name = "TAG")]
+    sidecars_tag: Option<String>,
     /// The image that downloads an environment's content
     #[arg(long = "instance-content-tools-image", default_value = "crownlabs/content-tools", value_name = "IMAGE", value_parser = image::setting)]
     pub content_tools_image: String,
@@ -78,11 +87,9 @@ impl Settings {
             !self.gateway_api || self.gateway.is_some(),
             "--instance-gateway-api needs --instance-gateway NAMESPACE/NAME"
         );
-        anyhow::ensure!(
-            is_tag(&self.sidecars_tag),
-            "--instance-sidecars-tag: {:?} is not an image tag",
-            self.sidecars_tag
-        );
+        if let Some(tag) = &self.sidecars_tag {
+            anyhow::ensure!(is_tag(tag), "--instance-sidecars-tag: {tag:?} is not an image tag");
+        }
         if self.auth && self.auth_url.is_none() && !self.gateway_api {
             warn!(
                 "--instance-auth is on and --instance-auth-url is not set, so Instances' Ingresses will let nobody in"
@@ -104,7 +111,7 @@ impl Settings {
         Exposure {
             backend: Some(if self.gateway_api { Backend::GatewayApi } else { Backend::Ingress }),
             backends: [Backend::Ingress, Backend::GatewayApi],
-            login: Login { filters: shared.filters(), auth_url, guests: Some(guests) },
+            login: Login { auth_url, guests: Some(guests), ..shared.login() },
             gating: None,
             is_written_once: true,
             has_timeouts: shared.route_timeouts,
@@ -121,9 +128,9 @@ impl Settings {
 
     pub fn sidecar(&self, image: &str) -> String {
         if tag(image).is_some() || image.contains('@') {
-            image.to_owned()
-        } else {
-            format!("{image}:{}", self.sidecars_tag)
+            return image.to_owned();
         }
+        let pinned = PINNED_TAGS.iter().find(|(name, _)| *name == image).map(|(_, tag)| *tag);
+        format!("{image}:{}", self.sidecars_tag.as_deref().or(pinned).unwrap_or("latest"))
     }
 }

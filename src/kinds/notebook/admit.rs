@@ -6,7 +6,7 @@ use super::{CREATOR, HEADERS, Notebook, REWRITE, WORKING_DIR, render};
 use crate::framework::codes::MISSING_FIELD;
 use crate::framework::field::FieldPath;
 use crate::framework::finding::{Finding, codes, quote};
-use crate::k8s::pod_spec::PodSpec;
+use crate::k8s::pod_spec::{EnvVar, PodSpec};
 use crate::workspace::exposure::{Backend, check_rewrite, headers};
 use crate::workspace::lifecycle;
 use crate::workspace::naming::NameRule;
@@ -22,6 +22,10 @@ codes! {
         "No volume is mounted at the server's working folder, so what is saved there is lost when the pod ends.",
         "a Notebook with no volumeMounts",
         "Mount a claim there, or set `workingDir` to a folder that has one. An `emptyDir` there says that the loss is meant.";
+    BASE_URL = "notebook-base-url", Warns,
+        "One of Jupyter's own images is not told its path, so it would be ready and its address would give 404.",
+        "image: quay.io/jupyter/base-notebook, with no NOTEBOOK_ARGS",
+        "Set the variable `NOTEBOOK_ARGS` to `--ServerApp.base_url=$(NB_PREFIX)`.";
 }
 
 const POD_SPEC: [&str; 3] = ["spec", "template", "spec"];
@@ -40,6 +44,7 @@ pub fn validate(notebook: &Notebook, backend: Option<Backend>) -> Vec<Finding> {
     findings.extend(name_fits_its_children(notebook));
     findings.extend(pod_can_run(&notebook.pod_spec()));
     findings.extend(files_are_kept(&notebook.pod_spec()));
+    findings.extend(jupyter_knows_its_path(&notebook.pod_spec()));
     findings.extend(headers_can_be_set(notebook, backend));
     findings.extend(
         notebook.annotation(REWRITE).and_then(|rewrite| check_rewrite(FieldPath::annotation(REWRITE), rewrite)),
@@ -85,6 +90,25 @@ fn files_are_kept(pod_spec: &PodSpec) -> Option<Finding> {
     );
     let finding = FILES_NOT_KEPT.at(FieldPath::from(POD_SPEC).container(server).field("volumeMounts"), message);
     Some(finding.fix("Mount a PersistentVolumeClaim there, or set workingDir to a folder that has one"))
+}
+
+/// Kubeflow's images serve under `NB_PREFIX`. The images of Jupyter's Docker Stacks ignore it, and serve under `/`.
+fn jupyter_knows_its_path(pod_spec: &PodSpec) -> Option<Finding> {
+    let server = pod_spec.first_container()?;
+    let is_jupyters =
+        ["quay.io/jupyter/", "docker.io/jupyter/", "jupyter/"].iter().any(|start| server.image().starts_with(start));
+    let mut settings = server.command_line().chain(server.env().map(EnvVar::value));
+    let is_told = settings.any(|text| text.contains("base_url") || text.contains(render::PREFIX_VARIABLE));
+    let has_hidden_arguments = server.has_env_from()
+        || server.env().any(|variable| variable.name() == "NOTEBOOK_ARGS" && variable.sources().is_some());
+    if !is_jupyters || is_told || has_hidden_arguments {
+        return None;
+    }
+    let finding = BASE_URL.at(
+        FieldPath::from(POD_SPEC).container(server).field("env"),
+        "Jupyter's own images serve at \"/\" unless they are told their path, so the Notebook's address will give 404",
+    );
+    Some(finding.fix(r#"Add {name: NOTEBOOK_ARGS, value: "--ServerApp.base_url=$(NB_PREFIX)"}"#))
 }
 
 /// The web app tries a Notebook without its volumes, then creates its new claims, and only then the whole Notebook.

@@ -174,6 +174,10 @@ impl Kind for Notebooks {
         self.exposure.children_for_the_gate()
     }
 
+    fn has_open_routes(&self) -> bool {
+        self.exposure.would_be_open(&self.shared.gateway, &self.settings.notebook_host)
+    }
+
     fn policy(&self) -> Option<&Policy> {
         Some(&self.policy)
     }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{HEADERS, Notebook, Notebooks, REWRITE, STOPPED, admit};
 use crate::framework::cause::Reason;
 use crate::framework::child::{Child, Origin};
+use crate::framework::field::FieldPath;
 use crate::framework::plan::Plan;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::Labels;
@@ -20,7 +21,7 @@ use crate::workspace::lifecycle::PowerSwitch;
 use crate::workspace::{readiness, restore, superseded};
 
 const PORT: i64 = 8888;
-const PREFIX_VARIABLE: &str = "NB_PREFIX";
+pub const PREFIX_VARIABLE: &str = "NB_PREFIX";
 
 pub fn route_name(notebook: &Notebook) -> String {
     format!("notebook-{}-{}", notebook.namespace(), notebook.name())
@@ -78,17 +79,36 @@ fn stateful_set(kind: &Notebooks, notebook: &Notebook, name: &str) -> Child {
     let labels = Some(copied_labels(notebook)).filter(|labels| !labels.is_empty());
     let manifest = json!({
         "metadata": {"name": name, "labels": labels},
-        "spec": {"selector": {"matchLabels": selector(notebook)}, "template": {"metadata": pod_metadata(notebook)}},
+        "spec": {"selector": {"matchLabels": selector(notebook)}, "template": {"metadata": pod_metadata(kind, notebook)}},
     });
     let written = notebook.pod_spec();
     // An empty securityContext is how a user opts out of the fsGroup, and the canonical form does not show it.
     let inputs = vec![written.canonical(), written.has_security_context().into()].into();
-    let origin = Origin::pod_spec(["spec", "template", "spec"]).mapping(["metadata"], ["metadata"]);
-    let mut set = Child::workload(&STATEFUL_SET, manifest, pod_spec(kind, notebook)).rolling_with(inputs, origin);
+    let rendered = pod_spec(kind, notebook);
+    let origin = origin(&written, &rendered);
+    let mut set = Child::workload(&STATEFUL_SET, manifest, rendered).rolling_with(inputs, origin);
     if written.first_container().and_then(|server| server.variable(PREFIX_VARIABLE)).is_none() {
         set = set.identified_by(&[PREFIX_VARIABLE]);
     }
     notebook.run_state().apply(set, PowerSwitch::replicas(1))
+}
+
+/// A variable of berth's may stand before some of the user's, whose places in the template then differ from their
+/// places in the Notebook.
+fn origin(written: &PodSpec, rendered: &PodSpec) -> Origin {
+    const USERS: [&str; 3] = ["spec", "template", "spec"];
+    let mut origin = Origin::derived(USERS);
+    if let Some((written, rendered)) = written.first_container().zip(rendered.first_container()) {
+        let variable = |spec: FieldPath, index| spec.item("containers", 0).item("env", index);
+        let mut places = rendered.env().enumerate();
+        for (index, own) in written.env().enumerate() {
+            let place = places.find(|(_, variable)| variable.name() == own.name()).map(|(place, _)| place);
+            if let Some(place) = place.filter(|place| *place != index) {
+                origin = origin.mapping(variable(["spec"].into(), place), variable(USERS.into(), index));
+            }
+        }
+    }
+    origin.mapping(["spec"], USERS).mapping(["metadata"], ["metadata"])
 }
 
 /// A restore's own labels are left out, so that a restored Notebook has the template that it had.
@@ -98,14 +118,15 @@ fn copied_labels(notebook: &Notebook) -> Labels {
     labels
 }
 
-fn pod_metadata(notebook: &Notebook) -> Value {
+fn pod_metadata(kind: &Notebooks, notebook: &Notebook) -> Value {
     let mut labels = copied_labels(notebook);
     labels.extend(["statefulset", "notebook-name"].map(|key| (key.to_owned(), notebook.name().to_owned())));
     let is_copied = |key: &str| {
         !key.contains("kubectl") && !key.contains("notebook") && key != STOPPED && !key.starts_with("berth.dev/")
     };
-    let annotations: BTreeMap<_, _> =
-        notebook.metadata.annotations.0.iter().filter(|(key, _)| is_copied(key)).collect();
+    let copied = notebook.metadata.annotations.0.iter().filter(|(key, _)| is_copied(key));
+    let mut annotations: BTreeMap<&str, &str> = kind.shared.autoscaler_annotations();
+    annotations.extend(copied.map(|(key, value)| (key.as_str(), value.as_str())));
     json!({"labels": labels, "annotations": (!annotations.is_empty()).then_some(annotations)})
 }
 
@@ -120,6 +141,8 @@ fn pod_spec<'a>(kind: &Notebooks, notebook: &'a Notebook) -> PodSpec<'a> {
         }
         server.default_variable(PREFIX_VARIABLE, &notebook.base_path());
     }
+    // A Notebook named `jupyter` would give every later pod `JUPYTER_PORT=tcp://...`, with which Jupyter exits.
+    spec.default_to_no_service_links();
     if kind.settings.notebook_fs_group && !spec.has_security_context() {
         spec.set_fs_group(100);
     }

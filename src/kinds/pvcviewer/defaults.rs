@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::admit::{DEFAULTS_UNREADABLE, NOT_PUBLISHED, POD_SPEC, PUBLISHED};
 use super::api::Networking;
-use super::{CHILD_PREFIX, PvcViewers, affinity, render};
+use super::file_browser::{PATH_VARIABLES, VOLUME};
+use super::{CHILD_PREFIX, PvcViewers, affinity, file_browser};
 use crate::framework::finding::Finding;
 use crate::framework::view::Context;
 use crate::k8s::json::Json;
@@ -14,11 +15,8 @@ use crate::k8s::names::{is_label, is_subdomain};
 use crate::k8s::object::Object;
 use crate::k8s::pod_spec::{Container, PodSpec};
 use crate::k8s::yaml;
-use crate::workspace::exposure::Backend;
 
 const BASE_PREFIX: &str = "/pvcviewers";
-const VOLUME: &str = "viewer-volume";
-const BASE_URL: &str = "FB_BASEURL";
 const ENABLED: [&str; 3] = ["spec", "networking", "enabled"];
 const NODE: &[&str] = &["metadata", "annotations", affinity::NODE];
 
@@ -74,7 +72,7 @@ fn follow_namespace(viewer: &mut Object) {
     let networking = networking(viewer);
     let (own, end) = (networking.prefix(viewer.namespace(), viewer.name()), format!("/{}/", viewer.name()));
     let Some(Value::Array(env)) = viewer.json_mut().pointer_mut("/spec/podSpec/containers/0/env") else { return };
-    for variable in env.iter_mut().filter(|variable| variable["name"] == BASE_URL) {
+    for variable in env.iter_mut().filter(|variable| PATH_VARIABLES.contains(&variable["name"].text())) {
         let rest = variable["value"].text().strip_prefix(&format!("{}/", networking.base_prefix));
         if rest.and_then(|rest| rest.strip_suffix(&end)).is_some_and(is_label) {
             variable.set(&["value"], own.as_str());
@@ -142,9 +140,13 @@ fn default_is_outdated(kind: &PvcViewers, viewer: &Object, old: &Object, cx: Con
     // It may have been filled in under another image setting, or before generateName had given the viewer its name.
     let mut nameless = old.clone();
     nameless.unset(&["metadata", "name"]);
+    let completed = |mut spec: PodSpec| {
+        file_browser::complete(&mut spec);
+        spec.canonical()
+    };
     [old, &nameless].into_iter().any(|as_created| {
         default_pod(kind, as_created, image_of(old).unwrap_or_default(), cx)
-            .is_ok_and(|default| PodSpec::new(&default).canonical() == pod_spec(old).canonical())
+            .is_ok_and(|default| completed(PodSpec::owned(default)) == completed(pod_spec(old)))
     })
 }
 
@@ -169,7 +171,8 @@ fn default_pod(kind: &PvcViewers, viewer: &Object, image: &str, cx: Context) -> 
         }
     };
     if pod_spec.is_blank() {
-        pod_spec = json!({"containers": [file_browser(image, viewer)]});
+        let path_of = |name: &str| networking(viewer).prefix(viewer.namespace(), name);
+        pod_spec = file_browser::pod_spec(image, viewer.name(), path_of);
     }
     let others = pod_spec["volumes"].items().iter().filter(|volume| volume["name"] != VOLUME).cloned();
     let volumes: Value = others
@@ -177,33 +180,6 @@ fn default_pod(kind: &PvcViewers, viewer: &Object, image: &str, cx: Context) -> 
         .collect();
     pod_spec.set(&["volumes"], volumes);
     Ok(pod_spec)
-}
-
-fn file_browser(image: &str, viewer: &Object) -> Value {
-    let variable = |name: &str, value: &str| json!({"name": name, "value": value});
-    let mut env = vec![
-        variable("FB_ADDRESS", "0.0.0.0"),
-        variable("FB_PORT", "8080"),
-        variable("FB_DATABASE", "/tmp/filebrowser.db"),
-        variable("FB_NOAUTH", "true"),
-    ];
-    let mut name = viewer.name();
-    if name.is_empty() {
-        // With generateName there is no name yet, so the pod reads it from its own label.
-        let label = format!("metadata.labels['{}']", render::NAME_LABEL);
-        env.push(json!({"name": "VIEWER_NAME", "valueFrom": {"fieldRef": {"fieldPath": label}}}));
-        name = "$(VIEWER_NAME)";
-    }
-    let networking = networking(viewer);
-    env.push(variable(BASE_URL, &networking.prefix(viewer.namespace(), name)));
-    json!({
-        "name": "pvcviewer",
-        "image": image,
-        "ports": [{"containerPort": 8080, "protocol": "TCP"}],
-        "env": env,
-        "workingDir": "/data",
-        "volumeMounts": [{"name": VOLUME, "mountPath": "/data"}],
-    })
 }
 
 fn fill_networking(kind: &PvcViewers, viewer: &mut Object, old: Option<&Object>) -> Option<Finding> {
@@ -218,11 +194,7 @@ fn fill_networking(kind: &PvcViewers, viewer: &mut Object, old: Option<&Object>)
         }
         Some(old) if old.spec()["networking"] == *block => return None,
         None if is_implied => {
-            // The built-in viewer has no login, and a bare HTTPRoute has nothing in front of it.
-            let is_guarded = kind.exposure.backend != Some(Backend::GatewayApi)
-                || !kind.exposure.login.filters.is_empty()
-                || kind.exposure.gate().is_some();
-            if !kind.settings.pvcviewer_default_networking.unwrap_or(is_guarded) {
+            if !kind.settings.pvcviewer_default_networking {
                 return None;
             }
             if port.is_none() {

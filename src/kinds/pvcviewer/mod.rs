@@ -4,6 +4,7 @@ mod admit;
 mod affinity;
 pub mod api;
 mod defaults;
+mod file_browser;
 mod networking;
 mod render;
 
@@ -64,14 +65,14 @@ static SHAPE: LazyLock<Shape> =
 #[group(id = "pvcviewer")]
 pub struct Settings {
     /// The image of the built-in pod spec
-    #[arg(long, default_value = "filebrowser/filebrowser:latest", value_name = "IMAGE", value_parser = image::setting)]
+    #[arg(long, default_value = "filebrowser/filebrowser:v2.63.23", value_name = "IMAGE", value_parser = image::setting)]
     pvcviewer_image: String,
     /// A file with the pod spec, in YAML or JSON, for viewers that have none. It is read at each use
     #[arg(long, value_name = "FILE")]
     pvcviewer_pod_spec: Option<PathBuf>,
-    /// Publish a viewer that has no networking block [default: true, but false under gateway-api with no route filter and no gate]
-    #[arg(long)]
-    pvcviewer_default_networking: Option<bool>,
+    /// Publish a viewer that has no networking block
+    #[arg(long, action = clap::ArgAction::Set, default_value = "true")]
+    pvcviewer_default_networking: bool,
     /// Values of basePrefix to allow although they have several segments or another kind uses them
     #[arg(long, value_delimiter = ',', value_name = "PREFIXES")]
     pvcviewer_base_prefixes: Vec<String>,
@@ -135,6 +136,10 @@ impl Kind for PvcViewers {
 
     fn extra_children(&self) -> Vec<&'static Resource> {
         self.exposure.children_for_the_gate()
+    }
+
+    fn has_open_routes(&self) -> bool {
+        self.exposure.would_be_open(&self.shared.gateway, "*")
     }
 
     fn policy(&self) -> Option<&Policy> {

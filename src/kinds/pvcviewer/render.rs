@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::api::Networking;
-use super::{CHILD_PREFIX, PvcViewer, PvcViewers, admit, affinity};
+use super::{CHILD_PREFIX, PvcViewer, PvcViewers, admit, affinity, file_browser};
 use crate::framework::child::{Child, Origin, Rollout};
 use crate::framework::plan::Plan;
 use crate::framework::view::{Context, Unknown};
@@ -69,6 +69,7 @@ fn target_port(networking: &Networking) -> Value {
 fn deployment(kind: &PvcViewers, viewer: &PvcViewer, labels: &Value, cx: Context) -> Result<Child, Unknown> {
     let mut written = affinity::users_pod_spec(viewer.pod_spec(), viewer.annotation(affinity::NODE));
     let inputs = vec![written.canonical(), viewer.spec.pvc.as_str().into(), viewer.spec.rwo_scheduling.into()].into();
+    file_browser::complete(&mut written);
     let target = viewer.networking().map(target_port);
     // The port is not among the inputs, whose form is stored, and yet an edit of it must reach the probe.
     let live = viewer.deployment(cx)?;

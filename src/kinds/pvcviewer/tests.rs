@@ -19,6 +19,37 @@ fn viewer(spec: Value) -> Value {
     json!({"apiVersion": "kubeflow.org/v1alpha1", "kind": "PVCViewer", "metadata": {"name": "files", "namespace": "team"}, "spec": spec})
 }
 
+/// Returns the pod spec that upstream and berth 0.2.0 filled in.
+pub fn earlier_default(path: &str) -> Value {
+    let env = [
+        ("FB_ADDRESS", "0.0.0.0"),
+        ("FB_PORT", "8080"),
+        ("FB_DATABASE", "/tmp/filebrowser.db"),
+        ("FB_NOAUTH", "true"),
+        ("FB_BASEURL", path),
+    ];
+    let container = json!({
+                "name": "pvcviewer",
+                "image": "filebrowser/filebrowser:latest",
+                "ports": [{"containerPort": 8080, "protocol": "TCP"}],
+                "env": env.map(|(name, value)| json!({"name": name, "value": value})),
+                "workingDir": "/data",
+                "volumeMounts": [{"name": "viewer-volume", "mountPath": "/data"}],
+    });
+    json!({"containers": [container], "volumes": [{"name": "viewer-volume", "persistentVolumeClaim": {"claimName": "data"}}]})
+}
+
+#[test]
+fn the_default_of_an_earlier_release_still_follows_an_edit_of_the_claim() {
+    let networking = json!({"basePrefix": "/pvcviewers", "targetPort": 8080});
+    let spec = json!({"pvc": "data", "podSpec": earlier_default("/pvcviewers/team/files/"), "networking": networking});
+    let stored = Object::new(viewer(spec));
+    let mut edited = stored.clone();
+    edited.set(&["spec", "pvc"], "other");
+    let viewer: PvcViewer = Fixture::new(&[], []).mutate(&edited, Some(&stored)).read();
+    assert_eq!(viewer.pod_spec().claims().collect::<Vec<_>>(), [(0, "other")]);
+}
+
 #[test]
 fn a_bare_viewer_gets_a_file_browser_beside_the_claims_holder() {
     insta::assert_snapshot!(

@@ -6,7 +6,7 @@ use super::Settings;
 use crate::framework::child::{Child, DeletionPolicy};
 use crate::framework::plan::Plan;
 use crate::k8s::rbac::{PolicyRule, READ, WRITE};
-use crate::k8s::resource::{ROLE, ROLE_BINDING, SERVICE_ACCOUNT};
+use crate::k8s::resource::{MANAGED_LABEL, ROLE, ROLE_BINDING, SERVICE_ACCOUNT};
 
 pub const SERVER: &str = "submarine-server";
 pub const OBSERVER: &str = "submarine-observer";
@@ -44,9 +44,11 @@ pub fn observer_rules() -> Vec<PolicyRule> {
 
 /// The server's Role comes first of all children, so whoever owns it owns the namespace's Submarine.
 pub fn plan(settings: &Settings, plan: &mut Plan) {
-    let account = |name| Child::new(&SERVICE_ACCOUNT, json!({"metadata": {"name": name}}));
+    // An account `submarine-storage` that somebody else made will do too, so berth's own has a label to tell it by.
+    let storage = json!({"metadata": {"name": STORAGE, "labels": {MANAGED_LABEL: "true"}}});
     plan.children.extend(grant(SERVER, SERVER, server_rules(settings)));
-    plan.children.extend([account(SERVER), account(STORAGE).with_policy(DeletionPolicy::DeleteOrShare)]);
+    plan.children.push(Child::new(&SERVICE_ACCOUNT, json!({"metadata": {"name": SERVER}})));
+    plan.children.push(Child::new(&SERVICE_ACCOUNT, storage).with_policy(DeletionPolicy::DeleteOrShare));
     match anyuid(settings) {
         Some(anyuid) => plan.children.extend(grant(STORAGE, STORAGE, vec![anyuid])),
         None if settings.is_openshift() => {

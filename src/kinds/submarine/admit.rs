@@ -28,8 +28,8 @@ codes! {
         "storageSize: 20Gi, after 10Gi",
         "Set `allowVolumeExpansion` on `submarine-storageclass`.";
     TAKES_OVER_VOLUMES = "submarine-takes-over-volumes", Warns,
-        "The Submarine picks up retained claims and does not retain them itself, so they go when it does.",
-        "a Submarine created again without berth.dev/retain-volumes",
+        "The Submarine picks up retained claims and is set not to retain them itself, so they go when it does.",
+        "a Submarine created again with berth.dev/retain-volumes: \"false\"",
         "";
     NEEDS_MINIO = "submarine-needs-minio", Denies,
         "The server and MLflow wait for MinIO, and experiments have its address built in.",
@@ -40,9 +40,9 @@ codes! {
         "secretKey: short",
         "";
     DEFAULT_KEYS = "submarine-default-keys", Warns,
-        "MinIO has the publicly known default keys.",
+        "MinIO has the publicly known default key, so it gets no route and a NetworkPolicy keeps other namespaces out.",
         "a Submarine with no minio.secretKey",
-        "Keep the gateway private, or set both keys at creation.";
+        "To reach it through the gateway, set both keys at creation.";
     CUSTOM_KEYS = "submarine-custom-keys", Warns,
         "Some of Submarine's images have the default MinIO keys built in.",
         "secretKey: a-key-of-your-own",

@@ -119,9 +119,7 @@ fn retained_volumes_stay_so(
         if storage::live_claim(submarine, component.role, cx)?.is_some() {
             let message = "this Submarine picks up retained claims, which will be deleted with it";
             return Ok(Some(
-                TAKES_OVER_VOLUMES
-                    .at(FieldPath::annotation(RETAIN), message)
-                    .fix("Set the annotation to \"true\" to keep them"),
+                TAKES_OVER_VOLUMES.at(FieldPath::annotation(RETAIN), message).fix("Remove the annotation to keep them"),
             ));
         }
     }
@@ -140,10 +138,13 @@ fn keys_take_effect(submarine: &Submarine, cx: Context) -> Result<Option<Finding
 }
 
 fn keys_have_a_cost(spec: &SubmarineSpec) -> Finding {
-    if keys(spec) == [DEFAULT_MINIO_KEY; 2] {
+    if keys(spec)[1] == DEFAULT_MINIO_KEY {
         DEFAULT_KEYS
-            .at(MINIO, "MinIO has its publicly known default keys, and is reachable through the gateway")
-            .fix("Keep the gateway private")
+            .at(
+                MINIO,
+                "MinIO has its publicly known default key, so it gets no route and only this namespace reaches it",
+            )
+            .fix("To reach it through the gateway, set minio.secretKey when you create the Submarine")
     } else {
         CUSTOM_KEYS
             .at(MINIO, "with keys of your own, HDFS import does not work")

@@ -62,6 +62,15 @@ pub fn live_minio_secret(submarine: &Submarine, cx: Context) -> Result<Option<Se
     Ok(cx.get::<Secret>(submarine.namespace(), MINIO_SECRET)?.filter(|live| is_inherited(submarine, &live.metadata)))
 }
 
+/// Whether MinIO's secret key is the one that everybody knows. A stored key counts, whatever the spec says.
+pub fn has_public_keys(submarine: &Submarine, cx: Context) -> Result<bool, Unknown> {
+    let stored = live_minio_secret(submarine, cx)?.filter(|live| !has_short_key(live));
+    Ok(match stored.and_then(|live| live.text(SECRET_KEY)) {
+        Some(key) => key == DEFAULT_MINIO_KEY,
+        None => keys(&submarine.spec)[1] == DEFAULT_MINIO_KEY,
+    })
+}
+
 pub fn plan(submarine: &Submarine, cx: Context, plan: &mut Plan) -> Result<(), Unknown> {
     // This is asked for first, so that one round of fetches answers it and the database's Secret together.
     let minio = live_minio_secret(submarine, cx);

@@ -8,6 +8,7 @@ pub mod api;
 mod changes;
 mod components;
 mod credentials;
+mod isolation;
 mod orphans;
 mod render;
 mod status;
@@ -31,10 +32,10 @@ use crate::k8s::orphan::Orphan;
 use crate::k8s::rbac::PolicyRule;
 use crate::k8s::read::readable;
 use crate::k8s::resource::{
-    CLAIM, DEPLOYMENT, HTTP_ROUTE, POD, ROLE, ROLE_BINDING, Resource, SECRET, SERVICE, SERVICE_ACCOUNT, STATEFUL_SET,
-    VIRTUAL_SERVICE,
+    CLAIM, DEPLOYMENT, HTTP_ROUTE, NETWORK_POLICY, POD, ROLE, ROLE_BINDING, Resource, SECRET, SERVICE, SERVICE_ACCOUNT,
+    STATEFUL_SET, VIRTUAL_SERVICE,
 };
-use crate::workspace::exposure::{Exposure, Url, settings};
+use crate::workspace::exposure::{Backend, Exposure, Url, settings};
 use crate::workspace::pod_checks::image;
 
 type Submarine = Parent<SubmarineSpec, SubmarineStatus>;
@@ -64,6 +65,7 @@ static INFO: KindInfo = KindInfo {
         &SERVICE_ACCOUNT,
         &SECRET,
         &CLAIM,
+        &NETWORK_POLICY,
         &STATEFUL_SET,
         &DEPLOYMENT,
         &SERVICE,
@@ -121,7 +123,7 @@ pub struct Settings {
     #[arg(long, default_value = "tensorflow/tensorflow:1.11.0", value_name = "IMAGE", value_parser = image::setting)]
     submarine_tensorboard_image: String,
     /// The default MinIO image. Releases from 2022-10-29 on cannot open this one's volume
-    #[arg(long, default_value = "quay.io/minio/minio:RELEASE.2021-02-14T04-01-33Z", value_name = "IMAGE", value_parser = image::setting)]
+    #[arg(long, default_value = "quay.io/minio/minio:RELEASE.2021-08-25T00-41-18Z", value_name = "IMAGE", value_parser = image::setting)]
     submarine_minio_image: String,
     /// The default image that creates the buckets
     #[arg(long, default_value = "quay.io/minio/mc:RELEASE.2025-04-16T18-13-26Z", value_name = "IMAGE", value_parser = image::setting)]
@@ -209,6 +211,14 @@ impl Kind for Submarines {
     fn entrance(&self, _: &Submarine) -> Entrance {
         const SERVER: &str = "submarine-server";
         Entrance { container: SERVER.to_owned(), workload: Some(SERVER), path: "/".to_owned(), ..Entrance::default() }
+    }
+
+    /// A Submarine cannot be behind the gate. Under Istio, and beside the gate, it has a gateway of its own, which exists
+    /// only once the administrator has made it for that purpose.
+    fn has_open_routes(&self) -> bool {
+        self.exposure.backend == Some(Backend::GatewayApi)
+            && self.exposure.gating.is_none()
+            && !self.exposure.has_login()
     }
 
     /// The API server lets berth create a Role only if it holds all that the Role grants.

@@ -5,12 +5,12 @@ use super::adoption::HELD;
 use super::components::Role;
 use super::credentials::{ACCESS_KEY, DATABASE_SECRET, MINIO_SECRET, ROOT_PASSWORD, SERVE_SECRET, SERVER_SECRET};
 use super::storage::CLASS;
-use super::{Submarine, render};
+use super::{Submarine, isolation, render};
 use crate::framework::child::RETAINED;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::orphan::Orphan;
 use crate::k8s::resource::{
-    CLAIM, DEPLOYMENT, MANAGED_LABEL, ROLE, ROLE_BINDING, Resource, SECRET, SERVICE, SERVICE_ACCOUNT,
+    CLAIM, DEPLOYMENT, MANAGED_LABEL, NETWORK_POLICY, ROLE, ROLE_BINDING, Resource, SECRET, SERVICE, SERVICE_ACCOUNT,
 };
 
 const COMPONENTS: [&str; 6] = ["database", "server", "tensorboard", "mlflow", "minio", "agent"];
@@ -32,7 +32,9 @@ pub fn is_a_child(resource: &Resource, orphan: &Orphan) -> bool {
         let role = &orphan.role_ref;
         [SERVER, OBSERVER, STORAGE].contains(&name) && role.kind == ROLE.kind && role.name == name && binds_accounts
     } else if *resource == SERVICE_ACCOUNT {
-        name == SERVER
+        name == SERVER || (name == STORAGE && orphan.metadata.label(MANAGED_LABEL).is_some())
+    } else if *resource == NETWORK_POLICY {
+        isolation::is_own_policy(orphan)
     } else {
         let workload = if *resource == SERVICE { name.strip_suffix("-service").unwrap_or(name) } else { name };
         is_component(workload) && orphan.selects("app") == Some(workload)

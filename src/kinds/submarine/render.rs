@@ -2,7 +2,7 @@
 
 use super::adoption::{Hold, disagreement};
 use super::components::{self, Component, Role};
-use super::{INFO, Submarine, Submarines, access, addresses, credentials, storage, workloads};
+use super::{INFO, Submarine, Submarines, access, addresses, credentials, isolation, storage, workloads};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::child::Child;
 use crate::framework::plan::Plan;
@@ -54,6 +54,8 @@ fn platform(kind: &Submarines, submarine: &Submarine, cx: Context, plan: &mut Pl
     let components = components::all(kind, submarine);
     access::plan(&kind.settings, plan);
     credentials::plan(submarine, cx, plan)?;
+    let has_public_keys = credentials::has_public_keys(submarine, cx)?;
+    isolation::plan(has_public_keys, plan);
     for component in &components {
         storage::plan(submarine, component, cx, plan)?;
     }
@@ -76,7 +78,12 @@ fn platform(kind: &Submarines, submarine: &Submarine, cx: Context, plan: &mut Pl
         }
         plan.children.push(Child { create: may_create, ..workload });
         plan.children.extend(workloads::service(component));
-        endpoints.extend(endpoint(component));
+        match &component.service {
+            Some(service) if component.role == Role::Minio && has_public_keys => {
+                kind.exposure.close_paths_to(service.name, ROUTE, &submarine.metadata, cx, plan);
+            }
+            _ => endpoints.extend(endpoint(component)),
+        }
         if let Some(set) = live.filter(|_| component.role.workload_kind() == WorkloadKind::StatefulSet) {
             plan.attempt(|plan| replace_superseded_pods(&set, cx, plan));
         }

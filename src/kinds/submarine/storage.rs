@@ -19,7 +19,7 @@ use crate::k8s::quantity::Quantity;
 use crate::k8s::resource::{CLAIM, SECRET};
 use crate::k8s::types::Claim;
 
-/// `"true"` keeps the claims, and the Secrets that unlock them, when the Submarine is deleted.
+/// The claims, and the Secrets that unlock them, outlive the Submarine unless this annotation is `"false"`.
 pub const RETAIN: &str = "berth.dev/retain-volumes";
 pub const CLASS: &str = "submarine-storageclass";
 
@@ -29,14 +29,14 @@ pub fn is_inherited(submarine: &Submarine, live: &ObjectMeta) -> bool {
 }
 
 pub fn retains(submarine: &Submarine) -> bool {
-    submarine.annotation(RETAIN) == Some("true")
+    submarine.annotation(RETAIN) != Some("false")
 }
 
 pub fn deletion_policy(submarine: &Submarine) -> DeletionPolicy {
     if retains(submarine) { DeletionPolicy::Retain } else { DeletionPolicy::DeleteOrInherit }
 }
 
-/// Lets a user wait until the annotation has taken effect, since a deletion before that still takes the volumes along.
+/// Lets a user wait until the claims have lost their owner, since a deletion before that still takes them along.
 pub fn retention(submarine: &Submarine, components: &[Component], cx: Context) -> Result<Option<Condition>, Unknown> {
     const CONDITION: &str = "VolumesRetained";
     if !retains(submarine) {

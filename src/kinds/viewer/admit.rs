@@ -55,12 +55,17 @@ fn has_logs(log_dir: &str) -> Option<Finding> {
 }
 
 pub fn evicts_nothing(most: u32, viewer: &Viewer, cx: Context) -> Result<Option<Finding>, Unknown> {
-    // Offline, the Viewer in hand is among those listed.
-    let is_listed = cx.exists(&VIEWER, viewer.namespace(), viewer.name())?;
-    let excess = cap::excess(most as usize - usize::from(!is_listed), viewer.namespace(), cx)?;
-    Ok(excess.first().map(|oldest| {
-        let message =
-            format!("the namespace keeps at most {most} Viewers, so the oldest, {:?}, will be deleted", oldest.name);
+    let warning = |which: String| {
+        let message = format!("the namespace keeps at most {most} Viewers, so {which} will be deleted");
         EVICTS.at(["metadata", "namespace"], message)
-    }))
+    };
+    // Under `berth check` and `berth plan`, the Viewer in hand is among those listed.
+    let is_listed = cx.exists(&VIEWER, viewer.namespace(), viewer.name())?;
+    let room = most as usize - usize::from(!is_listed);
+    if !cx.view.knows_ages() {
+        let is_over = cx.view.count(&VIEWER, viewer.namespace())? > room;
+        return Ok(is_over.then(|| warning("those that are applied first".to_owned())));
+    }
+    let excess = cap::excess(room, viewer.namespace(), cx)?;
+    Ok(excess.first().map(|oldest| warning(format!("the oldest, {:?},", oldest.name))))
 }

@@ -9,7 +9,7 @@ use crate::k8s::meta::ObjectMeta;
 /// Returns the Viewers beyond the newest `room`, oldest first.
 pub fn excess(room: usize, namespace: &str, cx: Context) -> Result<Vec<ObjectMeta>, Unknown> {
     // Each arrival's own pass enforces the cap, so the others need not be woken for it.
-    if cx.view.count(&VIEWER, namespace)? <= room {
+    if !cx.view.knows_ages() || cx.view.count(&VIEWER, namespace)? <= room {
         return Ok(Vec::new());
     }
     let counts = |viewer: &Viewer| viewer.spec.kind == TENSORBOARD && !viewer.metadata.is_terminating();

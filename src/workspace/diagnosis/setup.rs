@@ -90,8 +90,14 @@ pub fn in_progress(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     }
     let stalled =
         format!("node {:?} has not started the pod in ten minutes; see {}", pod.spec.node_name, describe(pod));
-    let healthy = step("mounting its volumes and pulling its images");
-    Ok(Some(patiently(healthy, after(last_progress(pod), LONG_PATIENCE), Reason::StartStalled.because(stalled), cx)))
+    // The kubelet tells of a change of ownership every minute or so, for as long as that goes on.
+    let ownership = events::latest(&pod.metadata, Topic::Ownership, cx)?;
+    let healthy = step(match ownership {
+        Some(_) => "giving every file on its volumes to the pod's fsGroup, which takes long if there are many",
+        None => "mounting its volumes and pulling its images",
+    });
+    let progress = last_progress(pod).max(ownership.and_then(|event| event.last_seen()));
+    Ok(Some(patiently(healthy, after(progress, LONG_PATIENCE), Reason::StartStalled.because(stalled), cx)))
 }
 
 /// Neither a pull nor a postStart hook has a time limit, and the kubelet reports nothing until they end.

@@ -36,6 +36,11 @@ impl Filters {
         self.0.is_empty()
     }
 
+    /// Whether one of them is of a type that can be a login.
+    pub fn can_authenticate(&self) -> bool {
+        self.0.iter().any(can_authenticate)
+    }
+
     pub fn put_first(&mut self, filter: Option<Value>) {
         self.0.splice(..0, filter);
     }
@@ -165,6 +170,9 @@ pub fn without_timeouts(child: Child, live: &LiveRoute) -> Child {
 
 /// Whether every rule has a filter of a type that can authenticate.
 pub fn has_login(live: &LiveRoute) -> bool {
-    let can_authenticate = |filter: &Value| matches!(filter["type"].text(), "ExtensionRef" | "ExternalAuth");
     live.spec.rules.iter().all(|rule| rule["filters"].items().iter().any(can_authenticate))
+}
+
+fn can_authenticate(filter: &Value) -> bool {
+    matches!(filter["type"].text(), "ExtensionRef" | "ExternalAuth")
 }

@@ -88,6 +88,19 @@ impl LiveRoute {
         rule["matches"][0]["path"]["value"].as_str().or(rule["http"]["paths"][0]["path"].as_str())
     }
 
+    /// Returns the Service and the port to which each rule of an HTTPRoute leads, with the rule's index.
+    pub fn backends(&self) -> impl Iterator<Item = (usize, (&str, u16))> {
+        self.spec.rules.iter().enumerate().filter_map(|(index, rule)| {
+            let backend = &rule["backendRefs"][0];
+            Some((index, (backend["name"].as_str()?, backend["port"].as_u64()?.try_into().ok()?)))
+        })
+    }
+
+    /// Returns the port of this Service to which an HTTPRoute leads.
+    pub fn port_of(&self, service: &str) -> Option<u16> {
+        self.backends().find(|(_, (name, _))| *name == service).map(|(_, (_, port))| port)
+    }
+
     /// Only gateways report on a route, so any other counts as accepted while it exists.
     pub fn acceptance(&self, backend: Backend) -> Acceptance {
         if self.metadata.is_terminating() {

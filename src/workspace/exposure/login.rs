@@ -1,11 +1,14 @@
 //! Keeping every route that exists behind the operator's login, whether or not its kind can still render it.
 
 use super::live::LiveRoute;
-use super::{Backend, Exposure, Filters, gateway_api, ingress};
+use super::{Backend, Exposure, Filters, gateway_api, ingress, spare_port};
 use crate::framework::child::Child;
 use crate::framework::plan::{Plan, Safeguard};
 use crate::framework::view::Context;
 use crate::k8s::meta::ObjectMeta;
+
+/// Kubeflow's install puts a login and a check of the namespace on this gateway of Istio's.
+pub const KUBEFLOW_GATEWAY: &str = "kubeflow/kubeflow-gateway";
 
 /// What the operator puts in front of a kind's routes. berth cannot put anything on a VirtualService.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +18,8 @@ pub struct Login {
     /// The base URL of the proxy that guards an Ingress.
     pub auth_url: Option<String>,
     pub guests: Option<Guests>,
+    /// Whether the administrator vouches that the gateway asks for a login by itself.
+    pub is_at_gateway: bool,
 }
 
 /// The hosts that a kind keeps for users who do not log in. A gateway may well leave them open.
@@ -55,6 +60,24 @@ impl Login {
 }
 
 impl Exposure {
+    /// Whether a new route is behind a login, as far as the settings tell.
+    pub fn has_login(&self) -> bool {
+        let has_filter = self.backend == Some(Backend::GatewayApi) && self.login.filters.can_authenticate();
+        has_filter || self.login.is_at_gateway || self.gate().is_some()
+    }
+
+    /// Whether routes with this gateway and host would publish a workspace with no login.
+    pub fn would_be_open(&self, gateway: &str, host: &str) -> bool {
+        let is_guarded = match self.backend {
+            // An Ingress lets nobody in without its login, unless the administrator has switched that off.
+            None | Some(Backend::Ingress) => true,
+            Some(Backend::Istio) => gateway == KUBEFLOW_GATEWAY,
+            Some(Backend::GatewayApi) => false,
+        };
+        // A route that would trespass on the gate's hosts is not written at all.
+        !is_guarded && !self.has_login() && !self.trespasses(&[gateway.to_owned()], [host].into_iter())
+    }
+
     /// Plans whatever the existing routes of this name need to be as well protected as a new one would be.
     pub(super) fn protect(
         &self,
@@ -64,6 +87,9 @@ impl Exposure {
         cx: Context,
         plan: &mut Plan,
     ) {
+        if self.backend == Some(Backend::GatewayApi) {
+            plan.attempt(|plan| spare_port::move_existing(name, parent, cx, plan));
+        }
         let has_login = self.gating.is_some() || self.backends.iter().any(|backend| self.login.guards(*backend));
         if self.login.guests.is_none() && !has_login {
             return;

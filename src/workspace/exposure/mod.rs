@@ -10,22 +10,23 @@ mod live;
 mod login;
 mod route;
 pub mod settings;
+mod spare_port;
 #[cfg(test)]
 mod tests;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub use self::gated::Gating;
 pub use self::gateway_api::Filters;
 use self::live::{Acceptance, LiveRoute};
-pub use self::login::{Guests, Login};
+pub use self::login::{Guests, KUBEFLOW_GATEWAY, Login};
 pub use self::route::{Endpoint, Rewrite, Route, Timeout, Url, check_rewrite};
-use crate::framework::child::Child;
+use crate::framework::child::{Child, Field};
 use crate::framework::outcome::{Outcome, Report};
-use crate::framework::plan::Plan;
+use crate::framework::plan::{Plan, Safeguard};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::Condition;
-use crate::k8s::json::Json;
+use crate::k8s::json::{Json, at};
 use crate::k8s::meta::{Identity, ObjectMeta};
 use crate::k8s::resource::{HTTP_ROUTE, INGRESS, Resource, VIRTUAL_SERVICE};
 use crate::k8s::types::Named;
@@ -73,7 +74,12 @@ impl Exposure {
         let Some(backend) = self.backend else { return self.withdraw(&route.name, parent, cx, plan) };
         plan.attempt(|plan| {
             let live = LiveRoute::of(backend, parent, &route.name, cx)?;
-            let Some(route) = self.fitted(route, live.as_ref(), &parent.namespace, cx, plan)? else { return Ok(()) };
+            let Some(mut route) = self.fitted(route, live.as_ref(), &parent.namespace, cx, plan)? else {
+                return Ok(());
+            };
+            if backend == Backend::GatewayApi {
+                route = spare_port::assign(route, live.as_ref(), parent, cx, plan)?;
+            }
             plan.children.push(Child {
                 create: route.create,
                 part: route.part.clone(),
@@ -91,7 +97,10 @@ impl Exposure {
     /// Leaves a route that the kind cannot or may not render as it is, but behind the login.
     pub fn keep(&self, name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Plan) {
         match self.backend {
-            Some(_) => self.protect(name, true, parent, cx, plan),
+            Some(backend) => {
+                plan.children.push(Child::existing(backend.resource(), name));
+                self.protect(name, true, parent, cx, plan);
+            }
             None => self.withdraw(name, parent, cx, plan),
         }
     }
@@ -100,6 +109,28 @@ impl Exposure {
     pub fn withdraw(&self, name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Plan) {
         plan.unwanted.extend(self.backends.map(|backend| (backend.resource(), name.to_owned())));
         self.protect(name, true, parent, cx, plan);
+    }
+
+    /// Takes the paths that lead to one Service out of the route of this name, also if that route is not rendered again.
+    pub fn close_paths_to(&self, service: &str, name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Plan) {
+        const RULES: [(Backend, Field); 2] =
+            [(Backend::Istio, &["spec", "http"]), (Backend::GatewayApi, &["spec", "rules"])];
+        let leads_there = |rule: &Value| {
+            rule["route"][0]["destination"]["host"] == service || rule["backendRefs"][0]["name"] == service
+        };
+        for (backend, field) in RULES {
+            plan.attempt(|plan| {
+                let live = cx.view.get(backend.resource(), &parent.namespace, name)?.map(|live| live.object());
+                let Some(live) = live.filter(|live| live.metadata().is_controlled_by(parent)) else { return Ok(()) };
+                let rules = at(live.json(), field).items();
+                if rules.iter().any(leads_there) {
+                    let rest: Value = rules.iter().filter(|rule| !leads_there(rule)).cloned().collect();
+                    let closed = Child::existing(backend.resource(), name).holding(field, rest);
+                    plan.safeguards.push(Safeguard::Patch(Box::new(closed)));
+                }
+                Ok(())
+            });
+        }
     }
 
     fn render(&self, backend: Backend, route: &Route, live: Option<&LiveRoute>) -> Child {
@@ -115,7 +146,7 @@ impl Exposure {
         let mut manifest = json!({"metadata": {"name": route.name, "labels": route.labels}});
         manifest["spec"] = spec;
         let mut child = Child::new(backend.resource(), manifest);
-        child.lacks_login = backend == Backend::GatewayApi && filters.is_empty() && !is_open && self.gate().is_none();
+        child.lacks_login = backend == Backend::GatewayApi && !is_open && !self.has_login();
         let has_moved = live.and_then(LiveRoute::path).is_some_and(|path| !path.starts_with(&route.root));
         if has_moved {
             child = child.managing(&[&["spec", "rules"]]);

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::protection::Protection;
 use super::wiring::Wiring;
 use super::{FOREIGN_ORIGIN, Gateway, LABEL, NAME, REFUSAL, Settings};
+use crate::framework::child::NOT_BACKED_UP;
 use crate::k8s::resource::{HTTP_ROUTE, Resource, VIRTUAL_SERVICE, Watch};
 use crate::k8s::stored::Trim;
 use crate::workspace::exposure::{Backend, Exposure};
@@ -60,7 +61,7 @@ impl Canary {
         json!({
             "apiVersion": resource.api_version(),
             "kind": resource.kind,
-            "metadata": {"name": NAME, "namespace": namespace, "labels": {LABEL: "namespace"}},
+            "metadata": {"name": NAME, "namespace": namespace, "labels": {LABEL: "namespace", NOT_BACKED_UP: "true"}},
             "spec": spec,
         })
     }

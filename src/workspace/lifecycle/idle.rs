@@ -9,7 +9,7 @@ use super::decision::Workspace;
 use super::limits::longest_keep;
 use super::notice::{IDLE_STOP, Notice, Verdict, whole};
 use super::reading::Reading;
-use super::units::{blind_spot, is_working, last_change};
+use super::units::{NOT_READY, blind_spot, is_working, last_change, restarted_around};
 use crate::framework::usage::Allowance;
 use crate::k8s::condition::{Condition, Conditions};
 use crate::k8s::duration;
@@ -40,6 +40,11 @@ pub fn verdict(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp)
             Verdict::saying(Condition::new(IDLE_STOP, false, "", message))
         }
         (_, Err(why), _) => Verdict::cannot_tell(IDLE_STOP, &why),
+        // A restart prevents a stop while it lasts, and leaves the announcement standing.
+        (_, _, Some(NOT_READY)) if usage.units.iter().any(|unit| restarted_around(&unit.pod, now)) => usage
+            .conditions
+            .if_true(IDLE_STOP)
+            .map_or_else(|| cannot_tell(NOT_READY), |it| Verdict::as_stored(Some(it))),
         (_, _, Some(why)) => cannot_tell(why),
         (None, Ok(Allowance::For(limit)), None) => {
             let reading = reading.filter(|reading| reading.is_current(workspace, now));
@@ -111,7 +116,8 @@ fn judge(timer: Timer, workspace: &Workspace, reading: Option<&Reading>, now: Ti
     let (confirmed, unseen) = match reading {
         // With no container running there is no work to lose, and nothing to ask.
         _ if !works => (now, &[][..]),
-        None => return Verdict::as_stored(stored),
+        // The server is ready by now, and its first reading is on its way.
+        None => return Verdict::as_stored(stored.filter(|stored| !stored.message().ends_with(NOT_READY))),
         Some(reading @ Reading { failure: Some(why), .. }) => {
             // A hiccup prevents a stop like any failure, and leaves the announcement standing.
             return if reading.is_hiccup(workspace.policy) { Verdict::as_stored(stored) } else { cannot_tell(why) };

@@ -22,7 +22,7 @@ mod units;
 pub use self::decision::{Decision, Workspace};
 pub use self::limits::allowance;
 pub use self::notice::{IDLE_STOP, RUN_TIME_STOP, counts_requests, is_announced, next_stop};
-pub use self::power::{PowerSwitch, RunState, how_stopped, start_patch, stop_patch};
+pub use self::power::{PowerSwitch, RunState, how_stopped, start_patch, stop_patch, why_switched};
 pub use self::reading::Reading;
 pub use self::settings::{Settings, url_setting};
 pub use self::units::{server, units};

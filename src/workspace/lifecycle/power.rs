@@ -96,6 +96,16 @@ pub fn how_stopped(by: Option<&str>) -> String {
     }
 }
 
+/// Says why a parent's workload is switched on or off. A client such as kubectl or Helm leaves no name.
+pub fn why_switched(switch: StopSwitch, is_on: bool, parent: &ObjectMeta) -> String {
+    match (switch, is_on, parent.annotation(STOPPED_BY)) {
+        (_, false, Some(by)) => how_stopped(Some(by)),
+        (StopSwitch::Annotation(key), false, None) => format!("it has the annotation {key}"),
+        (StopSwitch::Annotation(key), true, _) => format!("it does not have the annotation {key}"),
+        (StopSwitch::SpecField(name), ..) => format!("spec.{name} is {is_on}"),
+    }
+}
+
 /// Returns the merge patch that stops a parent, and says who or what did.
 pub fn stop_patch(switch: StopSwitch, now: Timestamp, by: Option<&str>) -> Value {
     let mut patch = json!({"metadata": {"annotations": {STOPPED_BY: by}}});

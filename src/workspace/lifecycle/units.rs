@@ -8,7 +8,7 @@ use crate::framework::entrance::Entrance;
 use crate::framework::usage::{Server, Unit, Usage};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Conditions, READY};
-use crate::k8s::meta::ObjectMeta;
+use crate::k8s::meta::{ObjectMeta, time};
 use crate::k8s::pod::{ContainerStatus, Pod};
 use crate::k8s::pod_spec::{Container, PodSpec};
 use crate::k8s::types::Service;
@@ -60,11 +60,14 @@ fn is_looping(status: &ContainerStatus, now: Timestamp) -> bool {
     status.restart_count >= CRASH_LOOP && (has_crashed || is_young)
 }
 
+/// Why a server whose pod is not ready gives no reading.
+pub const NOT_READY: &str = "the server is not ready yet, so berth cannot ask it about activity";
+
 /// Returns why no signal could show that the workspace is unused.
 pub fn blind_spot(usage: &Usage, now: Timestamp) -> Option<&'static str> {
     usage.units.iter().filter(|unit| is_working(unit, now)).find_map(|unit| match &unit.server {
         None if !sees_requests(usage) => Some("it has no server that reports when it was last used"),
-        _ if !unit.pod.is_ready() => Some("something runs in its pod, which is not ready to be asked"),
+        _ if !unit.pod.is_ready() => Some(NOT_READY),
         _ => None,
     })
 }
@@ -74,11 +77,22 @@ pub fn sees_requests(usage: &Usage) -> bool {
     usage.conditions.if_true(PROTECTED).is_some()
 }
 
-/// Returns when a pod was last created or changed its readiness, since idleness cannot be older than that.
+/// Whether a container of the pod ended by itself at about this time, and was restarted. The kubelet waits for up to five
+/// minutes before a restart, and the server then needs time to become ready.
+pub fn restarted_around(pod: &Pod, moment: Timestamp) -> bool {
+    const AROUND: Duration = Duration::from_mins(10);
+    let restarted = pod.status.container_statuses.iter().filter(|status| status.restart_count > 0);
+    let mut ends = restarted.filter_map(|status| time(&status.last_termination()?.finished_at?));
+    ends.any(|end| end.duration_since(moment).unsigned_abs() <= AROUND)
+}
+
+/// Returns when a pod was last created or changed its readiness, since idleness cannot be older than that. A restart
+/// does not count, or a server that ends itself when it is unused would never be stopped.
 pub fn last_change(units: &[Unit], now: Timestamp) -> Option<Timestamp> {
     let changed = |pod: &Pod| {
         let is_steady = !pod.status.container_statuses.iter().any(|status| is_looping(status, now));
-        let ready = pod.status.conditions.of_type(READY).and_then(|ready| ready.since()).filter(|_| is_steady);
+        let ready = pod.status.conditions.of_type(READY).and_then(|ready| ready.since());
+        let ready = ready.filter(|since| is_steady && !restarted_around(pod, *since));
         // The node's clock may be ahead, and a status can hold any time.
         pod.metadata.created().max(ready.map(|time| time.min(now + Duration::from_hours(24))))
     };

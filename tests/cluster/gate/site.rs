@@ -39,6 +39,7 @@ impl Site {
                 "--instance-gateway=kubeflow/kubeflow-gateway",
                 "--submarine-gateway=kubeflow/kubeflow-gateway",
                 "--stop-idle=notebook,pvcviewer,viewer",
+                "--busy-cpu=off",
                 "--probe-period=1s",
                 "--stop-warning=2s",
                 &probe_url,

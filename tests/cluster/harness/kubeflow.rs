@@ -132,11 +132,13 @@ static TUNED: LazyLock<RwLock<Tuned>> = LazyLock::new(|| {
     let pod_spec_file = scratch.write("pod.yaml", "{}").unwrap();
     let flags = [
         "--notebook-culling",
+        "--busy-cpu=off",
         "--notebook-idle-time=1h",
         "--notebook-probe-period=1s",
         "--notebook-probe-url=http://127.0.0.1:{namespace}",
         "--notebook-enable-lab",
         "--notebook-fs-group=false",
+        "--gateway-has-login",
         "--viewer-max=3",
         "--cluster-domain=example.test",
         &format!("--pvcviewer-pod-spec={}", pod_spec_file.display()),

@@ -53,7 +53,13 @@ fn routes_follow_the_settings_and_the_old_one_serves_until_the_new_one_is_accept
     assert_eq!(nginx(&ns.exists("Ingress", "exam-web"), "auth-url"), &Value::Null);
     let deployment = ns.exists("Deployment", "lab-web");
 
-    world.restart_with(&["--instance-gateway-api", "--instance-gateway=edge/main", HOST, GUESTS]);
+    world.restart_with(&[
+        "--instance-gateway-api",
+        "--instance-gateway=edge/main",
+        "--gateway-has-login",
+        HOST,
+        GUESTS,
+    ]);
     let rewrite = ns.exists("HTTPRoute", "lab-web")["spec"]["rules"][0]["filters"][0]["urlRewrite"]["path"].take();
     assert_eq!(rewrite, json!({"type": "ReplacePrefixMatch", "replacePrefixMatch": ""}));
     assert_eq!(ns.exists("HTTPRoute", "exam-web")["spec"]["hostnames"], json!(["exam.labs.example"]));

@@ -81,7 +81,7 @@ fn a_plan_shows_what_a_policy_would_stop_before_it_is_on() {
     let plan = |flags: &str| as_user(&ns, ADMIN, &format!("plan --defaults {} {flags}", FLAGS[4]));
     assert_eq!(plan("--idle-time=3s").code, 0);
     let ran = eventually("three idle seconds", || {
-        Some(plan("--stop-idle=notebook --idle-time=3s")).filter(|ran| ran.code == 1)
+        Some(plan("--stop-idle=notebook --idle-time=3s --busy-cpu=off")).filter(|ran| ran.code == 1)
     });
     assert_has(&ran.stdout, "/idle\n  stop     it shows no use since");
     assert_has(&ran.stdout, "/locked\n  unknown  its activity cannot be told from here: api/kernels answered 403");

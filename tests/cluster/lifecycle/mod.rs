@@ -23,7 +23,9 @@ const IDLE_TIME: &str = "berth.dev/idle-time";
 const MAX_RUN_TIME: &str = "berth.dev/max-run-time";
 const KEEP_UNTIL: &str = "berth.dev/keep-until";
 const LONG_AGO: &str = "2020-01-01T00:00:00Z";
-const FLAGS: [&str; 5] = [
+/// The control plane has no metrics API.
+const FLAGS: [&str; 6] = [
+    "--busy-cpu=off",
     "--stop-idle=notebook,pvcviewer,viewer,instance",
     "--idle-time=8h",
     "--stop-warning=3s",

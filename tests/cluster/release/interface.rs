@@ -15,7 +15,17 @@ type Section = BTreeMap<String, BTreeSet<String>>;
 
 /// The defaults of a release that were wrong or have moved, each with the one that replaces it.
 /// A replacement does all that the old one did.
-const CORRECTED_DEFAULTS: [(&str, &str); 5] = [
+const CORRECTED_DEFAULTS: [(&str, &str); 8] = [
+    // An image is pinned, and by a tag that its makers publish.
+    (
+        "--pvcviewer-image defaults to filebrowser/filebrowser:latest",
+        "--pvcviewer-image defaults to filebrowser/filebrowser:v2.63.23",
+    ),
+    (
+        "--submarine-minio-image defaults to quay.io/minio/minio:RELEASE.2021-02-14T04-01-33Z",
+        "--submarine-minio-image defaults to quay.io/minio/minio:RELEASE.2021-08-25T00-41-18Z",
+    ),
+    ("--instance-sidecars-tag defaults to latest", "--instance-sidecars-tag VALUE"),
     // With these berth was never ready in a pod that has only IPv6. `[::]` still takes every IPv4 connection.
     ("--webhook-addr defaults to 0.0.0.0:9443", "--webhook-addr defaults to [::]:9443"),
     ("--ops-addr defaults to 0.0.0.0:8080", "--ops-addr defaults to [::]:8080"),

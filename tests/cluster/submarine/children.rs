@@ -129,6 +129,7 @@ fn drift_is_repaired_and_a_rollout_restart_is_kept() {
 fn under_gateway_api_it_gets_an_http_route_and_the_operators_defaults() {
     let world = spare::turn(&[
         "--routing=gateway-api",
+        "--gateway-has-login",
         "--submarine-gateway=edge/main",
         "--submarine-allowed-gateways=edge/other",
         "--submarine-repository=mirror.example/submarine",

@@ -110,7 +110,7 @@ fn the_ingress_of_an_exam_without_its_template_gets_the_login_once_exams_need_on
 
 #[test]
 fn the_httproute_of_an_instance_without_its_template_gets_the_login() {
-    let world = spare::turn(&INSTANCE_GATEWAY);
+    let world = spare::turn(&[&INSTANCE_GATEWAY[..], &[VOUCHED]].concat());
     let ns = world.namespace();
     let route = of_an_instance(&ns, "HTTPRoute", "lab", None);
     world.restart_with(&[&INSTANCE_GATEWAY[..], &[LOGIN_FILTER]].concat());
@@ -141,7 +141,7 @@ fn the_open_ingress_of_an_instance_without_its_template_goes_when_the_login_is_a
 }
 
 fn assert_the_httproute_gets_the_login(kind: &str, leftover: Leftover) {
-    let world = spare::turn(&[&ALLOWANCES[..], &[GATEWAY_ROUTING]].concat());
+    let world = spare::turn(&[&ALLOWANCES[..], &[GATEWAY_ROUTING, VOUCHED]].concat());
     let ns = world.namespace();
     let route = leftover(&ns, "HTTPRoute");
     world.restart_with(&[GATEWAY_ROUTING, LOGIN_FILTER]);

@@ -20,6 +20,7 @@ use crate::harness::{Namespace, World};
 const STOPPED: &str = "kubeflow-resource-stopped";
 const GATEWAY_ROUTING: &str = "--routing=gateway-api";
 const INSTANCE_GATEWAY: [&str; 2] = ["--instance-gateway-api", "--instance-gateway=edge/main"];
+const VOUCHED: &str = "--gateway-has-login";
 const NO_INGRESS_LOGIN: &str = "--instance-auth=false";
 const INGRESS_LOGIN: &str = "--instance-auth-url=https://login.example";
 const LOGIN_FILTER: &str = r#"--route-filter={"type": "ExtensionRef", "extensionRef": {"group": "auth.test", "kind": "Login", "name": "sso"}}"#;

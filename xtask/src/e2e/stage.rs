@@ -90,21 +90,24 @@ impl Stage {
     pub fn install(&self, args: &[&str]) -> Result<()> {
         let (repository, tag) = image::BERTH.split_once(':').context("the image has no tag")?;
         let values = json!({
-            "image": {"repository": repository, "tag": tag},
-            "settings": {
-                "routing": "gateway-api",
-                "pvcviewer-image": image::FILE_SERVER,
-                "pvcviewer-default-networking": true,
-                "instance-gateway-api": true,
-                "instance-gateway": format!("{GATEWAY_NAMESPACE}/{GATEWAY_NAME}"),
-                "instance-host": "localhost",
-                "instance-direct-status-url": true,
-                "stop-idle": "notebook",
-                "probe-period": format!("{}s", lifecycle::PROBE_PERIOD.as_secs()),
-                "stop-warning": format!("{}s", lifecycle::WARNING.as_secs()),
-                "ca-overlap": "8s",
-            },
-        });
+                    "image": {"repository": repository, "tag": tag},
+                    "settings": {
+                        "routing": "gateway-api",
+                        "pvcviewer-image": image::FILE_SERVER,
+                        // Until the last step this gateway has no login. Only this machine reaches it.
+        "gateway-has-login": true,
+                        "instance-gateway-api": true,
+                        "instance-gateway": format!("{GATEWAY_NAMESPACE}/{GATEWAY_NAME}"),
+                        "instance-host": "localhost",
+                        "instance-direct-status-url": true,
+                        "stop-idle": "notebook",
+        // The lifecycle step brings a metrics API, and turns this on.
+        "busy-cpu": "off",
+                        "probe-period": format!("{}s", lifecycle::PROBE_PERIOD.as_secs()),
+                        "stop-warning": format!("{}s", lifecycle::WARNING.as_secs()),
+                        "ca-overlap": "8s",
+                    },
+                });
         chart::install(self.node.cluster(), &values, &[&["--wait"], args].concat())
     }
 

@@ -48,13 +48,14 @@ pub(super) fn add(files: &mut Files) -> Result<()> {
 
     for (folder, mut kustomization) in [
         ("webhook-config", json!({"resources": ["webhooks.yaml"]})),
-        ("deploy", json!({"resources": ["crds", "operator"]})),
+        // The CRDs are applied by themselves, so that `kubectl delete -k` of an install cannot take users' objects along.
+        ("deploy", json!({"resources": ["operator"]})),
         ("deploy/crds", json!({"resources": ["crds.yaml"]})),
         (
             "deploy/operator",
             json!({"resources": ["namespace.yaml", "rbac.yaml", "workload.yaml", "../../webhook-config"]}),
         ),
-        ("deploy/cert-manager", json!({"resources": ["../crds", "../operator"], "components": ["../../certs"]})),
+        ("deploy/cert-manager", json!({"resources": ["../operator"], "components": ["../../certs"]})),
     ] {
         kustomization["apiVersion"] = "kustomize.config.k8s.io/v1beta1".into();
         kustomization["kind"] = "Kustomization".into();

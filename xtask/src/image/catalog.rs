@@ -44,13 +44,15 @@ pub fn pause() -> Result<Image> {
     Ok(busybox(PAUSE)?.entrypoint(&["/bin/sleep", "2147483647"]))
 }
 
-/// Serves the files of `/data` on port 8080, below the path in `FB_BASEURL` if that is set, as a PVCViewer's default
-/// image does. With other `args` it is a plain busybox.
+/// A stand-in for File Browser 2.63.23, which only serves files. With other `args` it is a plain busybox.
+///
+/// It takes its settings as the real image does. That always loads a file with port 80, the root `/srv` and an empty
+/// base URL, which `FB_PORT`, `FB_ROOT` and `FB_BASE_URL` override. The working folder and `FB_BASEURL` have no effect.
 pub fn file_server() -> Result<Image> {
-    let serve = r#"root="/tmp/www/${FB_BASEURL#/}"; root="${root%/}"
-mkdir -p "${root%/*}" && ln -sfn /data "$root" || exit
-trap exit TERM; httpd -f -p 8080 -h /tmp/www & wait $!"#;
-    Ok(busybox(FILE_SERVER)?.writable("/data").command(&["/bin/sh", "-c", serve]))
+    let serve = r#"base="/tmp/www/${FB_BASE_URL#/}"; base="${base%/}"
+mkdir -p "${base%/*}" && ln -sfn "${FB_ROOT:-/srv}" "$base" || exit
+trap exit TERM; httpd -f -p "${FB_PORT:-80}" -h /tmp/www & wait $!"#;
+    Ok(busybox(FILE_SERVER)?.writable("/srv").command(&["/bin/sh", "-c", serve]))
 }
 
 /// One page, at the port and below the path that a CrownLabs `Standalone` environment is told.

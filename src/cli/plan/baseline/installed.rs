@@ -6,10 +6,12 @@ use crate::install::NAME;
 use crate::k8s::json::Json;
 use crate::k8s::read;
 use crate::k8s::resource::{DEPLOYMENT, VALIDATING_WEBHOOKS};
+use crate::workspace::gating;
 
 pub struct Installed {
     pub namespace: String,
     pub launch: Launch,
+    pub gate: Option<Launch>,
 }
 
 /// Unless a namespace is given, it asks the webhook configuration, since any tenant may name a Deployment `berth`.
@@ -24,7 +26,19 @@ pub async fn find(client: &Client, namespace: Option<&String>) -> Result<Option<
     if namespace.is_empty() {
         return Ok(None);
     }
-    let Some(deployment) = client.get(&DEPLOYMENT, &namespace, NAME).await? else { return Ok(None) };
-    let container = deployment.template()["spec"]["containers"].find("name", NAME);
-    Ok(container.is_object().then(|| Installed { namespace, launch: read::decode(container) }))
+    let Some(launch) = launch_of(client, &namespace, NAME, NAME).await? else { return Ok(None) };
+    // Whoever may not read the gate's Deployment still gets a plan from the operator's settings.
+    let gate = launch_of(client, &namespace, gating::NAME, "gate").await.ok().flatten();
+    Ok(Some(Installed { namespace, launch, gate }))
+}
+
+async fn launch_of(
+    client: &Client,
+    namespace: &str,
+    deployment: &str,
+    container: &str,
+) -> Result<Option<Launch>, ApiError> {
+    let Some(deployment) = client.get(&DEPLOYMENT, namespace, deployment).await? else { return Ok(None) };
+    let container = deployment.template()["spec"]["containers"].find("name", container);
+    Ok(container.is_object().then(|| read::decode(container)))
 }

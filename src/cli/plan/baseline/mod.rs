@@ -55,6 +55,9 @@ pub struct Provenance {
     /// What the source sets and cannot be known from here.
     #[serde(skip)]
     pub unchecked: Vec<String>,
+    /// How the source starts the gate, if it has one.
+    #[serde(skip)]
+    pub gate: Option<Launch>,
 }
 
 /// Returns the kinds as the plan's source has them, with the user's own settings over that.
@@ -65,7 +68,9 @@ pub async fn setup(options: &Options, given: &ArgMatches, client: &Client) -> an
         match installed::find(client, given.get_one("system_namespace")).await {
             Ok(Some(found)) => {
                 provenance.source = format!("the installed Deployment {}/berth", found.namespace);
-                (launch, namespace) = (found.launch, Some(found.namespace));
+                launch = found.launch;
+                namespace = Some(found.namespace);
+                provenance.gate = found.gate;
             }
             Ok(None) => provenance.source += ", since no installed berth was found",
             Err(error) => provenance.unchecked.push(format!("the installed settings: {error}")),
@@ -74,7 +79,9 @@ pub async fn setup(options: &Options, given: &ArgMatches, client: &Client) -> an
     if !options.values.is_empty() {
         let names: Vec<_> = options.values.iter().map(|path| path.display().to_string()).collect();
         provenance.source = format!("the values in {}", names.join(" and "));
-        launch = values::launch(&options.values)?;
+        let values = values::read(&options.values)?;
+        launch = values::of(&values)?;
+        provenance.gate = values::of_the_gate(&values);
     }
     let unusable = format!("the settings from {} cannot be used", provenance.source);
     let matches = merge(&launch, namespace, given, &mut provenance).context(unusable)?;
@@ -113,6 +120,13 @@ fn merge(
 }
 
 impl Launch {
+    /// Returns the value of a setting that is written as the chart writes it, or is in its variable.
+    pub fn setting(&self, flag: &str) -> Option<&str> {
+        let start = format!("--{flag}=");
+        let variable = self.env.iter().find(|variable| variable.name == settings::variable(flag));
+        self.args.iter().rev().find_map(|arg| arg.strip_prefix(&start)).or(variable.map(|variable| &*variable.value))
+    }
+
     /// Returns the variables whose values are written out, and notes the settings that come from elsewhere.
     fn variables(&self, unchecked: &mut Vec<String>) -> BTreeMap<String, String> {
         if !self.env_from.is_empty() {

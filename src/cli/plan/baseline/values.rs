@@ -15,13 +15,13 @@ use crate::offline::{source, syntax};
 /// The values whose names and types are checked.
 const READ: [&str; 3] = ["kinds", "settings", "env"];
 
-pub fn launch(paths: &[PathBuf]) -> anyhow::Result<Launch> {
+pub fn read(paths: &[PathBuf]) -> anyhow::Result<Value> {
     let mut values = json!({});
     for path in paths {
         let text = source::text(path).map_err(|error| anyhow!(error));
         text.and_then(|text| add(&mut values, &text)).with_context(|| path.display().to_string())?;
     }
-    of(&values)
+    Ok(values)
 }
 
 /// Lays the documents of a file over the values so far, as Helm does.
@@ -49,7 +49,8 @@ fn add(values: &mut Value, text: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn of(values: &Value) -> anyhow::Result<Launch> {
+/// Returns how the chart would start the operator.
+pub fn of(values: &Value) -> anyhow::Result<Launch> {
     let names: Vec<_> = kinds::ALL.iter().map(|kind| kind.info.name).collect();
     for (name, is_on) in values["kinds"].entries() {
         ensure!(names.contains(&name.as_str()), "kinds has {name:?}, which is none of {}", names.join(", "));
@@ -58,9 +59,19 @@ fn of(values: &Value) -> anyhow::Result<Launch> {
     let on: Vec<_> = names.into_iter().filter(|name| values["kinds"][name] != false).collect();
     ensure!(!on.is_empty(), "switch on at least one of `kinds`");
     let mut args = vec!["run".to_owned(), format!("--controllers={}", on.join(","))];
-    args.extend(values["settings"].entries().filter_map(|(flag, value)| Some(format!("--{flag}={}", setting(value)?))));
+    args.extend(flags(&values["settings"]));
     args.extend(gate_arguments(values, &on));
     Ok(Launch { args, env: read::decode(&values["env"]), ..Launch::default() })
+}
+
+/// Returns the gate's own settings, if the values turn it on.
+pub fn of_the_gate(values: &Value) -> Option<Launch> {
+    let gate = Some(&values["gate"]).filter(|gate| !gate["domain"].text().trim().is_empty())?;
+    Some(Launch { args: flags(&gate["settings"]).collect(), env: read::decode(&gate["env"]), ..Launch::default() })
+}
+
+fn flags(settings: &Value) -> impl Iterator<Item = String> {
+    settings.entries().filter_map(|(flag, value)| Some(format!("--{flag}={}", setting(value)?)))
 }
 
 /// Returns the flags that the chart derives from its value `gate`.

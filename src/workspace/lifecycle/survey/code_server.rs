@@ -1,5 +1,6 @@
 //! code-server's heartbeat. It serves at the root whatever its route is, and only a bare `/healthz` is no activity to it.
 
+use http::StatusCode;
 use serde::Deserialize;
 
 use super::http::Http;
@@ -15,15 +16,18 @@ struct Health {
     last_heartbeat: i64,
 }
 
-/// Returns `None` for a server that is something else.
-pub async fn ask(http: &Http, url: &str) -> Result<Option<Answer>, String> {
+/// The server answered with something else than a heartbeat.
+pub struct NoHeartbeat {
+    pub status: StatusCode,
+}
+
+/// Fails if the server does not answer at all.
+pub async fn ask(http: &Http, url: &str) -> Result<Result<Answer, NoHeartbeat>, String> {
     let reply = http.get("healthz", &format!("{url}/healthz"), None).await?;
-    if reply.status.is_server_error() {
-        return Err(format!("healthz answered {}", reply.status));
-    }
-    Ok(reply.json().map(|Health { status, last_heartbeat }| {
-        // It beats once a minute while it is in use, and is alive in between.
-        let last_use = if status == "alive" { now() } else { reply.local(last_heartbeat / 1000) };
-        Answer { last_use: (last_heartbeat > 0).then_some(last_use), unseen: Vec::new() }
-    }))
+    let Some(Health { status, last_heartbeat }) = reply.json() else {
+        return Ok(Err(NoHeartbeat { status: reply.status }));
+    };
+    // It beats once a minute while it is in use, and is alive in between.
+    let last_use = if status == "alive" { now() } else { reply.local(last_heartbeat / 1000) };
+    Ok(Ok(Answer { last_use: (last_heartbeat > 0).then_some(last_use), unseen: Vec::new() }))
 }

@@ -10,14 +10,17 @@ use crate::framework::observer::Observer;
 use crate::framework::usage::Unit;
 use crate::k8s::meta::{Identity, Key, time};
 use crate::k8s::object::Object;
+use crate::k8s::pod::Pod;
 use crate::k8s::quantity::Quantity;
 use crate::k8s::read::read_types;
-use crate::k8s::resource::{POD, POD_METRICS};
+use crate::k8s::resource::POD_METRICS;
 
 /// A sample that is older by this many seconds says nothing of the present.
 const OLDEST_SAMPLE: i64 = 180;
-const ABSENT: &str = "CPU use does not count, since the cluster has no metrics API";
-const FORBIDDEN: &str = "CPU use does not count, since berth may not read the metrics API";
+const TURNED_OFF: &str = "CPU use does not count, since the administrator has turned that off";
+const ABSENT: &str = "the cluster has no metrics API, so a job that prints nothing would look idle";
+const FORBIDDEN: &str = "berth may not read the metrics API, so a job that prints nothing would look idle";
+const SILENT: &str = "the metrics API did not answer";
 
 read_types! {
     /// A PodMetrics.
@@ -33,45 +36,67 @@ read_types! {
     }
 }
 
+/// The CPU use from which a workspace is busy.
+#[derive(Clone, Copy, Debug)]
+pub enum Threshold {
+    At(Quantity),
+    Off,
+}
+
 /// What the metrics API said.
-#[derive(Default)]
 pub enum Cpu {
-    Samples(HashMap<Key, Sample>),
-    /// It is absent or forbidden for good. This says which.
-    Unseen(&'static str),
-    #[default]
-    Failed,
+    Samples {
+        samples: HashMap<Key, Sample>,
+        busy: Quantity,
+    },
+    /// The administrator does without this signal.
+    Off,
+    /// This says why there are no samples.
+    Failed(&'static str),
 }
 
-pub fn setting(text: &str) -> Result<Quantity, &'static str> {
-    Quantity::parse(text).filter(|cpu| *cpu > Quantity::ZERO).ok_or("expected an amount of CPU such as 100m or 0.5")
+impl Default for Cpu {
+    fn default() -> Self {
+        Self::Failed(SILENT)
+    }
 }
 
-pub async fn read(namespace: &str, cluster: &dyn Observer) -> Cpu {
+pub fn setting(text: &str) -> Result<Threshold, &'static str> {
+    // YAML reads a bare `off` among the chart's values as false.
+    if text == "off" || text == "false" {
+        return Ok(Threshold::Off);
+    }
+    let amount = Quantity::parse(text).filter(|cpu| *cpu > Quantity::ZERO);
+    amount.map(Threshold::At).ok_or("expected an amount of CPU such as 100m or 0.5, or off")
+}
+
+pub async fn read(threshold: Threshold, namespace: &str, cluster: &dyn Observer) -> Cpu {
+    let Threshold::At(busy) = threshold else { return Cpu::Off };
     let mut samples = HashMap::new();
     let mut keep_ours = |object: Object| {
-        if cluster.read(|cx| cx.exists(&POD, object.namespace(), object.name())) == Ok(true) {
+        // The cache keeps the containers only of berth's own pods.
+        let pod = cluster.read(|cx| cx.get::<Pod>(object.namespace(), object.name()));
+        if pod.map_or(true, |pod| pod.is_some_and(|pod| !pod.spec.containers.is_empty())) {
             let sample = Sample { metadata: Identity::default(), ..object.read() };
             samples.insert(Key::new(object.namespace(), object.name()), sample);
         }
     };
-    match cluster.scan(&POD_METRICS, namespace, &mut keep_ours).await {
-        Ok(()) => Cpu::Samples(samples),
-        Err(404) => Cpu::Unseen(ABSENT),
-        Err(403) => Cpu::Unseen(FORBIDDEN),
-        Err(code) => {
-            warn!(code, "the metrics API did not answer, so nothing is stopped as idle");
-            Cpu::Failed
-        }
-    }
+    let (code, why) = match cluster.scan(&POD_METRICS, namespace, &mut keep_ours).await {
+        Ok(()) => return Cpu::Samples { samples, busy },
+        Err(code @ 404) => (code, ABSENT),
+        Err(code @ 403) => (code, FORBIDDEN),
+        Err(code) => (code, SILENT),
+    };
+    warn!(code, "{why}. Nothing is stopped as idle until the metrics API answers, or --busy-cpu is off");
+    Cpu::Failed(why)
 }
 
 impl Cpu {
-    pub fn of(&self, unit: &Unit, busy: Quantity, at: i64) -> Result<Answer, String> {
-        let sample = match self {
-            Self::Samples(samples) => samples.get(&unit.pod.metadata.key()),
-            Self::Unseen(gap) => return Ok(Answer { last_use: None, unseen: vec![gap] }),
-            Self::Failed => return Err("the metrics API did not answer".to_owned()),
+    pub fn of(&self, unit: &Unit, at: i64) -> Result<Answer, String> {
+        let (sample, busy) = match self {
+            Self::Samples { samples, busy } => (samples.get(&unit.pod.metadata.key()), *busy),
+            Self::Off => return Ok(Answer { last_use: None, unseen: vec![TURNED_OFF] }),
+            Self::Failed(why) => return Err((*why).to_owned()),
         };
         let is_recent =
             |sample: &&Sample| time(&sample.timestamp).is_some_and(|it| at - it.as_second() <= OLDEST_SAMPLE);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use axum::body::Bytes;
-use http::header::{AUTHORIZATION, CONNECTION, DATE};
+use http::header::{AUTHORIZATION, CONNECTION, DATE, LOCATION};
 use http::{HeaderValue, StatusCode};
 use http_body_util::{BodyExt, Empty, LengthLimitError, Limited};
 use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
@@ -29,6 +29,7 @@ pub struct Http {
 
 pub struct Reply {
     pub status: StatusCode,
+    pub location: Option<String>,
     body: Bytes,
     /// How many seconds the server's clock is ahead of berth's.
     lead: i64,
@@ -74,7 +75,8 @@ impl Http {
         let (head, body) = response.into_parts();
         let date = head.headers.get(DATE).and_then(|date| jiff::fmt::rfc2822::parse(date.to_str().ok()?).ok());
         let lead = date.map(|date| date.timestamp().as_second() - now()).filter(|lead| lead.abs() > CLOCK_TOLERANCE);
-        let mut reply = Reply { status: head.status, body: Bytes::new(), lead: lead.unwrap_or_default() };
+        let location = head.headers.get(LOCATION).and_then(|location| location.to_str().ok()).map(str::to_owned);
+        let mut reply = Reply { status: head.status, location, body: Bytes::new(), lead: lead.unwrap_or_default() };
         if head.status == StatusCode::OK {
             let collected = Limited::new(body, self.largest_answer << 10).collect().await;
             reply.body =
@@ -90,6 +92,11 @@ impl Http {
 impl Reply {
     pub fn json<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_slice(&self.body).ok()
+    }
+
+    /// Whether the body begins as a JSON list or object does, whatever follows.
+    pub fn looks_like_json(&self) -> bool {
+        matches!(self.body.trim_ascii_start().first(), Some(b'[' | b'{'))
     }
 
     /// Turns one of the server's times into berth's, so that a node whose clock is behind does not look idle.

@@ -1,4 +1,6 @@
 //! Jupyter's three accounts of its use. Kernels and terminals each have their own, and editing shows only in `api/status`.
+//!
+//! Only `api/kernels` is required. Servers that were made for upstream's culler imitate that one, often behind a redirect.
 
 use http::StatusCode;
 use serde::Deserialize;
@@ -6,9 +8,11 @@ use serde_json::Value;
 
 use super::http::{Http, Reply};
 use super::now;
+use super::redirects::{self, Arrival};
 use super::signals::Answer;
 use crate::k8s::meta::time;
 
+const KERNELS: &str = "api/kernels";
 const NO_TERMINALS: &str = "terminals do not count, since the server does not list them to berth";
 const NO_STATUS: &str = "editing and saving do not count, since the server does not give berth api/status";
 
@@ -18,47 +22,79 @@ const NO_STATUS: &str = "editing and saving do not count, since the server does 
 struct Account {
     execution_state: Value,
     last_activity: Value,
+    /// Only the whole server has this.
+    started: Value,
 }
 
 /// Why a server that works gave no account.
 pub enum Silence {
     /// A token may overcome this.
     Refused(StatusCode),
-    /// It is no Jupyter. This says what it answered.
+    /// It has no such account. This says what it answered.
     OtherServer(String),
 }
 
-pub async fn ask(http: &Http, api: &str, token: Option<&str>) -> Result<Result<Answer, Silence>, String> {
-    let mut answer = Answer::default();
-    for (path, gap) in [("kernels", None), ("terminals", Some(NO_TERMINALS)), ("status", Some(NO_STATUS))] {
-        let (what, url) = (format!("api/{path}"), format!("{api}/{path}?no_track_activity=1"));
-        let reply = http.get(&what, &url, token.map(|token| format!("token {token}"))).await?;
-        match (reply.status, gap) {
-            (StatusCode::OK, None) if reply.json::<Vec<Value>>().is_none() => {
-                return Ok(Err(Silence::OtherServer(format!("{what} did not answer with a JSON list"))));
-            }
-            (status, None) if status == StatusCode::NOT_FOUND || status.is_redirection() => {
-                return Ok(Err(Silence::OtherServer(format!("{what} answered {status}"))));
-            }
-            (StatusCode::OK, _) => answer.last_use = answer.last_use.max(last_use(&what, &reply, path != "status")?),
-            (StatusCode::FORBIDDEN | StatusCode::NOT_FOUND, Some(gap)) => answer.unseen.push(gap),
-            (StatusCode::FORBIDDEN | StatusCode::UNAUTHORIZED, None) => return Ok(Err(Silence::Refused(reply.status))),
-            (status, _) => return Err(format!("{what} answered {status}")),
+/// `base_path` is the path that the server serves under. An account that exists and cannot be read is an error.
+pub async fn ask(
+    http: &Http,
+    root: &str,
+    base_path: &str,
+    token: Option<&str>,
+) -> Result<Result<Answer, Silence>, String> {
+    let base_path = base_path.trim_end_matches('/');
+    let get = async |what: &str| redirects::get(http, what, root, &format!("{base_path}/{what}"), token).await;
+
+    let Arrival { reply, was_redirected } = get(KERNELS).await?;
+    let mut answer = match reply.status {
+        // Many servers answer every path with their page. But a redirect to a page may be a login before a Jupyter.
+        StatusCode::OK if !reply.looks_like_json() && !was_redirected => {
+            return Ok(Err(Silence::OtherServer(format!("{KERNELS} did not answer with a JSON list"))));
+        }
+        StatusCode::OK => Answer { last_use: last_use_in_list(KERNELS, &reply)?, unseen: Vec::new() },
+        StatusCode::NOT_FOUND => return Ok(Err(Silence::OtherServer(format!("{KERNELS} answered {}", reply.status)))),
+        StatusCode::FORBIDDEN | StatusCode::UNAUTHORIZED => return Ok(Err(Silence::Refused(reply.status))),
+        status => return Err(format!("{KERNELS} answered {status}")),
+    };
+
+    type Read = fn(&str, &Reply) -> Result<Option<i64>, String>;
+    let optional: [(&str, Read, &str); 2] =
+        [("api/terminals", last_use_in_list, NO_TERMINALS), ("api/status", last_use_of_server, NO_STATUS)];
+    for (what, read, gap) in optional {
+        let Arrival { reply, was_redirected } = get(what).await?;
+        match reply.status {
+            StatusCode::OK => match read(what, &reply) {
+                Ok(last_use) => answer.last_use = answer.last_use.max(last_use),
+                // Such a server sends every path that it does not have to some other page.
+                Err(_) if was_redirected => answer.unseen.push(gap),
+                Err(why) => return Err(why),
+            },
+            StatusCode::FORBIDDEN | StatusCode::NOT_FOUND => answer.unseen.push(gap),
+            status if status.is_redirection() => answer.unseen.push(gap),
+            status => return Err(format!("{what} answered {status}")),
         }
     }
     Ok(Ok(answer))
 }
 
-fn last_use(what: &str, reply: &Reply, is_list: bool) -> Result<Option<i64>, String> {
-    let accounts: Vec<Account> = match is_list {
-        true => reply.json().ok_or_else(|| format!("{what} did not answer with a JSON list"))?,
-        false => vec![reply.json().ok_or_else(|| format!("{what} did not answer with a JSON object"))?],
-    };
+fn last_use_in_list(what: &str, reply: &Reply) -> Result<Option<i64>, String> {
+    let accounts: Vec<Account> = reply.json().ok_or_else(|| format!("{what} did not answer with a JSON list"))?;
+    let times: Result<Vec<_>, _> = accounts.iter().map(|account| last_use(what, account, reply)).collect();
+    Ok(times?.into_iter().max())
+}
+
+fn last_use_of_server(what: &str, reply: &Reply) -> Result<Option<i64>, String> {
+    let account: Account = reply.json().ok_or_else(|| format!("{what} did not answer with a JSON object"))?;
+    let last_use = last_use(what, &account, reply)?;
+    // A server that nobody has used gives the time of its start. A restart would otherwise count as use.
+    Ok(Some(last_use).filter(|_| account.last_activity != account.started))
+}
+
+fn last_use(what: &str, account: &Account, reply: &Reply) -> Result<i64, String> {
     // A kernel that nobody has connected to stays `starting` for ever, so only `busy` is use.
-    let used = |account: &Account| match account.execution_state == "busy" {
-        true => Some(now()),
-        false => account.last_activity.as_str().and_then(time).map(|time| reply.local(time.as_second())),
-    };
-    let times: Option<Vec<_>> = accounts.iter().map(used).collect();
-    Ok(times.ok_or_else(|| format!("{what} gave a last_activity that is not a time"))?.into_iter().max())
+    if account.execution_state == "busy" {
+        return Ok(now());
+    }
+    let time = account.last_activity.as_str().and_then(time);
+    time.map(|time| reply.local(time.as_second()))
+        .ok_or_else(|| format!("{what} gave a last_activity that is not a time"))
 }

@@ -6,6 +6,7 @@ mod cpu;
 mod http;
 mod jupyter;
 mod query;
+mod redirects;
 mod requests;
 mod signals;
 mod token;
@@ -24,10 +25,11 @@ use self::signals::{Acquaintances, Round, Signals, Subject};
 use super::decision::{Workspace, decide};
 use super::reading::Reading;
 use crate::framework::dynamic::{AnyKind, Kinds};
+use crate::framework::fair::Semaphore;
 use crate::framework::observer::Observer;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::Key;
-use crate::k8s::quantity::Quantity;
+
 use crate::k8s::resource::ACTIVITY;
 use crate::k8s::stored::Stored;
 
@@ -36,9 +38,9 @@ const CONCURRENT_READINGS: usize = 64;
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "signals")]
 pub struct Settings {
-    /// A workspace whose containers use this much CPU is busy
+    /// A workspace whose containers use this much CPU is busy. With `off`, idle stops need no metrics API, and may end a job that prints nothing
     #[arg(long, default_value = "100m", value_name = "CPU", value_parser = cpu::setting)]
-    busy_cpu: Quantity,
+    busy_cpu: cpu::Threshold,
     /// A PromQL query that gives a series for each busy pod, with the labels namespace and pod
     #[arg(long, value_name = "QUERY", requires = "prometheus_url")]
     busy_query: Option<String>,
@@ -117,10 +119,14 @@ impl Survey {
                 }
             }
         };
-        let readings = queue.for_each_concurrent(CONCURRENT_READINGS, async |item: Item| {
+        // Namespaces take turns, so that one whose servers all hang does not keep the others from being read.
+        let places = Semaphore::new(CONCURRENT_READINGS);
+        let readings = queue.for_each_concurrent(None, async |item: Item| {
+            let _place = places.acquire(&item.1.namespace, 1).await;
             let round: Arc<Round> = latest.lock().clone();
             let mut acquaintances = known.lock().remove(&item).unwrap_or_default();
-            self.read(kinds[item.0], &item.1, &round, &mut acquaintances, cluster).await;
+            // The box keeps the many that only wait for a place small.
+            Box::pin(self.read(kinds[item.0], &item.1, &round, &mut acquaintances, cluster)).await;
             in_flight.lock().remove(&item);
             known.lock().insert(item, acquaintances);
         });

@@ -6,6 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tokio::time::timeout;
 
+use super::code_server::NoHeartbeat;
 use super::cpu::{self, Cpu};
 use super::http::Http;
 use super::jupyter::Silence;
@@ -14,7 +15,7 @@ use super::requests::Requests;
 use super::{Purpose, Settings, code_server, jupyter, now, token};
 use crate::framework::observer::Observer;
 use crate::framework::usage::{Server, Unit};
-use crate::k8s::quantity::Quantity;
+
 use crate::workspace::lifecycle::decision::Workspace;
 use crate::workspace::lifecycle::reading::{Reading, subject};
 use crate::workspace::lifecycle::units::{blind_spot, is_working};
@@ -24,7 +25,7 @@ const DEADLINE: Duration = Duration::from_secs(10);
 
 pub struct Signals {
     http: Http,
-    busy_cpu: Quantity,
+    busy_cpu: cpu::Threshold,
     query: Option<Query>,
     purpose: Purpose,
 }
@@ -80,6 +81,7 @@ pub type Acquaintances = HashMap<String, Acquaintance>;
 #[derive(Default)]
 pub struct Acquaintance {
     is_jupyter: bool,
+    is_code_server: bool,
     /// It is set once the pod has been searched for one. A container's variables do not change while it runs.
     token: Option<Option<String>>,
 }
@@ -92,7 +94,7 @@ impl Signals {
     pub async fn round(&self, namespace: &str, cluster: &dyn Observer) -> Round {
         let at = now();
         let query = futures::future::OptionFuture::from(self.query.as_ref().map(|query| query.busy_pods(self.purpose)));
-        let (cpu, query) = futures::join!(cpu::read(namespace, cluster), query);
+        let (cpu, query) = futures::join!(cpu::read(self.busy_cpu, namespace, cluster), query);
         Round { at, cpu, query }
     }
 
@@ -114,13 +116,13 @@ impl Signals {
                 let answer =
                     timeout(DEADLINE, self.ask(&url, unit, server, acquaintance, subject.requests, cluster)).await;
                 add(&mut reading, answer.unwrap_or_else(|_| Err("the server did not answer within 10 s".to_owned())));
-            } else if unit.is_remote_desktop && matches!(round.cpu, Cpu::Unseen(_)) && round.query.is_none() {
-                let why = "requests alone do not show that a desktop or a machine is unused, and berth has neither the metrics API nor a query";
+            } else if unit.is_remote_desktop && matches!(round.cpu, Cpu::Off) && round.query.is_none() {
+                let why = "requests alone do not show that a desktop or a machine is unused, and berth reads neither CPU use nor a query";
                 add(&mut reading, Err(why.to_owned()));
             } else if let Some(requests) = subject.requests {
                 add(&mut reading, Ok(requests.answer()));
             }
-            add(&mut reading, round.cpu.of(unit, self.busy_cpu, round.at));
+            add(&mut reading, round.cpu.of(unit, round.at));
             if let Some(query) = &round.query {
                 let last_use = |busy: &BusyPods| busy.contains(&unit.pod.metadata.key()).then_some(round.at);
                 add(
@@ -145,23 +147,38 @@ impl Signals {
         requests: Option<Requests>,
         cluster: &dyn Observer,
     ) -> Result<Answer, String> {
-        if !known.is_jupyter
-            && let Some(answer) = code_server::ask(&self.http, url).await?
-        {
-            let why = "code-server takes its container's HTTP probe for a user. Probe /healthz or the port instead";
-            return if server.is_polled { Err(why.to_owned()) } else { Ok(answer) };
+        // Requests may stand in only for a server that has no account of its own, and never for one that is failing.
+        let mut fallback = requests.filter(|_| !known.is_jupyter);
+        let mut bad_health = None;
+        if !known.is_jupyter {
+            match code_server::ask(&self.http, url).await? {
+                Ok(answer) => {
+                    known.is_code_server = true;
+                    let why =
+                        "code-server takes its container's HTTP probe for a user. Probe /healthz or the port instead";
+                    return if server.is_polled { Err(why.to_owned()) } else { Ok(answer) };
+                }
+                Err(NoHeartbeat { status }) if known.is_code_server => {
+                    return Err(format!("healthz answered {status}, with no heartbeat"));
+                }
+                Err(NoHeartbeat { status }) if status.is_server_error() => {
+                    fallback = None;
+                    bad_health = Some(format!("healthz answered {status}"));
+                }
+                Err(_) => {}
+            }
         }
-        let api = format!("{url}{}/api", server.path.trim_end_matches('/'));
-        let mut answer = jupyter::ask(&self.http, &api, known.token.as_ref().and_then(Option::as_deref)).await?;
+        let mut answer =
+            jupyter::ask(&self.http, url, &server.path, known.token.as_ref().and_then(Option::as_deref)).await?;
         if matches!(answer, Err(Silence::Refused(_))) && known.token.is_none() && self.purpose == Purpose::Enforcing {
             let token = known.token.insert(token::of(&unit.pod.metadata, &server.container, cluster).await?);
             if token.is_some() {
-                answer = jupyter::ask(&self.http, &api, token.as_deref()).await?;
+                answer = jupyter::ask(&self.http, url, &server.path, token.as_deref()).await?;
             }
         }
         known.is_jupyter |= answer.is_ok();
         answer.or_else(|silence| match (silence, &known.token) {
-            (Silence::OtherServer(why), _) => requests.filter(|_| !known.is_jupyter).map(Requests::answer).ok_or(why),
+            (Silence::OtherServer(why), _) => fallback.map(Requests::answer).ok_or(bad_health.unwrap_or(why)),
             (Silence::Refused(status), Some(Some(_))) => {
                 Err(format!("api/kernels answered {status}, also with the pod's JUPYTER_TOKEN"))
             }

@@ -71,6 +71,7 @@ impl Culling {
     fn extras(self, jupyter: &Jupyter) -> Extras {
         let berth_args = vec![
             "--stop-idle=notebook".to_owned(),
+            "--busy-cpu=off".to_owned(),
             format!("--idle-time={IDLE_TIME}m"),
             format!("--probe-period={}s", self.period.as_secs()),
             format!("--probe-url={}", jupyter.url),

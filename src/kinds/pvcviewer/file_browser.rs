@@ -1,0 +1,97 @@
+//! The built-in container, which runs File Browser.
+//!
+//! Its image always loads a settings file with `"root": "/srv"` and `"baseURL": ""`. Only a variable overrides those, so
+//! the working folder has no effect, and the empty base URL hides the older variable `FB_BASEURL`.
+
+use serde_json::{Value, json};
+
+use super::render::NAME_LABEL;
+use crate::k8s::pod_spec::{Container, PodSpec};
+
+/// The volume that holds the viewer's claim.
+pub const VOLUME: &str = "viewer-volume";
+const CONTAINER: &str = "pvcviewer";
+const FOLDER: &str = "/data";
+const ROOT: &str = "FB_ROOT";
+const BASE_URL: &str = "FB_BASE_URL";
+/// Older images know only this name.
+const OLDER_BASE_URL: &str = "FB_BASEURL";
+/// The variables that hold the viewer's path.
+pub const PATH_VARIABLES: [&str; 2] = [OLDER_BASE_URL, BASE_URL];
+
+/// Returns a pod spec with only the file browser in it. `path_of` gives the path of a viewer of some name.
+pub fn pod_spec(image: &str, name: &str, path_of: impl Fn(&str) -> String) -> Value {
+    let variable = |name: &str, value: &str| json!({"name": name, "value": value});
+    let mut env = vec![
+        variable("FB_ADDRESS", "0.0.0.0"),
+        variable("FB_PORT", "8080"),
+        variable("FB_DATABASE", "/tmp/filebrowser.db"),
+        variable("FB_NOAUTH", "true"),
+    ];
+    let mut path = path_of(name);
+    if name.is_empty() {
+        // With generateName there is no name yet, so the pod reads it from its own label.
+        let label = format!("metadata.labels['{NAME_LABEL}']");
+        env.push(json!({"name": "VIEWER_NAME", "valueFrom": {"fieldRef": {"fieldPath": label}}}));
+        path = path_of("$(VIEWER_NAME)");
+    }
+    env.extend([variable(OLDER_BASE_URL, &path), variable(BASE_URL, &path), variable(ROOT, FOLDER)]);
+    json!({"containers": [{
+        "name": CONTAINER,
+        "image": image,
+        "ports": [{"containerPort": 8080, "protocol": "TCP"}],
+        "env": env,
+        "workingDir": FOLDER,
+        "volumeMounts": [{"name": VOLUME, "mountPath": FOLDER}],
+    }]})
+}
+
+/// Adds the two variables that are missing from the built-in container as upstream and berth 0.2.0 stored it.
+pub fn complete(spec: &mut PodSpec) {
+    let built_in = spec.first_container().filter(|container| is_built_in(*container));
+    let path = built_in.and_then(|container| container.variable(OLDER_BASE_URL)).map(str::to_owned);
+    if let Some(path) = path
+        && let Some(mut container) = spec.first_container_mut()
+    {
+        container.default_variable(BASE_URL, &path);
+        container.default_variable(ROOT, FOLDER);
+    }
+}
+
+/// A user may have added resources or a security context to the container. But a user who gave it arguments, more
+/// mounts or `envFrom` may have chosen a narrower root there, which berth must not widen.
+fn is_built_in(container: Container) -> bool {
+    container.name() == CONTAINER
+        && container.working_dir() == Some(FOLDER)
+        && container.mount_paths().eq([FOLDER])
+        && container.command_line().next().is_none()
+        && !container.has_env_from()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kinds::pvcviewer::tests::earlier_default;
+
+    #[test]
+    fn only_a_container_that_has_no_settings_of_its_users_is_completed() {
+        let config = json!([{"name": VOLUME, "mountPath": "/data"}, {"name": "config", "mountPath": "/config"}]);
+        let own_root = json!([{"name": "FB_BASEURL", "value": "/a/"}, {"name": "FB_ROOT", "value": "/data/public"}]);
+        for (edit, root) in [
+            (json!({}), Some("/data")),
+            (json!({"image": "mirror/filebrowser:v2.63.23", "resources": {"limits": {"cpu": 1}}}), Some("/data")),
+            (json!({"env": own_root}), Some("/data/public")),
+            (json!({"args": ["--root=/data/public"]}), None),
+            (json!({"volumeMounts": config}), None),
+            (json!({"envFrom": [{"configMapRef": {"name": "settings"}}]}), None),
+            (json!({"name": "main"}), None),
+        ] {
+            let mut spec = PodSpec::owned(earlier_default("/a/"));
+            spec.overlay_first_container(&edit);
+            complete(&mut spec);
+            let container = spec.first_container().unwrap();
+            assert_eq!(container.variable(ROOT), root, "{edit}");
+            assert_eq!(container.variable(BASE_URL), root.map(|_| "/a/"), "{edit}");
+        }
+    }
+}
