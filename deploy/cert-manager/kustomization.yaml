@@ -4,5 +4,4 @@ components:
 - ../../certs
 kind: Kustomization
 resources:
-- ../crds
 - ../operator

@@ -169,3 +169,46 @@ spec:
       serviceAccount:
         name: berth
         namespace: berth-system
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: berth
+    app.kubernetes.io/version: "0.2.0"
+  name: berth-crd-guard
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - apiextensions.k8s.io
+      apiVersions:
+      - "*"
+      operations:
+      - DELETE
+      resourceNames:
+      - instances.crownlabs.polito.it
+      - templates.crownlabs.polito.it
+      - notebooks.kubeflow.org
+      - pvcviewers.kubeflow.org
+      - submarines.submarine.apache.org
+      - viewers.kubeflow.org
+      resources:
+      - customresourcedefinitions
+  validations:
+  - expression: oldObject.metadata.?annotations[?'berth.dev/allow-deletion'].orValue('') == 'true'
+    messageExpression: "\"this would delete every user's \" + oldObject.spec.names.plural + \". If you mean that, first run: \" + \"kubectl annotate crd \" + oldObject.metadata.name + \" berth.dev/allow-deletion=true\""
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: berth
+    app.kubernetes.io/version: "0.2.0"
+  name: berth-crd-guard
+spec:
+  policyName: berth-crd-guard
+  validationActions:
+  - Deny

@@ -1,13 +1,4 @@
-# One team: its namespace, its first member, its limits and a notebook.
-apiVersion: v1
-kind: Namespace
-metadata:
-  name: physics
-  labels:
-    pod-security.kubernetes.io/enforce: baseline
-    # This has an effect once allowed-images.yaml is applied.
-    example.org/allowed-images: "true"
----
+# One team: its first member, its limits and a notebook. Apply storage.yaml first.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
@@ -44,17 +35,6 @@ spec:
     - type: Container
       defaultRequest: {cpu: 100m, memory: 256Mi}
       default: {memory: 1Gi}
----
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata:
-  name: lab-home
-  namespace: physics
-spec:
-  accessModes: [ReadWriteOnce]
-  resources:
-    requests:
-      storage: 10Gi
 ---
 apiVersion: kubeflow.org/v1
 kind: Notebook

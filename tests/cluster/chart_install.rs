@@ -96,6 +96,13 @@ fn crds_upgrade_with_the_chart_and_survive_it_and_placeholders_replace_nothing()
     let size = release["data"]["release"].as_str().unwrap().len() * 3 / 4;
     assert!(size < 512 << 10, "the release takes {size} bytes, over half of what Helm can store");
 
+    let delete = || run(cluster.kubectl().args(["delete", "crd", "notebooks.kubeflow.org", "--dry-run=server"]));
+    let refusal = eventually("the guard to be in force", || delete().err()).to_string();
+    assert!(refusal.contains("this would delete every user's notebooks"), "{refusal}");
+    let advice = refusal.split_once("first run: kubectl ").unwrap().1;
+    run(cluster.kubectl().args(advice.split_whitespace().take(4))).unwrap();
+    delete().unwrap();
+
     // CrownLabs arrives later, and a CRD of ours is as an older chart left it.
     let tenants = eventually("the placeholder to be replaced", || {
         let mut tenants = theirs("tenants", "Tenant");
@@ -114,6 +121,14 @@ fn crds_upgrade_with_the_chart_and_survive_it_and_placeholders_replace_nothing()
         assert_eq!((&live["spec"], live["metadata"].get("deletionTimestamp")), (&kept["spec"], None));
     }
     assert_eq!(crd(&api, "viewers.kubeflow.org")["metadata"].get("deletionTimestamp"), None);
+}
+
+#[test]
+fn undoing_the_kustomize_install_deletes_no_crd() {
+    for folder in ["deploy", "deploy/cert-manager"] {
+        let text = run(SHARED.kubectl().arg("kustomize").arg(workspace::root().join(folder))).unwrap();
+        assert_eq!(of_kind(&yaml::documents(&text).unwrap(), CRD).count(), 0, "{folder}");
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod instance;
 mod ip_families;
 mod lifecycle;
 mod notebook;
+mod open_routes;
 mod process;
 mod pvcviewer;
 mod release;

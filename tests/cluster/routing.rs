@@ -41,8 +41,6 @@ fn a_route_waits_for_its_api_and_a_new_mode_creates_before_it_removes() {
     world.cluster.apply(&third_party(GATEWAY_API)).unwrap();
     routes.iter().for_each(|route| gateway::accept(&ns, route));
     routes.iter().for_each(|route| ns.gone("VirtualService", route));
-    let unguarded = ns.create("PVCViewer", "private", json!({"spec": {"pvc": "data"}}));
-    assert_eq!(unguarded["spec"]["networking"], Value::Null);
 
     world.restart_with(&["--routing=istio", "--pvcviewer-base-prefixes=/a/b"]);
     ns.create("PVCViewer", "listed", merged(files(), json!({"spec": {"networking": {"basePrefix": "/a/b"}}})));

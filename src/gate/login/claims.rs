@@ -28,7 +28,7 @@ pub fn user(claims: &Value, settings: &Oidc) -> Result<User, Refusal> {
         return refuse(format!("The name {name} is reserved for Kubernetes itself."));
     }
     if claim == "email" {
-        match claims.get("email_verified") {
+        match claims.get("email_verified").filter(|verified| !verified.is_null()) {
             Some(verified) if holds(verified, "true") => {}
             Some(_) => return refuse(format!("The provider has not verified the address {name}.")),
             None if settings.trust_email => {}
@@ -115,7 +115,7 @@ mod tests {
             (json!({"sub": "a", "groups": "g", "email_verified": false}), "sub", "oidc:", Ok("oidc:a oidc:g")),
             (json!({"email": "a@x.org", "email_verified": "true"}), "email", "", Ok("a@x.org")),
             (json!({"email": "a@x.org", "email_verified": false}), "email", "", Err("has not verified")),
-            (json!({"email": "a@x.org", "email_verified": null}), "email", "", Err("has not verified")),
+            (json!({"email": "a@x.org", "email_verified": null}), "email", "", Err("does not say whether")),
             (json!({"email": "a@x.org"}), "email", "", Err("does not say whether the address a@x.org is verified")),
             (json!({"sub": "a"}), "email", "", Err("no claim \"email\"")),
             (json!({"sub": "system:admin"}), "sub", "", Err("reserved")),

@@ -311,7 +311,11 @@ fn an_error_of_the_node_is_named_until_it_has_passed() {
             "ResourceClaimNotReady: node \"n1\" cannot prepare",
         ),
         (vec![creating(), of_pod(0, "FailedPodSandBoxStatus", "no answer")], "SandboxFailed: "),
-        (vec![with(long_placed)], "StartStalled: node \"n1\" has not started the pod"),
+        (vec![with(long_placed.clone())], "StartStalled: node \"n1\" has not started the pod"),
+        (
+            vec![with(long_placed), of_pod(30, "VolumePermissionChangeInProgress", "")],
+            "Starting: the pod is starting: giving every file on its volumes to the pod's fsGroup",
+        ),
     ]);
 }
 

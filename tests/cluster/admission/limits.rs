@@ -1,17 +1,19 @@
 //! The webhook's limits, over TLS, against a berth on loopback.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use rustix::net::{AddressFamily, SocketType};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 use serde_json::{Value, json};
 
 use super::{notebook, pod, try_create, without_preflight};
+use crate::harness::eventually;
 
 type Tls = StreamOwned<ClientConnection, TcpStream>;
 const MIB: usize = 1 << 20;
@@ -22,13 +24,25 @@ fn ring() -> Arc<rustls::crypto::CryptoProvider> {
 }
 
 fn connect() -> TcpStream {
-    let stream = TcpStream::connect(without_preflight().berth().webhook_url().trim_start_matches("https://")).unwrap();
+    connect_from([127, 0, 0, 1])
+}
+
+fn connect_from(source: [u8; 4]) -> TcpStream {
+    let target: SocketAddr = without_preflight().berth().webhook_url().trim_start_matches("https://").parse().unwrap();
+    let socket = rustix::net::socket(AddressFamily::INET, SocketType::STREAM, None).unwrap();
+    rustix::net::bind(&socket, &SocketAddr::from((source, 0))).unwrap();
+    rustix::net::connect(&socket, &target).unwrap();
+    let stream = TcpStream::from(socket);
     stream.set_read_timeout(Some(Duration::from_secs(100))).unwrap();
     stream
 }
 
 /// Sends the head of a request, with `framing` as its last header.
 fn begin(framing: &str) -> Tls {
+    begin_on(connect(), framing)
+}
+
+fn begin_on(stream: TcpStream, framing: &str) -> Tls {
     let kind = "ValidatingWebhookConfiguration";
     let registered =
         without_preflight().api.get("admissionregistration.k8s.io/v1", kind, "", "berth").unwrap().unwrap();
@@ -42,7 +56,7 @@ fn begin(framing: &str) -> Tls {
         .with_root_certificates(roots)
         .with_no_client_auth();
     let mut tls =
-        StreamOwned::new(ClientConnection::new(Arc::new(config), "127.0.0.1".try_into().unwrap()).unwrap(), connect());
+        StreamOwned::new(ClientConnection::new(Arc::new(config), "127.0.0.1".try_into().unwrap()).unwrap(), stream);
     let head = format!(
         "POST /validate-kubeflow-org-v1-notebook HTTP/1.1\r\nHost: berth\r\nConnection: close\r\n{framing}\r\n\r\n"
     );
@@ -117,4 +131,24 @@ fn stalled_callers_are_dropped_and_keep_nobody_else_out() {
         assert_eq!(answer(tls), (408, "the body did not arrive within 10 s\n".to_owned()));
     }
     assert_eq!(no_handshake.read(&mut [0]).unwrap(), 0);
+}
+
+#[test]
+fn a_tenants_pod_gets_no_answer_and_an_api_servers_tunnel_does() {
+    let ask = |source| {
+        let body = review("{}");
+        let mut tls = begin_on(connect_from(source), &format!("Content-Length: {}", body.len()));
+        let _ = tls.write_all(body.as_bytes());
+        answer(tls)
+    };
+    let tunnel = (without_preflight().namespace_named("kube-system"), [127, 0, 0, 7]);
+    let tenant = (without_preflight().namespace(), [127, 0, 0, 8]);
+    for (ns, address) in [&tunnel, &tenant] {
+        ns.create("Pod", "caller", json!({"spec": {"containers": [{"name": "a", "image": "a"}]}}));
+        let status = json!({"phase": "Running", "podIPs": [{"ip": Ipv4Addr::from(*address)}]});
+        ns.patch("Pod", "caller/status", json!({"status": status}));
+    }
+    let (_, refusal) = eventually("the refusal", || Some(ask(tenant.1)).filter(|(code, _)| *code == 403));
+    assert!(refusal.contains("--webhook-trusted-namespaces"), "{refusal}");
+    assert_eq!(ask(tunnel.1).0, 200);
 }

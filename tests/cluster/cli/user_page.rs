@@ -20,7 +20,8 @@ fn every_command_of_the_page_for_users_works_with_the_edit_role() {
     let (ns, home) = (World::shared().namespace(), Scratch::new().unwrap());
     grant(&ns, EDITOR, "edit");
     let kubeconfig = home.write("config", std::fs::read(ns.world.cluster.kubeconfig(EDITOR)).unwrap()).unwrap();
-    let manifest = blocks("yaml").next().unwrap();
+    home.write("disk.yaml", blocks("yaml").next().unwrap()).unwrap();
+    let manifest = blocks("yaml").nth(1).unwrap();
     home.write("lab.yaml", manifest).unwrap();
     let kubectl = KUBECTL.path().unwrap();
     let path = std::env::join_paths([&*kubectl, Path::new(BINARY)].map(|program| program.parent().unwrap())).unwrap();
@@ -43,9 +44,12 @@ fn every_command_of_the_page_for_users_works_with_the_edit_role() {
         assert!(code == Some(expected) && said.contains("Warning") == warns, "{line}: {code:?} {said}");
     }
     home.write("lab.yaml", manifest.replace("memory: 2Gi", "memory: 3Gi")).unwrap();
-    assert_eq!(run("kubectl apply -f lab.yaml"), (Some(0), String::new()));
+    ns.mark_ready("StatefulSet", "lab");
+    ns.reason("Notebook", "lab", "Running");
+    let (code, said) = run("kubectl apply -f lab.yaml");
+    assert!(code == Some(0) && said.contains("this edit restarts the server"), "{code:?} {said}");
     ns.wait("StatefulSet", "lab", |set| set["spec"].to_string().contains("3Gi"));
-    assert_eq!(run("kubectl delete notebook/lab").0, Some(0));
+    assert_eq!(run("kubectl delete -f lab.yaml").0, Some(0));
     ns.gone("StatefulSet", "lab");
-    assert!(ns.get("PersistentVolumeClaim", "lab-home").is_some());
+    assert!(ns.exists("PersistentVolumeClaim", "lab-home")["metadata"]["deletionTimestamp"].is_null());
 }

@@ -15,7 +15,7 @@ fn an_install_without_the_gate_has_nothing_of_it() {
     // `helm upgrade --reuse-values` from the first release leaves the block out.
     for values in [json!({}), json!({"gate": null})] {
         let text = chart::template(&values, &[]).unwrap();
-        for unwanted in ["berth-gate", "--gate", "/connect", "networkpolicies", "traefik.io"] {
+        for unwanted in ["berth-gate", "--gate", "/connect", "traefik.io"] {
             assert!(!text.contains(unwanted), "it renders {unwanted}");
         }
     }
@@ -33,7 +33,11 @@ fn both_accounts_get_the_rights_that_their_flags_call_for() {
         assert_eq!(grants(&rendered), grants(&wanted));
         let policies =
             |objects| of_kind(objects, "ValidatingAdmissionPolicy").map(|it| &it["spec"]).collect::<Vec<_>>();
-        assert_eq!(policies(&rendered).len(), items(&kinds).count());
+        assert_eq!(
+            policies(&rendered).len(),
+            items(&kinds).count() + 1,
+            "one for each kind, and the guard of the CRDs"
+        );
         assert!(policies(&wanted).iter().all(|policy| policies(&rendered).contains(policy)));
     }
 }
@@ -65,7 +69,7 @@ fn the_example_team_gets_its_notebook_and_only_the_allowed_images() {
     let (site, folder) = (Site::shared(), workspace::root().join("examples/team"));
     let values = yaml::documents(&std::fs::read_to_string(folder.join("values.yaml")).unwrap()).unwrap();
     named(&chart::render(&values[0]).unwrap(), "Deployment", "berth-gate");
-    for file in ["allowed-images.yaml", "team.yaml"] {
+    for file in ["allowed-images.yaml", "storage.yaml", "team.yaml"] {
         run(site.world.cluster.kubectl().args(["apply", "--filename"]).arg(folder.join(file))).unwrap();
     }
     let ns = site.world.namespace_named("physics");

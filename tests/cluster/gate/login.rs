@@ -130,6 +130,7 @@ fn a_bad_id_token_logs_nobody_in() {
         (json!({"nonce": "another"}), Signature::Good, "Invalid nonce"),
         (json!({"nonce": null}), Signature::Good, "Invalid nonce"),
         (json!({"email_verified": false}), Signature::Good, "has not verified the address"),
+        (json!({"email_verified": null}), Signature::Good, "does not say whether the address"),
         (json!({"email": null}), Signature::Good, "has no claim &quot;email&quot;"),
         (json!({"email": "system:kube-controller-manager"}), Signature::Good, "reserved"),
     ] {

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::stand_in::{StandIn, jupyter, reply};
 use super::*;
+use crate::harness::eventually;
 
 #[test]
 fn a_notebook_that_is_too_large_for_the_cache_is_read_and_stopped_like_any_other() {
@@ -30,7 +31,10 @@ fn a_server_that_cannot_be_understood_is_never_stopped_and_status_says_why() {
     ns.delete("Notebook", "closed");
     let server = StandIn::start(&ns, |request| match &*request.path {
         "hangs/api/kernels" => None,
-        "redirects/api/kernels" => reply("302 Found\r\nlocation: /login", ""),
+        "redirects/api/kernels" => reply("302 Found\r\nlocation: http://localhost/login", ""),
+        "guarded/api/kernels" => reply("302 Found\r\nlocation: ../login", ""),
+        "guarded/login" => reply("200 OK", "<html>"),
+        "sick/api/kernels" => reply("404 Not Found", ""),
         "blocked/api/kernels" => reply("403 Forbidden", "[]"),
         "huge/api/kernels" => reply("200 OK", format!("[{}]", " ".repeat(1 << 20))),
         "rstudio/api/kernels" => reply("200 OK", "<html>"),
@@ -40,6 +44,7 @@ fn a_server_that_cannot_be_understood_is_never_stopped_and_status_says_why() {
     });
     let cases = [
         ("redirects", "api/kernels answered 302"),
+        ("guarded", "did not answer with a JSON list"),
         ("blocked", "api/kernels answered 403 Forbidden, and the pod has no JUPYTER_TOKEN"),
         ("huge", "more than 256 KiB"),
         ("rstudio", "did not answer with a JSON list"),
@@ -76,10 +81,62 @@ fn a_signal_that_is_forbidden_or_absent_is_left_out_and_status_says_so() {
     for (name, gap) in [("absent", "terminals do not count"), ("meshed", "editing and saving do not count")] {
         start(&ns, name, json!({}));
         says(&ns, name, "True", gap);
-        says(&ns, name, "True", "CPU use does not count, since the cluster has no metrics API");
+        says(&ns, name, "True", "CPU use does not count, since the administrator has turned that off");
         ns.patch("Notebook", name, annotated(IDLE_TIME, "1s"));
         ns.wait("Notebook", name, is_stopped);
     }
+}
+
+/// Open Data Hub's RStudio and code-server have only `api/kernels/`, and send every other path to their page.
+#[test]
+fn a_server_that_was_made_for_upstreams_culler_is_read_behind_its_redirect() {
+    let ns = governed();
+    let prefix = format!("/notebook/{}", ns.name);
+    let _server = StandIn::start(&ns, move |request| match request.path.split_once('/').unwrap_or_default() {
+        (_, "api/kernels") => reply("302 Found\r\nlocation: kernels/", ""),
+        (state, "api/kernels/") => reply("200 OK", json!([{"execution_state": state, "last_activity": LONG_AGO}])),
+        (_, "page") => reply("200 OK", "<html>"),
+        (name, _) => reply(&format!("302 Found\r\nlocation: {prefix}/{name}/page"), ""),
+    });
+    ["busy", "idle"].iter().for_each(|name| start(&ns, name, annotated(IDLE_TIME, "2s")));
+    ns.wait("Notebook", "idle", is_stopped);
+    runs_on(&ns, "busy", 4);
+}
+
+#[test]
+fn a_server_that_keeps_ending_itself_while_unused_is_stopped() {
+    let ns = governed();
+    // As the real one does, it gives the time of its start as its last activity.
+    let _server = StandIn::start(&ns, |request| match &*request.path {
+        "lab/api/status" => {
+            let now = Timestamp::now().to_string();
+            reply("200 OK", json!({"started": now, "last_activity": now}))
+        }
+        _ => jupyter(request, LONG_AGO),
+    });
+    start(&ns, "lab", annotated(IDLE_TIME, "4s"));
+    eventually("the stop", || {
+        let now = Timestamp::now().to_string();
+        let ended = json!({"terminated": {"exitCode": 0, "startedAt": LONG_AGO, "finishedAt": now}});
+        let server = json!({"name": "server", "ready": true, "restartCount": 1, "state": {"running": {"startedAt": now}}, "lastState": ended});
+        let ready = json!({"type": "Ready", "status": "True", "lastTransitionTime": now});
+        ns.patch("Pod", "lab-0/status", json!({"status": {"conditions": [ready], "containerStatuses": [server]}}));
+        is_stopped(&ns.exists("Notebook", "lab"))
+    });
+}
+
+#[test]
+fn a_ready_server_is_never_said_to_be_unready() {
+    let ns = governed();
+    let _silent = StandIn::start(&ns, |_| None);
+    ns.create("Notebook", "lab", notebook(json!({})));
+    let starting = json!({"phase": "Running", "containerStatuses": [{"name": "server", "state": {"running": {}}}]});
+    pod_of(&ns, "StatefulSet", "lab", Some("node"), starting);
+    says(&ns, "lab", "Unknown", "not ready");
+    ns.patch("Pod", "lab-0/status", json!({"status": running()}));
+    ns.mark_ready("StatefulSet", "lab");
+    let lab = ns.wait("Notebook", "lab", |lab| condition(lab, "Ready")["status"] == "True");
+    assert!(!condition(&lab, "IdleStop").to_string().contains("not ready"), "{lab}");
 }
 
 #[test]

@@ -34,6 +34,8 @@ fn sample(ns: &Namespace, name: &str, time: &str, [own, sidecar]: [&str; 2]) {
 }
 
 fn cpu_saves_a_silent_job(ns: &Namespace) {
+    start(ns, "unseen", annotated(IDLE_TIME, "2s"));
+    says(ns, "unseen", "Unknown", "the cluster has no metrics API, so a job that prints nothing would look idle");
     ns.world.cluster.apply(METRICS_API).unwrap();
     let now = Timestamp::now().to_string();
     sample(ns, "job", &now, ["250000000n", "0"]);
@@ -94,5 +96,28 @@ fn cpu_use_and_the_operators_query_prevent_a_stop_and_so_does_their_failure() {
     export("");
     names.iter().for_each(|name| drop(ns.wait("Notebook", name, is_stopped)));
 
+    world.restart_with(&[&FLAGS[1..], &query].concat());
     cpu_saves_a_silent_job(&ns);
+}
+
+#[test]
+fn servers_that_hang_in_one_namespace_do_not_keep_another_from_being_read() {
+    let world = World::start(Setup { flags: &FLAGS, ..Setup::default() });
+    let crowded = probed_namespace(&world);
+    let hanging = StandIn::start(&crowded, |_| None);
+    (0..70).for_each(|number| start(&crowded, &format!("lab-{number}"), json!({})));
+    eventually("every place to be taken", || hanging.requests().len() >= 64);
+
+    let quiet = probed_namespace(&world);
+    let server = StandIn::idle(&quiet);
+    start(&quiet, "lab", json!({}));
+    server.await_probes("lab", 1);
+    let before = hanging.requests().len();
+    server.await_probes("lab", 4);
+    // Without turns, each of these readings waits until a whole round of the others has timed out.
+    assert!(
+        hanging.requests().len() - before < 2 * 64,
+        "{} hanging readings came first",
+        hanging.requests().len() - before
+    );
 }

@@ -1,5 +1,6 @@
 //! Notebook: children, stop and start, rejections, events, metrics and the users' roles.
 
+mod as_people_write_them;
 mod generated_name;
 mod status;
 mod stored;

@@ -8,7 +8,7 @@ use xtask::testbed::{ADMIN, Api, BERTH, Berth, BerthOptions, ControlPlane, Optio
 
 use super::gate::Gate;
 use super::recording::api_version;
-use crate::harness::{GATEWAY_API, ISTIO, KUBEVIRT, PARENTS, eventually, third_party};
+use crate::harness::{BINARY, GATEWAY_API, ISTIO, KUBEVIRT, PARENTS, eventually, third_party};
 
 pub struct Installation {
     /// The name of its folder, in `scenario/` and in each recording.
@@ -71,7 +71,11 @@ impl Cluster {
     }
 
     pub fn run(&self, binary: &Path, flags: &[&str]) -> Berth {
-        let env = self.gate.iter().flat_map(Gate::operator_variables).collect();
+        let mut env: Vec<_> = self.gate.iter().flat_map(Gate::operator_variables).collect();
+        if self.gate.is_some() && binary == Path::new(BINARY) {
+            // This is the changelog's step for idle stops in a cluster that has no metrics API.
+            env.push(("BERTH_BUSY_CPU".to_owned(), "off".to_owned()));
+        }
         let options = BerthOptions { env, ..BerthOptions::new(&self.plane, BERTH, flags) };
         Berth::start_with(binary, &self.plane, options).unwrap()
     }

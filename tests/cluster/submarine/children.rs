@@ -141,7 +141,7 @@ fn under_gateway_api_it_gets_an_http_route_and_the_operators_defaults() {
     assert_eq!([&route["hostnames"][0], &route["parentRefs"][0]["name"]], ["ml.example", "main"]);
     let paths: Vec<_> =
         route["rules"].as_array().unwrap().iter().map(|rule| &rule["matches"][0]["path"]["value"]).collect();
-    assert_eq!(paths, ["/tensorboard", "/mlflow", "/minio", "/"]);
+    assert_eq!(paths, ["/tensorboard", "/mlflow", "/"]);
     let mlflow = pod_spec(&ns, "mlflow");
     assert_eq!(mlflow["containers"][0]["image"], "mirror.example/submarine:mlflow-0.8.0");
     assert_eq!(mlflow["initContainers"][1]["image"], "mirror.example/mc:1");

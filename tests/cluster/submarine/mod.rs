@@ -3,6 +3,7 @@
 mod admission;
 mod bucket;
 mod children;
+mod isolation;
 mod states;
 mod storage;
 

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{COMPONENTS, NAME, edit, launch, mark_ready, names, pod_spec, secret, state, submarine};
+use crate::harness::kubeflow::{annotated, merged};
 use crate::harness::{Namespace, Ruling, World, condition, eventually, spare};
 
 const CLAIM: &str = "PersistentVolumeClaim";
@@ -41,12 +42,12 @@ fn a_claim_has_the_size_asked_for_and_grows_once_its_class_allows() {
 }
 
 #[test]
-fn retained_volumes_outlive_the_submarine_and_the_next_one_picks_them_up() {
+fn volumes_outlive_the_submarine_and_the_next_one_picks_them_up() {
     let ns = World::shared().namespace();
     launch(&ns, json!({"minio": {"secretKey": "the-first-key"}}));
     let uids = || ns.list(CLAIM).iter().map(|claim| claim["metadata"]["uid"].clone()).collect::<Vec<_>>();
     let (claims, [root, ..]) = (uids(), credentials(&ns));
-    ns.patch("Submarine", NAME, json!({"metadata": {"annotations": {"berth.dev/retain-volumes": "true"}}}));
+
     ns.wait("Submarine", NAME, |it| condition(it, "VolumesRetained")["status"] == "True");
     ns.assert_at_rest("Submarine");
 
@@ -55,11 +56,12 @@ fn retained_volumes_outlive_the_submarine_and_the_next_one_picks_them_up() {
     assert_eq!((uids(), names(&ns, "Deployment").len()), (claims.clone(), 0));
 
     let changes = json!({"minio": {"secretKey": "another-key", "storageSize": "1Gi"}});
-    Ruling::on_creation(&ns, &submarine(&ns, changes.clone()))
+    let heir = merged(submarine(&ns, changes), annotated("berth.dev/retain-volumes", "false"));
+    Ruling::on_creation(&ns, &heir)
         .warns("spec.minio", "those are used and not these")
         .warns("spec.minio.storageSize", "the existing claim has 10Gi")
         .warns("metadata.annotations[berth.dev/retain-volumes]", "deleted with it");
-    launch(&ns, changes);
+    ns.world.api.create(&heir).unwrap();
     mark_ready(&ns, &COMPONENTS);
     state(&ns, "RUNNING");
     assert_eq!((uids(), secret(&ns, ROOT[0], ROOT[1])), (claims, root));

@@ -28,13 +28,19 @@ pub const ORDER: [&str; 19] = [
     "VirtualService",
 ];
 
+/// Velero leaves out an object that has this label.
+const EXCLUDED: &str = "velero.io/exclude-from-backup";
+
 /// The objects of a namespace as they were.
 pub struct Backup(Vec<Value>);
 
 impl Backup {
     pub fn of(ns: &Namespace, kinds: &[&str]) -> Self {
         let typed = |kind| ns.list(kind).into_iter().map(move |object| merged(object, json!({"kind": kind})));
-        Self(kinds.iter().copied().flat_map(typed).filter(|object| object["metadata"]["name"] != "default").collect())
+        let is_kept = |object: &Value| {
+            object["metadata"]["name"] != "default" && object["metadata"]["labels"][EXCLUDED] != "true"
+        };
+        Self(kinds.iter().copied().flat_map(typed).filter(is_kept).collect())
     }
 
     pub fn all<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Value> {

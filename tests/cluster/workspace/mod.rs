@@ -4,6 +4,7 @@ pub mod backup;
 mod clients;
 mod gateway_limits;
 mod leftover_routes;
+mod namesakes;
 mod new_defaults;
 mod other_managers;
 mod refused_pods;

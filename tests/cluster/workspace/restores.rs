@@ -111,6 +111,26 @@ fn a_copy_in_another_namespace_gets_paths_of_its_own_and_leaves_the_originals_al
 }
 
 #[test]
+fn a_copy_without_its_parents_has_no_route_that_could_take_the_originals_requests() {
+    let (original, backup) = backed_up(World::shared());
+    let copy = World::shared().namespace();
+    backup.restore(&copy, &ORDER.into_iter().filter(|kind| !PARENTS.contains(kind)).collect::<Vec<_>>());
+    for kind in ["VirtualService", "Ingress"] {
+        assert!(!original.ns.list(kind).is_empty());
+        assert_eq!(copy.list(kind), Vec::<Value>::new());
+    }
+}
+
+#[test]
+fn a_restored_submarine_takes_its_storage_account_back() {
+    let (source, ns) = (World::shared().namespace(), World::shared().namespace());
+    submarine::launch(&source, json!({}));
+    Backup::of(&source, &ORDER).restore(&ns, &ORDER);
+    let uid = ns.exists("Submarine", submarine::NAME)["metadata"]["uid"].take();
+    ns.wait("ServiceAccount", "submarine-storage", |account| account["metadata"]["ownerReferences"][0]["uid"] == uid);
+}
+
+#[test]
 fn parents_that_come_first_wait_for_their_disks_and_credentials() {
     let world = World::shared();
     let (original, backup) = backed_up(world);

@@ -8,6 +8,7 @@ mod commands;
 pub(crate) mod gate;
 mod jupyter;
 mod lifecycle;
+mod namesakes;
 pub(crate) mod stage;
 mod traffic;
 mod workloads;
@@ -25,13 +26,14 @@ const LIFECYCLE: Step = ("idle workspaces are stopped after a warning, and those
 
 const GATE: Step = ("behind the gate, each user reaches their own workspaces and starts them", gate::run);
 
-const STEPS: [Step; 20] = [
+const STEPS: [Step; 21] = [
     ("the first apply after `helm install --wait` works", workloads::install_and_apply),
     ("Notebooks that start well, slowly or never are admitted", causes::start),
     ("a Notebook runs JupyterLab behind its route, and a cell executes", workloads::notebook_executes_a_cell),
     ("a PVCViewer on the Notebook's claim serves the cell's file", workloads::pvcviewer_serves_the_file),
     ("a Viewer serves TensorBoard", workloads::viewer_serves_tensorboard),
     ("a Standalone Instance becomes Ready and answers at its URL", workloads::instance_answers),
+    ("two workspaces that Traefik could take for one each get their own requests", namesakes::stay_apart),
     ("the file survives a stop and a start of the Notebook", workloads::file_survives_stop_and_start),
     ("those Notebooks are ready only when they answer, and name their causes", causes::are_named),
     ("no admission call fails through a rolling upgrade", availability::rolling_upgrade),
@@ -53,9 +55,9 @@ pub fn run(binary: &Path) -> Result<()> {
     run_steps(binary, &STEPS)
 }
 
-/// Installs the chart and runs only the lifecycle step, which needs none of the others.
+/// Runs only the lifecycle step, which installs the chart itself.
 pub fn run_lifecycle(binary: &Path) -> Result<()> {
-    run_steps(binary, &[("the chart installs", |stage| stage.install(&[])), LIFECYCLE])
+    run_steps(binary, &[LIFECYCLE])
 }
 
 /// Runs only the step for the gate, which installs the chart itself.

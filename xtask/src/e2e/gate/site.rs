@@ -62,7 +62,8 @@ impl<'a> Site<'a> {
                 "oidc-username-claim": "sub",
             },
         });
-        self.stage.install(&[&[&*format!("--set-json=gate={gate}")], args].concat())
+        let values = [&*format!("--set-json=gate={gate}"), "--set=settings.gateway-has-login=false"];
+        self.stage.install(&[&values, args].concat())
     }
 
     pub fn home(&self) -> String {
