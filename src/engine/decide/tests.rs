@@ -152,8 +152,9 @@ fn a_safeguard_comes_first_and_holds_for_an_invalid_parent() {
         ];
         plan
     };
+    let labelled = json!({"metadata": {"labels": {crate::framework::child::NOT_BACKED_UP: "true"}}});
     let mut cluster =
-        FakeCluster::of_samples([&INGRESS, &HTTP_ROUTE].map(|route| child_of_sample(route, "x", json!({}))));
+        FakeCluster::of_samples([&INGRESS, &HTTP_ROUTE].map(|route| child_of_sample(route, "x", labelled.clone())));
     let login = r#"Safeguard Ingress {"metadata":{"annotations":{"login":"1"}}}"#;
     assert_eq!(lines(&cluster, plan()), [login, "create Service", "delete HTTPRoute"]);
     assert_eq!(lines(&cluster, plan().frozen(false)), [login, "delete HTTPRoute"]);

@@ -161,7 +161,7 @@ fn is_documented(error: &str) -> bool {
 
 /// Warnings that say nothing against the object's starting.
 fn is_informative(warning: &str) -> bool {
-    ["the viewer is published at", "gets no Service", "this counts only if", "publicly known default keys"]
+    ["the viewer is published at", "gets no Service", "this counts only if", "publicly known default key"]
         .iter()
         .any(|text| warning.contains(text))
 }

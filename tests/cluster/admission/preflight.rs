@@ -136,7 +136,8 @@ fn a_full_quota_warns_and_the_pod_that_an_edit_replaces_does_not_count() {
             r#"spec.template.spec: ResourceQuota "team" has no room for requests.nvidia.com/gpu (requested 3, used 1, limit 2). The pod starts when there is room"#
         ]
     );
-    try_patch(&ns, "Notebook", "first", gpus(2)).assert_clean();
+    let edited = try_patch(&ns, "Notebook", "first", gpus(2));
+assert!(edited.errors.is_empty() && edited.warnings.iter().all(|it| it.contains("restarts")), "{edited:?}");
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn every_command_of_the_page_for_users_works_with_the_edit_role() {
     }
     home.write("lab.yaml", manifest.replace("memory: 2Gi", "memory: 3Gi")).unwrap();
     ns.mark_ready("StatefulSet", "lab");
-    ns.reason("Notebook", "lab", "Running");
+    ns.wait("Notebook", "lab", |lab| lab["status"]["readyReplicas"] == 1);
     let (code, said) = run("kubectl apply -f lab.yaml");
     assert!(code == Some(0) && said.contains("this edit restarts the server"), "{code:?} {said}");
     ns.wait("StatefulSet", "lab", |set| set["spec"].to_string().contains("3Gi"));

@@ -161,7 +161,11 @@ impl<'a> Fleet<'a> {
     /// Creates the object or edits it, trying again while admission is away.
     pub fn write(&mut self, slot: &Slot) {
         let revision = *self.revisions.entry(slot.clone()).and_modify(|revision| *revision += 1).or_default();
-        let object = self.ns.object(slot.0, &slot.1, json!({"spec": spec(slot.0, revision)}));
+        let mut object = self.ns.object(slot.0, &slot.1, json!({"spec": spec(slot.0, revision)}));
+        if slot.0 == "Submarine" {
+            // The checks know a child by its owner, which a retained claim does not have.
+            object["metadata"]["annotations"] = json!({"berth.dev/retain-volumes": "false"});
+        }
         let stored = eventually("the write to be admitted", || self.ns.world.api.apply(&object).map(Some));
         self.edited.insert(stored["metadata"]["uid"].as_str().unwrap().to_owned());
     }

@@ -69,7 +69,7 @@ fn an_edit_warns_of_a_restart_only_if_there_will_be_one() {
     let ns = World::shared().namespace();
     ns.create("Notebook", "lab", notebook(json!({})));
     ns.mark_ready("StatefulSet", "lab");
-    ns.reason("Notebook", "lab", "Running");
+    ns.wait("Notebook", "lab", |lab| lab["status"]["readyReplicas"] == 1);
     let edit = |patch: Value| Ruling::on_edit(&ns, "Notebook", "lab", patch);
     let new_image = with_server(json!({"image": "lab:2"}));
     edit(new_image.clone()).warns("spec", "this edit restarts the server");

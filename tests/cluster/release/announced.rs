@@ -14,8 +14,34 @@ pub fn undone(mut objects: Objects, before: &Objects) -> Objects {
         let Some(was) = before.get(key) else { continue };
         undo_new_condition(object, was, "UpdatePending");
         undo_new_template(object, was);
+        undo_retention(object, was);
+        undo_closing_of_minio(object, was);
     }
+    objects.retain(|key @ (kind, name), _| {
+        before.contains_key(key) || kind != "NetworkPolicy" || !name.starts_with("submarine-")
+    });
     objects
+}
+
+/// A Submarine's claims and Secrets lose their owner, so that they outlive it.
+fn undo_retention(object: &mut Value, was: &Value) {
+    undo_new_condition(object, was, "VolumesRetained");
+    if object["metadata"]["annotations"]["berth.dev/retained"] == "Submarine"
+        && was["metadata"]["ownerReferences"].is_array()
+    {
+        object["metadata"]["ownerReferences"] = was["metadata"]["ownerReferences"].clone();
+    }
+}
+
+/// A Submarine's route loses its path to a MinIO that has the public keys.
+fn undo_closing_of_minio(route: &mut Value, was: &Value) {
+    for field in ["http", "rules"] {
+        let Some(rules) = was["spec"][field].as_array() else { continue };
+        let rest = rules.iter().filter(|rule| !rule.to_string().contains("submarine-minio-service"));
+        if route["spec"][field] == rest.cloned().collect::<Value>() {
+            route["spec"][field] = was["spec"][field].clone();
+        }
+    }
 }
 
 fn undo_new_condition(object: &mut Value, was: &Value, kind: &str) {

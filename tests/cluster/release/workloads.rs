@@ -143,7 +143,9 @@ fn a_new_submarine_picks_up_the_claims_and_secrets_that_a_release_retained() {
             "version": "0.8.0", "server": {"replicas": 1}, "database": {"storageSize": "1Gi"},
             "tensorboard": sized, "mlflow": sized, "minio": sized,
         });
-        let metadata = json!({"name": "heir", "namespace": NAMESPACE});
+        // Only a Submarine that does not retain its volumes becomes their owner.
+        let annotations = json!({"berth.dev/retain-volumes": "false"});
+        let metadata = json!({"name": "heir", "namespace": NAMESPACE, "annotations": annotations});
         let heir =
             json!({"apiVersion": "submarine.apache.org/v1", "kind": "Submarine", "metadata": metadata, "spec": spec});
         let heir = upgrade.cluster.api.create(&heir).unwrap();
