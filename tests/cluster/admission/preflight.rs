@@ -137,7 +137,7 @@ fn a_full_quota_warns_and_the_pod_that_an_edit_replaces_does_not_count() {
         ]
     );
     let edited = try_patch(&ns, "Notebook", "first", gpus(2));
-assert!(edited.errors.is_empty() && edited.warnings.iter().all(|it| it.contains("restarts")), "{edited:?}");
+    assert!(edited.errors.is_empty() && edited.warnings.iter().all(|it| it.contains("restarts")), "{edited:?}");
 }
 
 #[test]

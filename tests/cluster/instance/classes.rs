@@ -146,7 +146,10 @@ fn only_a_2023_container_gets_a_desktop_and_content_comes_from_the_first_origin_
         let init = &pod["initContainers"][0];
         assert_eq!(each(&pod["containers"], "name"), containers);
         assert_eq!(init["env"][0]["value"], format!("https://files.example/{origin}"));
-        assert_eq!((&init["image"], &init["args"]), (&json!("crownlabs/content-tools:latest"), &json!(["download"])));
+        assert_eq!(
+            (&init["image"], &init["args"]),
+            (&json!("crownlabs/content-tools:e62be9e8a8712d64664527c9195790fa3884613d"), &json!(["download"]))
+        );
     }
 }
 

@@ -200,9 +200,15 @@ fn ports_close_without_a_template_and_too_many_are_refused() {
 
 #[test]
 fn only_a_pool_gives_berth_the_right_to_write_network_policies() {
-    let with_pool = chart::render(&json!({"settings": {"instance-public-pool": ["192.0.2.1", "192.0.2.7"]}})).unwrap();
-    assert_eq!(grants(&with_pool), grants(&printed(&["manifests", "rbac", "--instance-public-pool=192.0.2.1"])));
-    let without = grants(&printed(&["manifests", "rbac"]));
+    let with_pool = chart::render(
+        &json!({"kinds": {"submarine": false}, "settings": {"instance-public-pool": ["192.0.2.1", "192.0.2.7"]}}),
+    )
+    .unwrap();
+    // Submarines have NetworkPolicies of their own.
+    let rbac =
+        ["manifests", "rbac", "--controllers=pvcviewer,notebook,viewer,instance", "--instance-public-pool=192.0.2.1"];
+    assert_eq!(grants(&with_pool), grants(&printed(&rbac)));
+    let without = grants(&printed(&rbac[..3]));
     let gained: Vec<_> = grants(&with_pool).difference(&without).cloned().collect();
     assert!(!gained.is_empty() && gained.iter().all(|grant| grant.contains("networkpolicies")), "{gained:#?}");
 }

@@ -78,7 +78,7 @@ fn a_plan_shows_what_a_policy_would_stop_before_it_is_on() {
         _ => jupyter(request, LONG_AGO),
     });
     ["busy", "idle", "locked"].iter().for_each(|name| start(&ns, name, json!({})));
-    let plan = |flags: &str| as_user(&ns, ADMIN, &format!("plan --defaults {} {flags}", FLAGS[4]));
+    let plan = |flags: &str| as_user(&ns, ADMIN, &format!("plan --defaults {} {flags}", FLAGS[5]));
     assert_eq!(plan("--idle-time=3s").code, 0);
     let ran = eventually("three idle seconds", || {
         Some(plan("--stop-idle=notebook --idle-time=3s --busy-cpu=off")).filter(|ran| ran.code == 1)

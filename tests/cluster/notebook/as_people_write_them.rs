@@ -59,7 +59,7 @@ fn autoscalers_are_told_to_leave_the_pod_unless_the_notebook_says_otherwise() {
     const EVICTABLE: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
     let ns = World::shared().namespace();
     let annotations = template_of(&ns, "lab", notebook(json!({})))["metadata"]["annotations"].take();
-    assert_eq!(annotations, json!({EVICTABLE: "false", "karpenter.sh/do-not-disrupt": "true"}));
+    assert_eq!(annotations, super::not_to_be_evicted());
     let willing = merged(notebook(json!({})), annotated(EVICTABLE, "true"));
     assert_eq!(template_of(&ns, "willing", willing)["metadata"]["annotations"][EVICTABLE], "true");
 }
@@ -85,7 +85,8 @@ fn every_start_and_stop_is_logged_with_its_cause() {
         eventually("a start or a stop in the log", || {
             let entries =
                 log.new_lines().unwrap().into_iter().map(|line| serde_json::from_str::<Value>(&line).unwrap());
-            let mut switches = entries.filter(|entry| entry["namespace"] == ns.name && entry["cause"].is_string());
+            let mut switches =
+                entries.filter(|entry| entry["span"]["namespace"] == ns.name && entry["cause"].is_string());
             switches.next().map(|entry| format!("{} {}", entry["message"], entry["cause"]))
         })
     };

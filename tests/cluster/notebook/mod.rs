@@ -26,6 +26,10 @@ fn upstreams_samples_give_their_children_through_kubectl() {
     assert_each_gives_its_children(&ns, &samples("notebook", &ns));
 }
 
+fn not_to_be_evicted() -> Value {
+    json!({"cluster-autoscaler.kubernetes.io/safe-to-evict": "false", "karpenter.sh/do-not-disrupt": "true"})
+}
+
 fn assert_each_gives_its_children(ns: &Namespace, samples: &[String]) {
     for sample in samples {
         let applied = ns.apply(sample);
@@ -42,9 +46,9 @@ fn assert_each_gives_its_children(ns: &Namespace, samples: &[String]) {
         assert_eq!(set["selector"], json!({"matchLabels": {"statefulset": name}}));
         assert_eq!((&set["replicas"], &set["serviceName"]), (&json!(1), &json!("")));
         let labels = merged(metadata["labels"].clone(), json!({"statefulset": name, "notebook-name": name}));
-        assert_eq!(set["template"]["metadata"], json!({"labels": labels}));
+        assert_eq!(set["template"]["metadata"], json!({"labels": labels, "annotations": not_to_be_evicted()}));
         let (pod, server) = (&set["template"]["spec"], &set["template"]["spec"]["containers"][0]);
-        assert_eq!(pod["securityContext"], json!({"fsGroup": 100}));
+        assert_eq!(pod["securityContext"], json!({"fsGroup": 100, "fsGroupChangePolicy": "OnRootMismatch"}));
         assert_eq!(server["workingDir"], "/home/jovyan");
         assert_eq!(server["ports"], json!([{"name": "notebook-port", "containerPort": 8888, "protocol": "TCP"}]));
         assert_eq!(server["env"], json!([{"name": "NB_PREFIX", "value": base}]));
@@ -108,7 +112,8 @@ fn labels_and_annotations_reach_the_pod_at_the_next_start_and_restart_nothing() 
     ns.patch("Notebook", "lab", annotated(STOPPED, Value::Null));
     let set = ns.wait("StatefulSet", "lab", |set| set["spec"]["replicas"] == 1);
     let labels = json!({"statefulset": "lab", "notebook-name": "lab", "new": "1"});
-    assert_eq!(set["spec"]["template"]["metadata"], json!({"labels": labels, "annotations": {"note": "1"}}));
+    let annotations = merged(not_to_be_evicted(), json!({"note": "1"}));
+    assert_eq!(set["spec"]["template"]["metadata"], json!({"labels": labels, "annotations": annotations}));
 }
 
 #[test]

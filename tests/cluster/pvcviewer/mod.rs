@@ -54,7 +54,11 @@ fn assert_each_gives_its_children(ns: &Namespace, samples: &[String]) {
         let children = CHILDREN.map(|kind| ns.exists(kind, &child));
         for child in &children {
             assert_controlled(child, &viewer, "kubeflow.org/v1alpha1");
-            assert_eq!(child["metadata"]["labels"], labels);
+            let excluded = (child["kind"] == "VirtualService").then_some("true");
+            assert_eq!(
+                child["metadata"]["labels"],
+                merged(labels.clone(), json!({"velero.io/exclude-from-backup": excluded}))
+            );
         }
         let [deployment, service, route] = children.map(|child| child["spec"].clone());
         assert_eq!(deployment["selector"], json!({"matchLabels": labels}));
@@ -96,10 +100,12 @@ fn a_bare_viewer_gets_a_file_browser_and_is_told_where_it_is_published() {
         ("FB_DATABASE", "/tmp/filebrowser.db"),
         ("FB_NOAUTH", "true"),
         ("FB_BASEURL", &prefix),
+        ("FB_BASE_URL", &prefix),
+        ("FB_ROOT", "/data"),
     ];
     let container = json!({
         "name": "pvcviewer",
-        "image": "filebrowser/filebrowser:latest",
+        "image": "filebrowser/filebrowser:v2.63.23",
         "ports": [{"containerPort": 8080, "protocol": "TCP"}],
         "env": env.map(|(name, value)| json!({"name": name, "value": value})),
         "workingDir": "/data",
@@ -123,7 +129,9 @@ fn a_generated_name_never_leaves_a_hole_in_the_base_url() {
     let ns = World::shared().namespace();
     let viewer = ns.create("PVCViewer", "", merged(bare(), json!({"metadata": {"name": null, "generateName": "v-"}})));
     let deployment = ns.exists("Deployment", &format!("pvcviewer-{}", viewer["metadata"]["name"].as_str().unwrap()));
-    let [.., name, base_url] = items(&pod_spec(&deployment)["containers"][0]["env"]) else { panic!("{deployment}") };
+    let [.., name, _, base_url, _] = items(&pod_spec(&deployment)["containers"][0]["env"]) else {
+        panic!("{deployment}")
+    };
     assert_eq!(name["valueFrom"]["fieldRef"]["fieldPath"], "metadata.labels['app.kubernetes.io/name']");
     assert_eq!(base_url["value"], format!("/pvcviewers/{}/$({})/", ns.name, name["name"].as_str().unwrap()));
 }
@@ -254,7 +262,7 @@ fn the_default_pod_spec_is_read_from_its_file_at_each_use() {
     let tuned = Tuned::shared();
     let (ns, file) = (tuned.namespace(), &tuned.pod_spec_file);
     let image = |viewer: &Value| viewer["spec"]["podSpec"]["containers"][0]["image"].clone();
-    assert_eq!(image(&ns.create("PVCViewer", "empty", bare())), "filebrowser/filebrowser:latest");
+    assert_eq!(image(&ns.create("PVCViewer", "empty", bare())), "filebrowser/filebrowser:v2.63.23");
     std::fs::write(file, "containers: [{name: a, image: own}]\nvolumes: [{name: viewer-volume, emptyDir: {}}]")
         .unwrap();
     let viewer = ns.create("PVCViewer", "own", bare());

@@ -7,7 +7,7 @@ use super::{COMPONENTS, NAME, ROUTE, edit, launch, mark_ready, names, pod_spec, 
 use crate::harness::{BINARY, World, condition, eventually, spare};
 
 #[test]
-fn one_object_brings_up_every_child_and_takes_them_along_when_it_goes() {
+fn one_object_brings_up_every_child_and_takes_all_but_its_data_along_when_it_goes() {
     let ns = World::shared().namespace();
     let uid = launch(&ns, json!({"common": {"image": {"pullSecrets": []}}}))["metadata"]["uid"].take();
     let route = ns.exists("VirtualService", ROUTE);
@@ -15,8 +15,8 @@ fn one_object_brings_up_every_child_and_takes_them_along_when_it_goes() {
         ("Role", "observer server"),
         ("RoleBinding", "observer server"),
         ("ServiceAccount", "server storage"),
-        ("Secret", "database-secret minio-secret serve-secret server-secret"),
-        ("PersistentVolumeClaim", "database-pvc minio-pvc mlflow-pvc tensorboard-pvc"),
+        ("Secret", "serve-secret server-secret"),
+        ("NetworkPolicy", "database-isolation minio-isolation"),
         ("StatefulSet", "database"),
         ("Deployment", "agent minio mlflow server tensorboard"),
         ("Service", "database minio-service mlflow-service server tensorboard-service"),
@@ -37,7 +37,7 @@ fn one_object_brings_up_every_child_and_takes_them_along_when_it_goes() {
     let rules: Value = rules
         .map(|rule| json!([rule["match"][0]["uri"]["prefix"], rule["route"][0]["destination"]["port"]["number"]]))
         .collect();
-    assert_eq!(rules, json!([["/tensorboard", 8080], ["/mlflow", 5000], ["/minio", 9000], [null, 8080]]));
+    assert_eq!(rules, json!([["/tensorboard", 8080], ["/mlflow", 5000], [null, 8080]]));
     assert_eq!(pod_spec(&ns, "agent")["containers"][0]["image"], "apache/submarine:agent-0.8.0");
     assert_eq!(ns.exists("Deployment", "submarine-minio")["spec"]["strategy"], json!({"type": "Recreate"}));
 
@@ -61,6 +61,8 @@ fn one_object_brings_up_every_child_and_takes_them_along_when_it_goes() {
     for (kind, _) in children {
         eventually(&format!("each {kind} to be collected"), || owned(kind).is_empty());
     }
+    assert_eq!(names(&ns, "Secret"), ["submarine-database-secret", "submarine-minio-secret"]);
+    assert_eq!(names(&ns, "PersistentVolumeClaim").len(), 4);
 }
 
 #[test]
@@ -75,7 +77,7 @@ fn a_disabled_component_is_removed_and_its_claim_kept() {
     assert_eq!(condition(&state(&ns, "RUNNING"), "MlflowReady"), &Value::Null);
     assert_eq!(names(&ns, "Deployment"), ["submarine-agent", "submarine-minio", "submarine-server"]);
     assert_eq!(names(&ns, "Service"), ["submarine-database", "submarine-minio-service", "submarine-server"]);
-    assert_eq!(ns.exists("VirtualService", ROUTE)["spec"]["http"].as_array().unwrap().len(), 2);
+    assert_eq!(ns.exists("VirtualService", ROUTE)["spec"]["http"].as_array().unwrap().len(), 1);
 
     edit(&ns, json!({"mlflow": {"enabled": true}}));
     ns.exists("Service", "submarine-mlflow-service");
