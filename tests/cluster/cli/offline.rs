@@ -287,3 +287,15 @@ fn unquoted_words_mean_what_they_do_to_kubectl_in_both_directions() {
         berth(&["render", "-n", &ns.name, "-"], format!("{NOTEBOOK}      unforeseen: {}\n", json!(words))).stdout;
     assert_eq!(by_kubectl(rendered.split("---\n").nth(1).unwrap())["unforeseen"], json!(words));
 }
+
+/// Files have no ages to sort by, which would take time for each Viewer in proportion to all the others.
+#[test]
+fn viewers_past_the_cap_are_only_counted() {
+    let viewer = |number| {
+        format!(
+            "---\napiVersion: kubeflow.org/v1beta1\nkind: Viewer\nmetadata: {{name: v{number}}}\nspec: {{type: tensorboard, tensorboardSpec: {{logDir: /logs}}}}\n"
+        )
+    };
+    let ran = berth(&["check", "--viewer-max=2", "-"], (0..3).map(viewer).collect::<String>());
+    assert!(ran.stdout.contains("so those that are applied first will be deleted"), "{ran:?}");
+}

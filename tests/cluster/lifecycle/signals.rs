@@ -105,7 +105,7 @@ fn servers_that_hang_in_one_namespace_do_not_keep_another_from_being_read() {
     let world = World::start(Setup { flags: &FLAGS, ..Setup::default() });
     let crowded = probed_namespace(&world);
     let hanging = StandIn::start(&crowded, |_| None);
-    (0..70).for_each(|number| start(&crowded, &format!("lab-{number}"), json!({})));
+    (0..140).for_each(|number| start(&crowded, &format!("lab-{number}"), json!({})));
     eventually("every place to be taken", || hanging.requests().len() >= 64);
 
     let quiet = probed_namespace(&world);

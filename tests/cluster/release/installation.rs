@@ -11,17 +11,20 @@ use super::recording::api_version;
 use crate::harness::{BINARY, GATEWAY_API, ISTIO, KUBEVIRT, PARENTS, eventually, third_party};
 
 pub struct Installation {
-    /// The name of its folder, in `scenario/` and in each recording.
+    /// The name of its folder in each recording.
     pub name: &'static str,
+    /// The name of its folder in `scenario/`.
+    pub scenario: &'static str,
     /// Recordings were made with these, so they cannot change.
     pub flags: &'static [&'static str],
 }
 
 /// Every setting has its default: Instances get Ingresses, and the other kinds get VirtualServices.
-pub const UNDER_ISTIO: Installation = Installation { name: "istio", flags: &[] };
+pub const UNDER_ISTIO: Installation = Installation { name: "istio", scenario: "istio", flags: &[] };
 
 pub const UNDER_GATEWAY_API: Installation = Installation {
     name: "gateway-api",
+    scenario: "gateway-api",
     flags: &[
         "--routing=gateway-api",
         r#"--route-filter={"type":"ExtensionRef","extensionRef":{"group":"example.com","kind":"Login","name":"sso"}}"#,
@@ -35,6 +38,7 @@ pub const UNDER_GATEWAY_API: Installation = Installation {
 /// release announced, and a keep, still lie ahead when the recording is read.
 pub const BEHIND_THE_GATE: Installation = Installation {
     name: "gate",
+    scenario: "gate",
     flags: &[
         "--routing=gateway-api",
         "--instance-gateway-api",
@@ -47,6 +51,20 @@ pub const BEHIND_THE_GATE: Installation = Installation {
         "--stop-warning=31000d",
         "--instance-public-pool=192.0.2.10-192.0.2.20",
         "--instance-public-annotations=metallb.universe.tf/allow-shared-ip=pe",
+    ],
+};
+
+/// The same under Istio, with the Instances outside the gate.
+pub const BEHIND_THE_GATE_UNDER_ISTIO: Installation = Installation {
+    name: "gate-istio",
+    scenario: "gate",
+    flags: &[
+        "--gate-domain=nb.example.org",
+        "--stop-idle=notebook",
+        "--idle-time=30000d",
+        "--max-keep=36500d",
+        "--stop-warning=31000d",
+        "--instance-public-pool=192.0.2.10-192.0.2.20",
     ],
 };
 
@@ -65,7 +83,7 @@ impl Cluster {
         let crds: Vec<_> = [ISTIO, GATEWAY_API].into_iter().chain(KUBEVIRT).map(third_party).collect();
         plane.apply(&crds.join("\n---\n")).unwrap();
         plane.apply(include_str!("../../crds/middlewares.yaml")).unwrap();
-        let has_gate = installation.name == BEHIND_THE_GATE.name;
+        let has_gate = installation.scenario == BEHIND_THE_GATE.scenario;
         let gate = has_gate.then(|| Gate::install(binary, &plane, installation.flags));
         Self { api: plane.api(ADMIN), plane, gate }
     }

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use xtask::testbed::{Api, Controllers, SYSTEM_NAMESPACE, berth_command, run};
 use xtask::yaml;
 
-use super::installation::{BEHIND_THE_GATE, Cluster, Installation, UNDER_GATEWAY_API, UNDER_ISTIO, restart};
+use super::installation::{
+    BEHIND_THE_GATE, BEHIND_THE_GATE_UNDER_ISTIO, Cluster, Installation, UNDER_GATEWAY_API, UNDER_ISTIO, restart,
+};
 use super::recording::{self, api_version, text};
 use super::{compact, interface, sessions};
 use crate::harness::{condition, eventually};
@@ -36,6 +38,8 @@ fn record() {
     write(&folder.join("interface.yaml"), vec![json!(interface::of(&binary))]);
     record_workloads(&binary, &UNDER_ISTIO, &folder);
     record_workloads(&binary, &UNDER_GATEWAY_API, &folder);
+    record_workloads(&binary, &BEHIND_THE_GATE_UNDER_ISTIO, &folder);
+    // This comes last, so its sessions are the ones that are kept.
     record_workloads(&binary, &BEHIND_THE_GATE, &folder);
     record_authority(&binary, &folder.join("authority"));
 }
@@ -44,7 +48,7 @@ fn record_workloads(binary: &Path, installation: &Installation, folder: &Path) {
     let cluster = Cluster::start(binary, installation);
     cluster.plane.start_controller_manager(Controllers::HOUSEKEEPING).unwrap();
     cluster.gate.iter().for_each(|gate| gate.start(binary, &cluster.plane));
-    let scenario = recording::folder("scenario").join(installation.name);
+    let scenario = recording::folder("scenario").join(installation.scenario);
     let mut namespaces = BTreeSet::new();
     let mut play = |step: &str| {
         let file = scenario.join(step);
