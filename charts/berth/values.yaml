@@ -28,11 +28,16 @@ gate:
   settings: {}
   # A Secret whose key client-secret holds the gate's secret at the OpenID provider.
   clientSecret: ""
-  # The pods of Istio's gateway, which get the AuthorizationPolicy.
-  istio:
-    namespace: istio-system
-    # istio: ingressgateway if empty.
-    selector: {}
+  # How DOMAIN and *.DOMAIN reach the gate: httproute or virtualservice on settings.gateway, ingress, or none to leave
+  # that to you. If empty, it follows settings.routing.
+  route: ""
+  ingress:
+    className: ""
+    # A Secret with the certificate for both hosts.
+    tlsSecret: ""
+    annotations: {}
+  # Install although the cluster enforces no NetworkPolicy. Any pod can then reach any workspace without a login.
+  allowUnenforcedNetworkPolicies: false
   replicas: 2
   podLabels: {}
   podAnnotations: {}

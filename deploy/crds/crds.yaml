@@ -194,6 +194,10 @@ spec:
                     status:
                       description: "`True`, `False` or `Unknown`."
                       type: string
+                    stopTime:
+                      description: When the workspace will be stopped, on the conditions that announce a stop.
+                      nullable: true
+                      type: string
                     type:
                       description: The aspect, such as `Ready`.
                       type: string
@@ -581,6 +585,10 @@ spec:
                     status:
                       description: "`True`, `False` or `Unknown`."
                       type: string
+                    stopTime:
+                      description: When the workspace will be stopped, on the conditions that announce a stop.
+                      nullable: true
+                      type: string
                     type:
                       description: The aspect, such as `Ready`.
                       type: string
@@ -685,6 +693,10 @@ spec:
                     status:
                       description: "`True`, `False` or `Unknown`."
                       type: string
+                    stopTime:
+                      description: When the workspace will be stopped, on the conditions that announce a stop.
+                      nullable: true
+                      type: string
                     type:
                       description: The aspect, such as `Ready`.
                       type: string
@@ -788,6 +800,10 @@ spec:
                       type: string
                     status:
                       description: "`True`, `False` or `Unknown`."
+                      type: string
+                    stopTime:
+                      description: When the workspace will be stopped, on the conditions that announce a stop.
+                      nullable: true
                       type: string
                     type:
                       description: The aspect, such as `Ready`.
@@ -937,6 +953,10 @@ spec:
                       type: string
                     status:
                       description: "`True`, `False` or `Unknown`."
+                      type: string
+                    stopTime:
+                      description: When the workspace will be stopped, on the conditions that announce a stop.
+                      nullable: true
                       type: string
                     type:
                       description: The aspect, such as `Ready`.
@@ -1180,6 +1200,10 @@ spec:
                     status:
                       description: "`True`, `False` or `Unknown`."
                       type: string
+                    stopTime:
+                      description: When the workspace will be stopped, on the conditions that announce a stop.
+                      nullable: true
+                      type: string
                     type:
                       description: The aspect, such as `Ready`.
                       type: string
@@ -1318,6 +1342,10 @@ spec:
                       type: string
                     status:
                       description: "`True`, `False` or `Unknown`."
+                      type: string
+                    stopTime:
+                      description: When the workspace will be stopped, on the conditions that announce a stop.
+                      nullable: true
                       type: string
                     type:
                       description: The aspect, such as `Ready`.

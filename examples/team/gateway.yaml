@@ -1,4 +1,5 @@
 # A Gateway for the login host and for the host of each namespace. It is in the namespace of Traefik's pods.
+# It takes routes only from berth's namespace, so no tenant can claim one of these hosts.
 apiVersion: gateway.networking.k8s.io/v1
 kind: Gateway
 metadata:
@@ -15,7 +16,9 @@ spec:
       tls:
         certificateRefs: [{name: notebooks-tls}]
       allowedRoutes:
-        namespaces: {from: All}
+        namespaces:
+          from: Selector
+          selector: {matchLabels: {kubernetes.io/metadata.name: berth-system}}
     - name: workspaces
       hostname: "*.notebooks.example.org"
       protocol: HTTPS
@@ -23,4 +26,6 @@ spec:
       tls:
         certificateRefs: [{name: notebooks-tls}]
       allowedRoutes:
-        namespaces: {from: All}
+        namespaces:
+          from: Selector
+          selector: {matchLabels: {kubernetes.io/metadata.name: berth-system}}

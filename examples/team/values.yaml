@@ -18,11 +18,3 @@ settings:
   gateway: traefik/notebooks
   stop-idle: [notebook, pvcviewer, viewer]
   idle-time: 8h
-  # Set this if pods cannot reach the gateway at its public address.
-  # gate-gateway-url: https://traefik.traefik.svc
-  # Set this, and the volumes below, if a private authority signed the gateway's certificate.
-  # gate-gateway-ca-file: /etc/berth/gateway-ca/ca.crt
-
-# Both berth and the gate read that file, so give `gate` the same two lines.
-# volumes: [{name: gateway-ca, configMap: {name: gateway-ca}}]
-# volumeMounts: [{name: gateway-ca, mountPath: /etc/berth/gateway-ca}]

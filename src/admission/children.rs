@@ -97,7 +97,7 @@ pub fn check(
 }
 
 fn no_login(parent: &dyn AnyParent) -> Finding {
-    let place = parent.url().map(|url| format!(" at {url}")).unwrap_or_default();
+    let place = parent.describe().url.map(|url| format!(" at {url}")).unwrap_or_default();
     let message = format!("it is published{place} with no login, unless the gateway asks for one by itself");
     NO_LOGIN.at(["spec"], message).fix("Ask your administrator, who can add one with berth's --route-filter")
 }
@@ -174,7 +174,7 @@ fn rival(
     cx: Context,
 ) -> Result<Option<String>, Unknown> {
     for kind in kinds.reconciled().iter().filter(|kind| kind.info().resource != own.resource) {
-        let (resource, Some(name)) = (kind.info().resource, kind.parent_name(child.name())) else { continue };
+        let (resource, Some(name)) = (kind.info().resource, (kind.info().parent_name)(child.name())) else { continue };
         let rival = cx.view.get(resource, namespace, name)?.map(|rival| rival.object());
         if let Some(rival) = rival.filter(|rival| !rival.is_terminating())
             && kind.parse(rival).parent.plan(cx)?.has_child(child.resource, child.name())

@@ -83,10 +83,9 @@ impl Admission {
         let deadline = Instant::now() + self.settings.preflight_timeout;
         // It lives through the dry runs, since it holds the room for any large object that they were made from.
         let view = CacheView::for_admission(&self.cache);
-        let ((mut review, is_complete), note) = {
+        let (mut review, is_complete) = {
             let (new, old) = (kind.parse(object), old.map(|old| kind.parse(old)));
-            let note = new.parent.after_refusal().filter(|_| old.is_none());
-            (self.read(&view, deadline, |cx| review::review(&self.kinds, &new, old.as_ref(), cx)).await, note)
+            self.read(&view, deadline, |cx| review::review(&self.kinds, &new, old.as_ref(), cx)).await
         };
         // The API server has already dropped unknown metadata, so what is left is newer than berth.
         review.unknown_fields.retain(|guess| guess.field.is_under("spec"));
@@ -101,7 +100,7 @@ impl Admission {
         } else if let Some(unknown) = review.unknown {
             review.findings.push(preflight::not_checked(&unknown.to_string()));
         }
-        if let Some(note) = note {
+        if let Some(note) = review.after_refusal {
             review::explain_refusal(&mut review.findings, note);
         }
         review.findings

@@ -16,6 +16,8 @@ use crate::workspace::lifecycle::admit;
 /// What admission has to say about an object, and what it still wants to ask the API server.
 #[derive(Default)]
 pub struct Review {
+    /// What the object's author must know, beside the errors, if it is refused.
+    pub after_refusal: Option<&'static str>,
     pub findings: Vec<Finding>,
     /// Fields that berth does not know and the old object did not have, each with its best guess.
     pub unknown_fields: Vec<Finding>,
@@ -110,7 +112,9 @@ pub fn review(kinds: &Kinds, new: &AnyParsed, old: Option<&AnyParsed>, cx: Conte
     }
     let mut review =
         Review { findings: new.findings.clone(), unknown_fields: new.unknown_fields.clone(), ..Review::default() };
-    review.add(parent.validate_change(old_parent, cx));
+    let checks = parent.validate_change(old_parent, cx);
+    review.after_refusal = checks.after_refusal;
+    review.add(checks);
     add_findings(&mut review.findings, admit::advise(parent, old_parent.map(AnyParent::metadata), cx));
     let (checks, dry_runs) = children::check(kinds, parent, old_parent, &review.findings, cx);
     review.add(checks);

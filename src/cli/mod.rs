@@ -30,7 +30,7 @@ use crate::framework::crd::is_placeholder;
 use crate::install::webhooks::{self, Address};
 use crate::install::{WEBHOOK_SERVICE, gate, rbac};
 use crate::k8s::yaml;
-use crate::kinds::{Gated, open_routes};
+use crate::kinds::{GateSettings, open_routes};
 use crate::runtime;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -147,7 +147,7 @@ fn dispatch(name: &str, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
             let namespace = shared.system_namespace.clone().unwrap_or_else(|| "berth-system".to_owned());
             print_documents(match options.part {
                 Part::Rbac => {
-                    rbac::manifests(&kinds, shared.canary(&kinds).as_ref(), &namespace, options.register_webhooks)
+                    rbac::manifests(&kinds, shared.gate_url().is_some(), &namespace, options.register_webhooks)
                 }
                 Part::Gate => {
                     let gated: Vec<_> = shared.gate.among(&kinds).iter().map(|kind| kind.info()).collect();
@@ -177,8 +177,13 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     let Setup { kinds, shared } = Setup::from(matches)?;
     let process = async {
         open_routes::refuse(&kinds, &shared)?;
-        let canary = shared.canary(&kinds);
-        runtime::run(options, shared.namespace().to_owned(), kinds, &shared.lifecycle.signals, canary).await
+        let closed_port = shared.gate.settings.gate_test_port;
+        let gate = shared.gate_url().map(|url| runtime::GateTest {
+            url,
+            closed_port,
+            period: shared.isolation.gate_test_period,
+        });
+        runtime::run(options, shared.namespace().to_owned(), kinds, &shared.lifecycle.signals, gate).await
     };
     Ok(serve(settings::of_run(), matches, process))
 }
@@ -189,7 +194,7 @@ fn gate(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     let Setup { kinds, shared } = Setup::from(matches)?;
     runtime::logging::start(&options.process.logging);
     let namespace = options.system_namespace.clone().unwrap_or_else(|| shared.namespace().to_owned());
-    let gated = Gated::from_arg_matches(matches)?;
+    let gated = GateSettings::from_arg_matches(matches)?;
     Ok(serve(
         settings::of_gate(),
         matches,

@@ -11,10 +11,12 @@ use crate::framework::dynamic::Kinds;
 use crate::k8s::duration;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
+use crate::workspace::gated::{NetworkTest, Protection};
 
 /// An API server has several connections, and a cluster several API servers.
 const ANSWERS_IN_A_ROW: u32 = 5;
 const ANSWERS: &str = "admission answers";
+const TIMES_OPEN: u32 = 15;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,6 +25,14 @@ pub struct Options {
     /// How long to keep trying
     #[arg(long, default_value = "2m", value_name = "DURATION", value_parser = duration::setting)]
     timeout: Duration,
+
+    /// Also fail unless the cluster enforces NetworkPolicies. Only a pod can test that, against the gate at this URL
+    #[arg(long, value_name = "URL")]
+    test_network: Option<String>,
+
+    /// The gate's port that a NetworkPolicy closes
+    #[arg(long, default_value = "4181", value_name = "PORT")]
+    gate_test_port: u16,
 }
 
 pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
@@ -45,7 +55,31 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
         }
         print(&format!("{}: {verdict}\n", resource.kind));
     }
-    Ok(ExitCode::SUCCESS)
+    match &options.test_network {
+        Some(url) => Ok(test_network(&NetworkTest::new(url, options.gate_test_port)?, started + options.timeout).await),
+        None => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// A network plugin takes a moment to apply a policy to a new pod, so only a port that stays open counts against it.
+async fn test_network(test: &NetworkTest, deadline: Instant) -> ExitCode {
+    let mut times_open = 0;
+    loop {
+        let found = test.run().await;
+        if found == Protection::Enforced {
+            print(&format!("Network: {}\n", found.message()));
+            return ExitCode::SUCCESS;
+        }
+        times_open += u32::from(found == Protection::NotEnforced);
+        if times_open == TIMES_OPEN || Instant::now() > deadline {
+            eprintln!(
+                "error: {}. Use a network plugin that enforces them, or accept the risk with the chart's value gate.allowUnenforcedNetworkPolicies",
+                found.message()
+            );
+            return ExitCode::FAILURE;
+        }
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
 }
 
 /// An empty spec gets a denial from berth, or a warning where berth does not serve the namespace.

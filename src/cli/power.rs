@@ -19,6 +19,7 @@ use crate::k8s::duration;
 use crate::k8s::meta::stamp;
 use crate::k8s::object::Object;
 use crate::workspace::lifecycle::{KEEP_UNTIL, start_patch, stop_patch};
+use crate::workspace::state::Phase;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -93,16 +94,15 @@ async fn until_ready(workspace: &Workspace<'_>) -> anyhow::Result<Option<&'stati
     while let Some(change) = changes.next().await {
         match change {
             Ok(Change::Seen(object)) if is_it(&object) => {
-                if !workspace.kind.parse(object.clone()).parent.standing().is_running {
-                    return Ok(Some("has been stopped again"));
-                }
-                // Until berth has seen the start, the status is that of the stop.
-                let Summary { ready, reason, message, .. } = Summary::of(workspace.kind, object);
-                if ready == Some(true) {
-                    return Ok(None);
-                } else if ready.is_some() && reason != "Stopped" && message != told {
-                    note(&message);
-                    told = message;
+                let Summary { phase, message, .. } = Summary::of(workspace.kind, object);
+                match phase {
+                    Phase::Stopped => return Ok(Some("has been stopped again")),
+                    Phase::Ready => return Ok(None),
+                    Phase::Starting | Phase::Failing if message != told => {
+                        note(&message);
+                        told = message;
+                    }
+                    _ => {}
                 }
             }
             Ok(Change::Deleted(object)) if is_it(&object) => return Ok(Some("has been deleted")),

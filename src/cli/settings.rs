@@ -11,7 +11,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use super::{plugin, upstream};
 use crate::framework::dynamic::Kinds;
 use crate::framework::finding::nearest;
-use crate::kinds::{self, Gated, Shared};
+use crate::kinds::{self, GateSettings, Shared};
 use crate::runtime;
 
 const POD_NAMESPACE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/namespace";
@@ -94,8 +94,8 @@ pub fn of_run() -> Command {
 
 pub fn of_gate() -> Command {
     let command = runtime::gate::Settings::augment_args(Command::new("gate").next_help_heading("Process"));
-    of_controllers(Gated::augment_args(command.next_help_heading("Gate")))
-        .about("Tell the gateway who may reach each workspace, and serve the login and the start page")
+    of_controllers(GateSettings::augment_args(command.next_help_heading("Gate")))
+        .about("Serve the login and the pages, and carry each allowed request to its workspace")
         .after_help("Each setting is also a variable: --gate-domain is BERTH_GATE_DOMAIN.")
 }
 

@@ -125,12 +125,6 @@ impl Cache {
         self.store(resource).is_some_and(|store| store.keys(namespace).next().is_some())
     }
 
-    /// Returns the namespaces that have an object of the resource, if that is known.
-    pub fn namespaces(&self, resource: &Resource) -> Option<Vec<Box<str>>> {
-        let store = self.store(resource).filter(|store| matches!(store.state, State::Synced | State::NotInstalled))?;
-        Some(store.namespaces().map(Box::from).collect())
-    }
-
     /// Returns what is held of an object, which may be an outline.
     pub fn get(&self, resource: &Resource, key: &Key) -> Option<Stored> {
         self.store(resource)?.get(key)

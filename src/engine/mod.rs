@@ -7,6 +7,7 @@ pub mod controller;
 mod converge;
 pub mod decide;
 mod events;
+pub mod gated;
 mod metrics;
 mod nudging;
 pub mod ownership;
@@ -14,7 +15,7 @@ mod pass;
 mod rehearsal;
 mod repeats;
 pub mod rollout;
-pub mod sentry;
+
 mod status;
 pub mod summary;
 pub mod tasks;

@@ -216,7 +216,7 @@ impl Engine {
             Ok(stored) => {
                 milestones
                     .iter()
-                    .for_each(|milestone| self.kind.observe(&writes.parent, Observation::Reached(milestone)));
+                    .for_each(|milestone| self.kind.config().observe(&writes.parent, Observation::Reached(milestone)));
                 // For a moment after a CRD is replaced, the API server still prunes by the old one.
                 if stored != status && !writes.is_out_of_patience {
                     writes.retry = Retry::Soon;

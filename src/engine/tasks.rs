@@ -24,7 +24,7 @@ const LIST_RETRY: Duration = Duration::from_secs(5);
 
 /// Returns the kind's tasks. Each starts once the cache is filled, and runs until it is dropped.
 pub fn of(engine: &Arc<Engine>) -> impl Iterator<Item = BoxFuture<'static, ()>> {
-    engine.kind.tasks().into_iter().map(|task| {
+    (engine.kind.info().tasks)().into_iter().map(|task| {
         let engine = engine.clone();
         async move {
             engine.cache.listed(engine.kind.resources()).await;

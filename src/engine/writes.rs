@@ -138,7 +138,7 @@ impl<'a> Writes<'a> {
                     // The rest of this pass was planned for a parent that runs. The write wakes the next.
                     self.is_unsettled = true;
                     self.engine.metrics.stopped(resource, stop.cause);
-                    self.engine.kind.observe(&self.parent, Observation::Stopped(&stop));
+                    self.engine.kind.config().observe(&self.parent, Observation::Stopped(&stop));
                     self.announce(None, &stop.event).await;
                 }
             }
@@ -167,7 +167,10 @@ impl<'a> Writes<'a> {
         let (engine, resource) = (self.engine, child.resource);
         let step = format!("create {} {}", resource.kind, child.name());
         let result = self.store(resource, step, engine.client.create(resource, &manifest)).await;
-        engine.kind.observe(&self.parent, Observation::CreateAttempted { resource, succeeded: result.is_ok() });
+        engine
+            .kind
+            .config()
+            .observe(&self.parent, Observation::CreateAttempted { resource, succeeded: result.is_ok() });
         result
     }
 

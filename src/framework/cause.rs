@@ -59,9 +59,17 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// The reasons for which nobody need act.
+    const HARMLESS: [Self; 5] = [Self::Starting, Self::Stopped, Self::Queued, Self::Terminating, Self::Restoring];
+
     /// Whether somebody should act, as opposed to wait.
     pub fn is_trouble(self) -> bool {
-        !matches!(self, Self::Starting | Self::Stopped | Self::Queued | Self::Terminating | Self::Restoring)
+        !Self::HARMLESS.contains(&self)
+    }
+
+    /// Reads the reason of a stored condition. Returns `None` for one that is trouble.
+    pub fn harmless(name: &str) -> Option<Self> {
+        Self::HARMLESS.into_iter().find(|reason| reason.name() == name)
     }
 
     pub fn because(self, message: impl Into<String>) -> Cause {

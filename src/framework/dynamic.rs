@@ -3,23 +3,23 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use prometheus_client::registry::Registry;
 use serde_json::Value;
 
-use super::entrance::Entrance;
+use super::config::Config;
+use super::description::Description;
 use super::finding::Finding;
 use super::info::{KindInfo, Scope};
 use super::kind::{Checks, Kind, ParentOf};
-use super::outcome::{Observation, Outcome, Report};
+use super::outcome::{Outcome, Report};
 use super::parse::{Parsed, parse};
 use super::plan::Plan;
-use super::task::Task;
-use super::usage::{Policy, Usage};
+use super::usage::Usage;
 use super::view::{Context, Unknown};
-use crate::k8s::meta::ObjectMeta;
+use crate::k8s::json::Json;
+use crate::k8s::meta::{ObjectMeta, stamp};
 use crate::k8s::object::Object;
 use crate::k8s::orphan::Orphan;
-use crate::k8s::rbac::PolicyRule;
+
 use crate::k8s::readable;
 use crate::k8s::resource::Resource;
 use crate::k8s::stored::Stored;
@@ -31,20 +31,13 @@ pub trait AnyKind: Send + Sync {
     /// Decodes a stored object for a reader that renders nothing from it, and so needs no findings.
     fn decode(&self, stored: &Stored) -> Box<dyn AnyParent + '_>;
     fn serves(&self, namespace: &str, cx: Context) -> Result<bool, Unknown>;
-    fn policy(&self) -> Option<&Policy>;
+    fn config(&self) -> &Config;
     fn mutate(&self, object: &mut Object, old: Option<&Object>, cx: Context) -> Vec<Finding>;
-    fn parent_name<'a>(&self, child: &'a str) -> Option<&'a str>;
-    fn referenced_kinds(&self) -> Vec<Arc<dyn AnyKind>>;
+
     /// Returns the resources of all its children, under its present settings.
     fn children(&self) -> Vec<&'static Resource>;
     /// Returns every resource that a pass or an admission may read.
     fn resources(&self) -> Vec<&'static Resource>;
-    fn extra_permissions(&self) -> Vec<PolicyRule>;
-    fn has_open_routes(&self) -> bool;
-    fn tasks(&self) -> Vec<Task>;
-    fn register_metrics(&self, registry: &mut Registry);
-    fn observe(&self, parent: &ObjectMeta, observation: Observation);
-    fn measure(&self, cx: Context) -> Result<(), Unknown>;
 }
 
 /// A decoded object of any kind, together with that kind.
@@ -55,15 +48,13 @@ pub trait AnyParent: Send + Sync {
     fn renamed(&self, name: &str) -> Box<dyn AnyParent + '_>;
     fn as_any(&self) -> &dyn Any;
     fn validate_change(&self, old: Option<&dyn AnyParent>, cx: Context) -> Checks;
-    fn after_refusal(&self) -> Option<&'static str>;
+    fn describe(&self) -> Description<'_>;
+
+    /// Returns the kind's own plan, with what the description asks for.
     fn plan(&self, cx: Context) -> Result<Plan, Unknown>;
     fn recognises(&self, resource: &Resource, orphan: &Orphan, cx: Context) -> Result<bool, Unknown>;
     fn status(&self, outcome: &Outcome, cx: Context) -> Result<Report<Value>, Unknown>;
-    fn standing(&self) -> Usage<'_>;
-    fn usage(&self, cx: Context) -> Result<Usage<'_>, Unknown>;
-    fn url(&self) -> Option<String>;
-    fn root(&self) -> Option<String>;
-    fn entrance(&self) -> Entrance;
+    fn usage(&self, cx: Context) -> Result<Usage<'static>, Unknown>;
 }
 
 pub type AnyParsed<'a> = Parsed<Box<dyn AnyParent + 'a>>;
@@ -82,8 +73,8 @@ impl<K: Kind> AnyKind for K {
         Box::new(Bound { kind: self, parent: stored.read() })
     }
 
-    fn policy(&self) -> Option<&Policy> {
-        Kind::policy(self)
+    fn config(&self) -> &Config {
+        Kind::config(self)
     }
 
     fn serves(&self, namespace: &str, cx: Context) -> Result<bool, Unknown> {
@@ -94,44 +85,12 @@ impl<K: Kind> AnyKind for K {
         Kind::mutate(self, object, old, cx)
     }
 
-    fn parent_name<'a>(&self, child: &'a str) -> Option<&'a str> {
-        Kind::parent_name(self, child)
-    }
-
-    fn referenced_kinds(&self) -> Vec<Arc<dyn AnyKind>> {
-        Kind::referenced_kinds(self)
-    }
-
     fn children(&self) -> Vec<&'static Resource> {
-        [K::INFO.children, &self.extra_children()].concat()
+        [K::INFO.children, &Kind::config(self).extra_children].concat()
     }
 
     fn resources(&self) -> Vec<&'static Resource> {
-        K::INFO.resources().chain(self.extra_children()).collect()
-    }
-
-    fn extra_permissions(&self) -> Vec<PolicyRule> {
-        Kind::extra_permissions(self)
-    }
-
-    fn has_open_routes(&self) -> bool {
-        Kind::has_open_routes(self)
-    }
-
-    fn tasks(&self) -> Vec<Task> {
-        Kind::tasks(self)
-    }
-
-    fn register_metrics(&self, registry: &mut Registry) {
-        Kind::register_metrics(self, registry);
-    }
-
-    fn observe(&self, parent: &ObjectMeta, observation: Observation) {
-        Kind::observe(self, parent, observation);
-    }
-
-    fn measure(&self, cx: Context) -> Result<(), Unknown> {
-        Kind::measure(self, cx)
+        K::INFO.resources().chain(Kind::config(self).extra_children.iter().copied()).collect()
     }
 }
 
@@ -163,12 +122,16 @@ impl<K: Kind> AnyParent for Bound<'_, K> {
         self.kind.validate_change(&self.parent, old.and_then(|old| old.as_any().downcast_ref()), cx)
     }
 
-    fn after_refusal(&self) -> Option<&'static str> {
-        self.kind.after_refusal(&self.parent)
+    fn describe(&self) -> Description<'_> {
+        self.kind.describe(&self.parent)
     }
 
     fn plan(&self, cx: Context) -> Result<Plan, Unknown> {
-        self.kind.plan(&self.parent, cx)
+        let mut plan = self.kind.plan(&self.parent, cx)?;
+        if let Some(publisher) = &Kind::config(self.kind).publisher {
+            publisher.plan(K::INFO, self.metadata(), &self.describe(), cx, &mut plan);
+        }
+        Ok(plan)
     }
 
     fn recognises(&self, resource: &Resource, orphan: &Orphan, cx: Context) -> Result<bool, Unknown> {
@@ -176,33 +139,26 @@ impl<K: Kind> AnyParent for Bound<'_, K> {
     }
 
     fn status(&self, outcome: &Outcome, cx: Context) -> Result<Report<Value>, Unknown> {
-        let Report { status, mut conditions, events, milestones, revisit } =
+        let Report { status, conditions, events, milestones, revisit, style } =
             self.kind.status(&self.parent, outcome, cx)?;
+        let mut report = Report { status: serde_json::json!(status), conditions, events, milestones, revisit, style };
+        if let Some(publisher) = &Kind::config(self.kind).publisher {
+            let own = report.conditions.len();
+            publisher.report(self.metadata(), &self.describe(), outcome, cx, &mut report)?;
+            style.apply(&mut report, own);
+        }
+        if K::INFO.stop_switch.is_some() {
+            report.status.set(&["nextStopTime"], outcome.schedule.next_stop.map(stamp));
+        }
         // Some are copies of a pod's or a workload's, in Kubernetes' words.
-        for condition in &mut conditions {
+        for condition in &mut report.conditions {
             condition.message = condition.message.take().map(readable::sizes);
         }
-        Ok(Report { status: serde_json::json!(status), conditions, events, milestones, revisit })
+        Ok(report)
     }
 
-    fn standing(&self) -> Usage<'_> {
-        self.kind.standing(&self.parent)
-    }
-
-    fn usage(&self, cx: Context) -> Result<Usage<'_>, Unknown> {
+    fn usage(&self, cx: Context) -> Result<Usage<'static>, Unknown> {
         self.kind.usage(&self.parent, cx)
-    }
-
-    fn url(&self) -> Option<String> {
-        self.kind.url(&self.parent)
-    }
-
-    fn root(&self) -> Option<String> {
-        self.kind.root(&self.parent)
-    }
-
-    fn entrance(&self) -> Entrance {
-        self.kind.entrance(&self.parent)
     }
 }
 
@@ -215,7 +171,8 @@ pub struct Kinds {
 
 impl Kinds {
     pub fn new(reconciled: Vec<Arc<dyn AnyKind>>) -> Self {
-        let with_referenced = |kind: &Arc<dyn AnyKind>| [vec![kind.clone()], kind.referenced_kinds()].concat();
+        let with_referenced =
+            |kind: &Arc<dyn AnyKind>| [vec![kind.clone()], kind.config().referenced_kinds.clone()].concat();
         Self { admitted: reconciled.iter().flat_map(with_referenced).collect(), reconciled: reconciled.into() }
     }
 

@@ -4,13 +4,16 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use super::description::Part;
 use super::finding::Code;
 use super::shape::Shape;
+use super::task::Task;
 use crate::k8s::orphan::ParentOfOrphan;
 use crate::k8s::resource::{
     ACTIVITY, CLAIM, CONFIG_MAP_NAME, CRD, NAMESPACE, POD, POD_NAME, PROTECTION, PULL, RESOURCE_CLAIM_NAME,
     RESOURCE_CLAIM_TEMPLATE_NAME, RESOURCE_QUOTA, Resource, SECRET_NAME, SERVICE_ACCOUNT, WARNING,
 };
+use crate::k8s::serving_pod;
 use crate::k8s::stored::{Family, Parents, WorkloadOf};
 
 /// The facts about a kind that do not depend on its settings.
@@ -48,6 +51,13 @@ pub struct KindInfo {
     /// What it reads through the view, beside its children and what every kind reads.
     pub reads: &'static [&'static Resource],
     pub workload_of: WorkloadOf,
+    /// A label selector for the pods of all its objects. The gate watches only those.
+    pub pod_selector: &'static str,
+    pub part_of: fn(&serving_pod::Pod) -> Part,
+    /// Gives the name of the object that would have a child of this name.
+    pub parent_name: fn(&str) -> Option<&str>,
+    /// Gives the work that the leader does for it beside its reconciler.
+    pub tasks: fn() -> Vec<Task>,
     /// It must know upstream's children too, and those of a parent that has been restored into another namespace.
     pub parent_of_orphan: ParentOfOrphan,
     /// Whether its children's names are fixed. `parent_of_orphan` then gives an empty name, which stands for any.
@@ -120,6 +130,10 @@ impl KindInfo {
             deletes: &[],
             reads: &[],
             workload_of: |_| None,
+            pod_selector: "",
+            part_of: |_| Part::default(),
+            parent_name: |_| None,
+            tasks: Vec::new,
             parent_of_orphan: |_, _| None,
             is_one_per_namespace: false,
             event_source: name,

@@ -1,27 +1,21 @@
 //! The trait that each kind implements. The webhook, the reconciler and the offline commands call the same methods, so
 //! they cannot disagree.
 
-use std::sync::Arc;
-
-use prometheus_client::registry::Registry;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::dynamic::AnyKind;
-use super::entrance::Entrance;
+use super::config::Config;
+use super::description::Description;
 use super::finding::Finding;
 use super::info::KindInfo;
-use super::outcome::{Observation, Outcome, Report};
+use super::outcome::{Outcome, Report};
 use super::plan::Plan;
-use super::task::Task;
-use super::usage::{Policy, Usage};
+use super::usage::Usage;
 use super::view::{Context, Unknown};
-use crate::k8s::condition::Condition;
-use crate::k8s::meta::{Dropped, ObjectMeta};
+use crate::k8s::meta::ObjectMeta;
 use crate::k8s::object::Object;
 use crate::k8s::orphan::Orphan;
-use crate::k8s::rbac::PolicyRule;
-use crate::k8s::read::read_types;
+
 use crate::k8s::resource::Resource;
 
 /// An object of one of berth's kinds, decoded.
@@ -35,17 +29,6 @@ pub struct Parent<Spec, Status> {
     /// Whether the user wrote no spec or an empty one. Only `parse` sets it.
     #[serde(skip)]
     pub lacks_spec: bool,
-}
-
-/// An object of any of berth's kinds, for a reader that needs only what they all have.
-pub type Outline = Parent<Dropped, SharedStatus>;
-
-read_types! {
-    /// The part of a status that the engine writes for every kind.
-    pub struct SharedStatus {
-        pub conditions: Vec<Condition>,
-        pub observed_generation: Option<i64>,
-    }
 }
 
 /// The objects of the kind `K`.
@@ -65,13 +48,15 @@ impl<Spec, Status> Parent<Spec, Status> {
     }
 }
 
-/// The rules, children and status of one custom resource. All but its tasks is pure: the time and the cluster come in
+/// The rules, children and status of one custom resource. Every method is pure: the time and the cluster come in
 /// as a [`Context`].
 pub trait Kind: Send + Sync + 'static {
     type Spec: Clone + Default + DeserializeOwned + Send + Sync;
     type Status: Clone + Default + DeserializeOwned + Serialize + Send + Sync;
 
     const INFO: &'static KindInfo;
+
+    fn config(&self) -> &Config;
 
     /// Whether berth acts on the objects of this namespace at all.
     fn serves(&self, _namespace: &str, _cx: Context) -> Result<bool, Unknown> {
@@ -91,10 +76,8 @@ pub trait Kind: Send + Sync + 'static {
         Checks::default()
     }
 
-    /// Returns what its author must know, beside the errors, when the creation of this object is refused.
-    fn after_refusal(&self, _parent: &ParentOf<Self>) -> Option<&'static str> {
-        None
-    }
+    /// Says where the object is, whether it should run and which pods are its own.
+    fn describe<'a>(&self, parent: &'a ParentOf<Self>) -> Description<'a>;
 
     /// Returns what should exist. It is also called for an invalid object, of whose plan only [`Plan::frozen`] is used.
     /// A read that a stop does not need belongs in [`Plan::attempt`].
@@ -114,70 +97,9 @@ pub trait Kind: Send + Sync + 'static {
     /// Derives the status from a view that already shows the pass's own writes.
     fn status(&self, parent: &ParentOf<Self>, outcome: &Outcome, cx: Context) -> Result<Report<Self::Status>, Unknown>;
 
-    /// Returns its lifecycle settings, if it is a workspace.
-    fn policy(&self) -> Option<&Policy> {
-        None
-    }
-
-    /// Returns as much of a workspace's usage as the object itself tells.
-    fn standing<'a>(&self, _parent: &'a ParentOf<Self>) -> Usage<'a> {
-        Usage::default()
-    }
-
-    /// Returns its standing, with the pods that it runs. It is called only for a workspace that is under some limit.
-    fn usage<'a>(&self, parent: &'a ParentOf<Self>, _cx: Context) -> Result<Usage<'a>, Unknown> {
-        Ok(self.standing(parent))
-    }
-
-    /// Returns the path or address at which its user finds it.
-    fn url(&self, parent: &ParentOf<Self>) -> Option<String>;
-
-    /// Returns the path under which all its routes lie, with a slash at the end. The gate authorises by it.
-    fn root(&self, parent: &ParentOf<Self>) -> Option<String> {
-        self.url(parent)
-    }
-
-    /// Returns the server whose log its user reads, and to which a port is forwarded.
-    fn entrance(&self, _parent: &ParentOf<Self>) -> Entrance {
-        Entrance::default()
-    }
-
-    /// Returns the name of the object of this kind that would have a child of this name.
-    fn parent_name<'a>(&self, _child: &'a str) -> Option<&'a str> {
-        None
-    }
-
-    /// Returns the kinds that this one refers to and nobody else validates. They are admitted and not reconciled.
-    fn referenced_kinds(&self) -> Vec<Arc<dyn AnyKind>> {
-        Vec::new()
-    }
-
-    /// Returns the resources of the children that it has only under its present settings.
-    fn extra_children(&self) -> Vec<&'static Resource> {
-        Vec::new()
-    }
-
-    /// Returns the permissions that it needs beyond those that follow from its [`KindInfo`].
-    fn extra_permissions(&self) -> Vec<PolicyRule> {
-        Vec::new()
-    }
-
-    /// Whether its settings would publish its objects with no login. `berth run` then refuses to start.
-    fn has_open_routes(&self) -> bool {
-        false
-    }
-
-    fn tasks(&self) -> Vec<Task> {
-        Vec::new()
-    }
-
-    fn register_metrics(&self, _registry: &mut Registry) {}
-
-    fn observe(&self, _parent: &ObjectMeta, _observation: Observation) {}
-
-    /// Sets the gauges that are computed at scrape time.
-    fn measure(&self, _cx: Context) -> Result<(), Unknown> {
-        Ok(())
+    /// Returns the pods that a workspace runs. It is called only for one that is under some limit.
+    fn usage(&self, _parent: &ParentOf<Self>, _cx: Context) -> Result<Usage<'static>, Unknown> {
+        Ok(Usage::default())
     }
 }
 
@@ -187,6 +109,8 @@ pub trait Kind: Send + Sync + 'static {
 pub struct Checks {
     pub findings: Vec<Finding>,
     pub unknown: Option<Unknown>,
+    /// What the object's author must know, beside the errors, if it is refused.
+    pub after_refusal: Option<&'static str>,
 }
 
 impl Checks {

@@ -4,9 +4,11 @@
 pub mod cause;
 pub mod child;
 pub mod codes;
+pub mod config;
 pub mod crd;
+pub mod description;
 pub mod dynamic;
-pub mod entrance;
+pub mod endpoint;
 pub mod fair;
 #[cfg(test)]
 pub mod fake;

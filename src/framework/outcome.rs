@@ -79,6 +79,33 @@ pub struct Report<Status> {
     pub milestones: Vec<Milestone>,
     /// When the status is due again though nothing has changed.
     pub revisit: Option<Timestamp>,
+    pub style: Style,
+}
+
+/// How the conditions that the shared code adds must look to a kind's existing clients.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Style {
+    #[default]
+    Usual,
+    /// A condition has a reason only while it is false.
+    ReasonsOnlyWhenFalse,
+    /// The status has no conditions at all, unless one of them is a warning.
+    SilentUnlessWarning,
+}
+
+impl Style {
+    /// Applies the style to a report, whose first `own` conditions are the kind's.
+    pub fn apply<Status>(self, report: &mut Report<Status>, own: usize) {
+        if self == Self::Usual {
+            return;
+        }
+        for condition in report.conditions.iter_mut().skip(own).filter(|condition| !condition.is_false()) {
+            condition.reason = None;
+        }
+        if self == Self::SilentUnlessWarning && report.events.is_empty() {
+            report.conditions.clear();
+        }
+    }
 }
 
 impl<Status> Report<Status> {
@@ -90,6 +117,7 @@ impl<Status> Report<Status> {
             events: not_ready.and_then(Cause::event).into_iter().collect(),
             milestones: Vec::new(),
             revisit: not_ready.and_then(|cause| cause.until),
+            style: Style::Usual,
         }
     }
 }

@@ -109,6 +109,12 @@ impl Plan {
         self.children.iter().any(|child| child.is(resource, name))
     }
 
+    /// Adds a child that must exist before all others.
+    pub fn put_first(&mut self, child: Child) {
+        self.children.insert(0, child);
+        self.gap = self.gap.map(|gap| gap + 1);
+    }
+
     /// Notes what keeps the whole object from having its children.
     pub fn block(&mut self, cause: Cause) {
         self.obstacles.push(Obstacle { part: None, cause });

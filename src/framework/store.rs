@@ -195,12 +195,6 @@ impl Store {
         keys.take_while(move |key| is_in(key, namespace))
     }
 
-    /// Skips from each namespace to the next, and visits no other object.
-    pub fn namespaces(&self) -> impl Iterator<Item = &str> {
-        let first_from = |start: Key| self.entries.range::<Key, _>(start..).next().map(|(key, _)| &*key.namespace);
-        std::iter::successors(first_from(Key::default()), move |last| first_from(Key::new(&format!("{last}\0"), "")))
-    }
-
     pub fn list(&self, namespace: &str) -> Vec<Stored> {
         self.keys(namespace).filter_map(|key| self.get(key)).collect()
     }

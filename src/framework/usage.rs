@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::cause::Event;
 use crate::k8s::condition::Condition;
-use crate::k8s::meta::stamp;
+
 use crate::k8s::pod::Pod;
 
 /// One kind's lifecycle settings. Annotations may replace or tighten its three limits.
@@ -27,12 +27,12 @@ pub struct Policy {
     pub activity_annotations: &'static [&'static str],
 }
 
-/// What one object runs at present.
+/// What one object runs at present. A kind leaves the first two fields to the shared code, which has them from the
+/// object's description.
 #[derive(Default)]
 pub struct Usage<'a> {
     pub is_running: bool,
-    /// Whether its status shows that some server of its answers, whatever else keeps it from being ready.
-    pub is_serving: bool,
+
     /// The conditions of its stored status.
     pub conditions: &'a [Condition],
     pub units: Vec<Unit>,
@@ -79,11 +79,4 @@ pub struct Schedule {
     pub warnings: Vec<Event>,
     pub idle_stop: Option<Timestamp>,
     pub next_stop: Option<Timestamp>,
-}
-
-impl Schedule {
-    /// Returns the value of `status.nextStopTime`.
-    pub fn next_stop_time(&self) -> String {
-        self.next_stop.map(stamp).unwrap_or_default()
-    }
 }

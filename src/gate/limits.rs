@@ -20,6 +20,8 @@ pub const LOGINS: u32 = 100;
 pub const ACCESS_REVIEWS: u32 = 300;
 /// Button presses a second, for each user on one replica.
 pub const PRESSES: u32 = 10;
+/// Requests and websockets that one user may have open at once on one replica.
+pub const OPEN_REQUESTS: usize = 256;
 
 /// Stands for some texts, so that a cache holds no token and no key of a caller's choosing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -103,6 +105,44 @@ impl Rate {
         let count = counts.1.entry(caller.to_owned()).or_default();
         *count += 1;
         if *count > self.limit { Err(Refusal::TooMany) } else { Ok(()) }
+    }
+}
+
+/// Counts what each user has open.
+pub struct Quota {
+    limit: usize,
+    counts: Mutex<HashMap<String, usize>>,
+}
+
+/// One place of a user's quota, which is given back when this is dropped.
+pub struct Permit {
+    quota: Arc<Quota>,
+    user: String,
+}
+
+impl Quota {
+    pub fn new(limit: usize) -> Arc<Self> {
+        Arc::new(Self { limit, counts: Mutex::default() })
+    }
+
+    pub fn take(self: &Arc<Self>, user: &str) -> Result<Permit, Refusal> {
+        let mut counts = self.counts.lock();
+        let count = counts.entry(user.to_owned()).or_default();
+        if *count == self.limit {
+            return Err(Refusal::TooMany);
+        }
+        *count += 1;
+        Ok(Permit { quota: self.clone(), user: user.to_owned() })
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        let mut counts = self.quota.counts.lock();
+        match counts.get_mut(&self.user) {
+            Some(count) if *count > 1 => *count -= 1,
+            _ => drop(counts.remove(&self.user)),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::registry::Registry;
 
-use super::pages::Refused;
+use super::pages::{Redirected, Refused};
 use crate::framework::metrics::{Labels, register};
 
 pub struct Metrics {
@@ -16,7 +16,7 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn new(registry: &mut Registry) -> Self {
-        let checks = "Requests that the gateway asked about: allowed, redirected, or the cause of the refusal";
+        let checks = "Requests for workspaces: allowed, redirected, or the cause of the refusal";
         let actions = "Presses of Start, Stop and Keep running: done, or the cause of the refusal";
         Self {
             checks: register(registry, "gate_checks", checks, Family::default()),
@@ -25,8 +25,8 @@ impl Metrics {
         }
     }
 
-    pub fn count_check(&self, response: &Response) {
-        let other = if response.status().is_success() { "allowed" } else { "redirected" };
+    pub fn count_request(&self, response: &Response) {
+        let other = if response.extensions().get::<Redirected>().is_some() { "redirected" } else { "allowed" };
         let result = response.extensions().get().map_or(other, |Refused(code)| code);
         self.checks.get_or_create(&[("result", result)]).inc();
     }

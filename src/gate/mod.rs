@@ -1,20 +1,19 @@
-//! The gate. The gateway asks it about each request for a workspace, and it also serves the login and the home page.
-//! It is no proxy: what it allows goes from the gateway straight to the pod.
+//! The gate: the one way from outside to a workspace. It has three parts.
+//!
+//! - `proxy` decides who a caller is and whether they may, and carries the request to the workspace's pod.
+//! - `login` has OpenID Connect, the sessions, and the keys that seal them.
+//! - `pages` is an axum application, with the home page and the buttons.
+//!
+//! `router` gives each request to one of them, and `cluster` has what they know of Kubernetes.
 
-mod check;
 mod cluster;
-mod cookies;
-mod home;
-mod keyring;
 mod limits;
 mod login;
 mod metrics;
-mod orders;
 mod pages;
-mod path;
+mod proxy;
 mod refusal;
 mod router;
-mod session;
 mod settings;
 mod visit;
 
@@ -25,31 +24,34 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use prometheus_client::registry::Registry;
 
-use self::cluster::{Access, Bindings, Directory, Requests, Vault};
-use self::limits::{Memo, Rate};
+use self::cluster::{Access, Bindings, Directory, Pods, Requests, Vault};
+use self::limits::{Memo, Quota, Rate};
 use self::login::Provider;
 use self::metrics::Metrics;
-pub use self::router::router;
+use self::proxy::Tunnels;
+pub use self::router::{Router, ping_router};
 pub use self::settings::Settings;
 use crate::cluster::client::Client;
 use crate::framework::dynamic::AnyKind;
-use crate::workspace::gating::{self, Domain, Gateway};
+use crate::workspace::gated::{self, Domain};
 
 /// What every request shares.
 pub struct Gate {
     domain: Domain,
     session_time: Duration,
     client: Client,
-    gateway: Gateway,
     provider: Option<Provider>,
     vault: Vault,
     access: Access,
     directory: Directory,
+    pods: Arc<Pods>,
     bindings: Bindings,
     requests: Requests,
     /// The tickets that this replica has redeemed.
     spent: Memo<()>,
     presses: Rate,
+    open_requests: Arc<Quota>,
+    tunnels: Tunnels,
     metrics: Metrics,
 }
 
@@ -60,7 +62,7 @@ impl Gate {
     /// `namespace` is that of the gate's Secret.
     pub fn new(
         settings: &Settings,
-        shared: &gating::Settings,
+        shared: &gated::Settings,
         kinds: Vec<Arc<dyn AnyKind>>,
         namespace: String,
         client: Client,
@@ -71,15 +73,17 @@ impl Gate {
         };
         Ok(Arc::new(Self {
             session_time: settings.gate_session_time,
-            gateway: Gateway::new(&domain, shared)?,
             provider: Provider::new(&settings.oidc, &domain)?,
             vault: Vault::new(client.clone(), namespace, settings),
             access: Access::new(client.clone()),
             directory: Directory::new(kinds),
+            pods: Arc::default(),
             bindings: Bindings::default(),
             requests: Requests::new(shared.gate_request_period),
             spent: Memo::default(),
             presses: Rate::per_second(limits::PRESSES),
+            open_requests: Quota::new(limits::OPEN_REQUESTS),
+            tunnels: Tunnels::default(),
             metrics: Metrics::new(registry),
             client,
             domain,
@@ -87,19 +91,27 @@ impl Gate {
     }
 
     /// Returns the work that goes on beside the requests. None of it ends.
-    pub fn tasks(self: &Arc<Self>, report: impl Fn(&'static str) -> Report) -> Vec<BoxFuture<'static, ()>> {
-        let (keys, gate) = (report("keys"), self.clone());
+    pub fn tasks(self: &Arc<Self>, report: impl Fn(String) -> Report) -> Vec<BoxFuture<'static, ()>> {
+        let (keys, gate) = (report("keys".to_owned()), self.clone());
         let mut tasks = vec![async move { gate.vault.run(keys).await }.boxed()];
         let gate = self.clone();
         tasks.push(async move { gate.requests.run(&gate.client, &gate.directory).await }.boxed());
-        for resource in self.directory.resources() {
-            let (listed, gate) = (report(resource.plural), self.clone());
-            tasks.push(async move { gate.directory.follow(&gate.client, resource, listed).await }.boxed());
+        for kind in self.directory.kinds() {
+            let plural = kind.info().resource.plural;
+            let (listed, gate, of) = (report(plural.to_owned()), self.clone(), kind.clone());
+            tasks.push(async move { gate.directory.follow(&gate.client, &*of, listed).await }.boxed());
+            let (listed, gate, of) = (report(format!("pods of {plural}")), self.clone(), kind.info());
+            tasks.push(async move { gate.pods.follow(&gate.client, of, listed).await }.boxed());
         }
         for resource in Bindings::RESOURCES {
-            let (listed, gate) = (report(resource.plural), self.clone());
+            let (listed, gate) = (report(resource.plural.to_owned()), self.clone());
             tasks.push(async move { gate.bindings.follow(&gate.client, resource, listed).await }.boxed());
         }
         tasks
+    }
+
+    /// Ends this replica's websockets so that their clients lose nothing, and returns once all have ended.
+    pub async fn close_websockets(&self) {
+        self.tunnels.close().await;
     }
 }

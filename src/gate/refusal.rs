@@ -2,9 +2,8 @@
 
 use http::StatusCode;
 
-use crate::workspace::gating::FOREIGN_ORIGIN;
-
-/// No refusal has a 5xx, since Envoy would drop its body.
+/// The header that names the cause in each of the gate's refusals.
+pub const REFUSAL: &str = "berth-refusal";
 #[derive(Clone, Debug, PartialEq)]
 pub enum Refusal {
     Malformed(&'static str),
@@ -22,6 +21,9 @@ pub enum Refusal {
     NoProvider,
     ProviderDown,
     ApiServerDown,
+    /// The workspace's server took the request, and hung up or did not speak HTTP.
+    NoAnswer,
+    TimedOut,
 }
 
 impl Refusal {
@@ -34,7 +36,7 @@ impl Refusal {
     pub fn heading(&self) -> (&'static str, StatusCode, &'static str) {
         match self {
             Self::Malformed(_) => ("malformed", StatusCode::BAD_REQUEST, "This address is not valid"),
-            Self::ForeignOrigin => (FOREIGN_ORIGIN, StatusCode::FORBIDDEN, "Another site sent this request"),
+            Self::ForeignOrigin => ("foreign-origin", StatusCode::FORBIDDEN, "Another site sent this request"),
             Self::NoCredentials => ("no-credentials", StatusCode::UNAUTHORIZED, "You are not logged in"),
             Self::NotAllowed(..) => ("not-allowed", StatusCode::FORBIDDEN, "You do not have access"),
             Self::NotFound => ("not-found", StatusCode::NOT_FOUND, "There is no such workspace"),
@@ -45,6 +47,8 @@ impl Refusal {
             Self::NoProvider => ("no-provider", StatusCode::UNAUTHORIZED, "There is no login here"),
             Self::ProviderDown => ("provider-down", StatusCode::FAILED_DEPENDENCY, "The login is not available"),
             Self::ApiServerDown => ("api-server-down", StatusCode::FAILED_DEPENDENCY, "The cluster does not answer"),
+            Self::NoAnswer => ("no-answer", StatusCode::BAD_GATEWAY, "The workspace did not answer"),
+            Self::TimedOut => ("timed-out", StatusCode::GATEWAY_TIMEOUT, "The request took too long"),
         }
     }
 
@@ -64,6 +68,8 @@ impl Refusal {
             }
             Self::NotFound => "It may have been deleted, or the address may be misspelt.",
             Self::TooMany => "Try again in a moment.",
+            Self::NoAnswer => "Its server broke the connection off. It may be restarting, so try again in a moment.",
+            Self::TimedOut => "It was given up before it had an answer. Try again.",
             Self::Expired => "Nothing was changed. Go back, reload the page and press the button again.",
             Self::NoProvider => "No OpenID provider is set up, so only a bearer token with the audience berth gets in.",
             Self::ProviderDown => {

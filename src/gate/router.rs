@@ -1,58 +1,80 @@
-//! The gate's paths. A route publishes those of the login host. The checks stay inside the cluster, and tell a
-//! caller there nothing that the gateway would not.
+//! Gives each request to the proxy or to the pages, by its host and its path.
 
 use std::sync::Arc;
 
-use axum::Router;
-use axum::extract::{Request, State};
 use axum::response::Response;
-use http::Method;
-use http::request::Parts;
+use axum::routing::get;
+use http::{Method, Request};
+use hyper::body::Incoming;
 
+use super::Gate;
+use super::pages::{self, OWN_PATHS, Pages};
+use super::proxy::{self, Failure};
 use super::refusal::Refusal;
-use super::visit::{Dialect, ENVOY_PREFIX, Visit, is_navigation};
-use super::{Gate, pages};
+use super::visit::{Visit, is_navigation};
+use crate::workspace::gated::{NAME, PING};
 
-pub const LOGIN: &str = "/login";
-pub const CALLBACK: &str = "/callback";
-pub const LOGOUT: &str = "/logout";
-pub const ACT: &str = "/act";
-
-pub fn router(gate: Arc<Gate>) -> Router {
-    Router::new().fallback(serve).with_state(gate)
+pub struct Router {
+    gate: Arc<Gate>,
+    pages: Pages,
 }
 
-/// No request's body is ever read.
-async fn serve(State(gate): State<Arc<Gate>>, request: Request) -> Response {
-    let (request, _) = request.into_parts();
-    let dialect = match request.uri.path() {
-        "/check/forwarded" => Some(Dialect::Forwarded),
-        path => path.starts_with(ENVOY_PREFIX).then_some(Dialect::Envoy),
-    };
-    let answer = match dialect {
-        Some(dialect) => gate.check(dialect, &request).await,
-        None => Box::pin(login_host(&gate, &request)).await,
-    };
-    let response =
-        answer.unwrap_or_else(|refusal| pages::refused(&gate.domain, &refusal, is_navigation(&request.headers)));
-    if dialect.is_some() {
-        gate.metrics.count_check(&response);
-    }
-    response
+/// Returns all that the gate serves on the port that tests NetworkPolicies.
+pub fn ping_router() -> axum::Router {
+    axum::Router::new().route(PING, get(async || NAME))
 }
 
-async fn login_host(gate: &Gate, request: &Parts) -> Result<Response, Refusal> {
-    let visit = Visit::direct(request);
-    if !gate.domain.is_home(visit.host) {
-        return Err(Refusal::Malformed("The gate serves its pages only at its own domain."));
+impl Router {
+    pub fn new(gate: Arc<Gate>) -> Self {
+        Self { pages: Pages::new(&gate), gate }
     }
-    visit.check_origin(&gate.domain.home())?;
-    match (&request.method, visit.path()) {
-        (&Method::GET, "/") => gate.home(&visit).await,
-        (&Method::GET, LOGIN) => gate.login(&visit).await,
-        (&Method::GET, CALLBACK) => gate.callback(&visit).await,
-        (&Method::POST, LOGOUT) => gate.logout(&visit).await,
-        (&Method::POST, ACT) => gate.act(&visit).await,
-        _ => Err(Refusal::NotFound),
+
+    pub async fn answer(&self, request: Request<Incoming>) -> Response {
+        let is_navigation = is_navigation(request.headers());
+        let refused = |refusal| pages::refused(&self.gate.domain, &refusal, is_navigation);
+        if request.uri().path() == PING {
+            return Response::new(NAME.into());
+        }
+        let domain = &self.gate.domain;
+        let host = Visit::host_of(request.uri(), request.headers());
+        // The pages' futures are boxed, so that the usual request has a small one to copy.
+        match domain.namespace_of(host) {
+            Some(namespace) if request.uri().path().starts_with(OWN_PATHS) => {
+                Box::pin(self.pages.of_namespace(domain.origin(&namespace), request)).await.unwrap_or_else(refused)
+            }
+            Some(namespace) => {
+                let response = self.to_workspace(&namespace, request).await.unwrap_or_else(refused);
+                self.gate.metrics.count_request(&response);
+                response
+            }
+            None if domain.is_home(host) => {
+                Box::pin(self.pages.of_home(domain.home(), request)).await.unwrap_or_else(refused)
+            }
+            None => refused(Refusal::Malformed("The host is neither the gate's domain nor a namespace under it.")),
+        }
+    }
+
+    async fn to_workspace(&self, namespace: &str, request: Request<Incoming>) -> Result<Response, Refusal> {
+        let gate = &self.gate;
+        let (head, body) = request.into_parts();
+        let visit = Visit::of(&head);
+        let is_navigation = visit.is_navigation();
+        let grant = match gate.admit(namespace, &visit).await {
+            Err(Refusal::NoCredentials) if is_navigation && head.method == Method::GET => {
+                return gate.send_to_login(namespace, &visit);
+            }
+            result => result?,
+        };
+        // A page's relative links work only below the slash.
+        if is_navigation && head.method == Method::GET && visit.path().len() < grant.endpoint().prefix.len() {
+            let query = head.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+            return pages::redirect(&format!("{}{}{query}", grant.origin, grant.endpoint().prefix));
+        }
+        let asked_for = is_navigation.then(|| visit.return_target().to_owned());
+        match proxy::forward(gate, &grant, head, body).await {
+            Ok(response) => Ok(response),
+            Err(Failure::Refused(refusal)) => Err(refusal),
+            Err(Failure::NotListening) => Box::pin(pages::unavailable(gate, &grant, asked_for)).await,
+        }
     }
 }

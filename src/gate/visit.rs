@@ -1,67 +1,35 @@
-//! A request as the browser sent it, whichever way it has come to the gate.
+//! The head of a request, and what it shows of where the browser sent it from.
 
 use http::header::{ACCEPT, HOST, ORIGIN};
 use http::request::Parts;
-use http::{HeaderMap, Method};
-use reqwest::Url;
+use http::{HeaderMap, Method, Uri};
 
 use super::refusal::Refusal;
 
-pub const ENVOY_PREFIX: &str = "/check/envoy";
 /// A longer address does not fit a cookie, so a login returns to only the start of it.
 const LONGEST_RETURN: usize = 1500;
 
-/// How a gateway describes a request. The endpoint decides this, never a header.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dialect {
-    /// Traefik's `X-Forwarded-*` headers hold it.
-    Forwarded,
-    /// The request itself is it, with a prefix before its path.
-    Envoy,
-}
-
 pub struct Visit<'a> {
-    pub method: &'a str,
-    pub host: &'a str,
+    pub method: &'a Method,
     /// The path and the query.
     pub target: &'a str,
     pub headers: &'a HeaderMap,
 }
 
 impl<'a> Visit<'a> {
-    /// Reads a request that is for the gate itself.
-    pub fn direct(request: &'a Parts) -> Self {
-        Self {
-            method: request.method.as_str(),
-            host: only(&request.headers, HOST.as_str()).unwrap_or_default(),
-            target: request.uri.path_and_query().map_or("/", |target| target.as_str()),
-            headers: &request.headers,
-        }
+    pub fn of(request: &'a Parts) -> Self {
+        let target = request.uri.path_and_query().map_or("/", |target| target.as_str());
+        Self { method: &request.method, target, headers: &request.headers }
     }
 
-    /// Reads the request that a gateway asks about.
-    pub fn described(dialect: Dialect, request: &'a Parts) -> Result<Self, Refusal> {
-        let (direct, header) = (Self::direct(request), |name| only(&request.headers, name));
-        let described = || match dialect {
-            Dialect::Envoy => Some(Self { target: direct.target.strip_prefix(ENVOY_PREFIX)?, ..direct }),
-            Dialect::Forwarded => Some(Self {
-                method: header("x-forwarded-method")?,
-                host: header("x-forwarded-host")?,
-                target: header("x-forwarded-uri")?,
-                ..direct
-            }),
-        };
-        described().ok_or(Refusal::Malformed("The gateway did not say which request it asks about."))
+    /// Returns the host that a request names. It is empty if the request names none, or two.
+    pub fn host_of(uri: &Uri, headers: &'a HeaderMap) -> &'a str {
+        let host = only(headers, HOST.as_str()).unwrap_or_default();
+        if uri.authority().is_none_or(|authority| authority == host) { host } else { "" }
     }
 
     pub fn path(&self) -> &'a str {
         self.target.split('?').next().unwrap_or_default()
-    }
-
-    pub fn parameter(&self, name: &str) -> Option<String> {
-        let query = self.target.split_once('?').map(|(_, query)| query).filter(|query| query.contains(name))?;
-        let url = Url::parse(&format!("http://gate/?{query}")).ok()?;
-        url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
     }
 
     /// Returns where the browser is to come back to, after a login or a start.
@@ -71,10 +39,6 @@ impl<'a> Visit<'a> {
         }
         let start = self.path().get(..LONGEST_RETURN);
         start.and_then(|start| start.rfind('/')).map_or(self.path(), |slash| &self.target[..=slash])
-    }
-
-    pub fn is(&self, method: &Method) -> bool {
-        self.method == method.as_str()
     }
 
     /// Whether a person will see the answer as a page.
@@ -87,7 +51,7 @@ impl<'a> Visit<'a> {
         let has_other = |name: &str, ours: &[&str]| {
             self.headers.get_all(name).iter().any(|value| !ours.iter().any(|ours| value == ours))
         };
-        let is_link = self.is(&Method::GET) && only(self.headers, "sec-fetch-dest") == Some("document");
+        let is_link = self.method == Method::GET && only(self.headers, "sec-fetch-dest") == Some("document");
         if has_other(ORIGIN.as_str(), &[own]) || (!is_link && has_other("sec-fetch-site", &["same-origin", "none"])) {
             return Err(Refusal::ForeignOrigin);
         }
@@ -121,7 +85,7 @@ mod tests {
     #[test]
     fn another_origin_may_link_to_a_page_and_do_nothing_else() {
         const OWN: &str = "https://a.example.org";
-        let cases: [(_, &[(&str, &str)], _); 9] = [
+        let cases: [(&str, &[(&str, &str)], _); 9] = [
             ("GET", &[], true),
             ("POST", &[("origin", OWN), ("sec-fetch-site", "same-origin")], true),
             ("GET", &[("sec-fetch-site", "cross-site"), ("sec-fetch-dest", "document")], true),
@@ -134,7 +98,7 @@ mod tests {
         ];
         for (method, pairs, expected) in cases {
             let headers = pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
-            let visit = Visit { method, host: "", target: "/", headers: &headers };
+            let visit = Visit { method: &method.parse().unwrap(), target: "/", headers: &headers };
             assert_eq!(visit.check_origin(OWN).is_ok(), expected, "{method} {pairs:?}");
         }
     }
@@ -143,7 +107,7 @@ mod tests {
     fn a_long_address_is_returned_to_as_far_as_it_fits() {
         let (headers, long) = (HeaderMap::new(), "x".repeat(2000));
         for target in [format!("/a/b/?{long}"), format!("/a/b/{long}/c")] {
-            assert_eq!(Visit { method: "GET", host: "", target: &target, headers: &headers }.return_target(), "/a/b/");
+            assert_eq!(Visit { method: &Method::GET, target: &target, headers: &headers }.return_target(), "/a/b/");
         }
     }
 }

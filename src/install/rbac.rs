@@ -11,16 +11,15 @@ use crate::k8s::rbac::{PolicyRule, READ, WRITE};
 use crate::k8s::resource::{
     EVENT, LEASE, MUTATING_WEBHOOKS, POD, POD_METRICS, POD_TEMPLATE, SECRET, VALIDATING_WEBHOOKS, Watch,
 };
-use crate::workspace::gating::Canary;
+use crate::workspace::gated::LEFTOVERS;
 
 pub(super) const API_VERSION: &str = "rbac.authorization.k8s.io/v1";
 
 /// Returns the service account, its ClusterRole and Role, their bindings, and the users' roles.
-pub fn manifests(kinds: &Kinds, canary: Option<&Canary>, namespace: &str, registers_webhooks: bool) -> Vec<Value> {
-    let for_canary = canary.into_iter().flat_map(Canary::resources);
-    let for_canary =
-        for_canary.map(|resource| PolicyRule::on(resource, &[READ, &["create", "patch", "delete"]].concat()));
-    let mut cluster_rules = merged(kinds.reconciled().iter().flat_map(|kind| rules_of(&**kind)).chain(for_canary));
+pub fn manifests(kinds: &Kinds, has_gate: bool, namespace: &str, registers_webhooks: bool) -> Vec<Value> {
+    let for_leftovers =
+        LEFTOVERS.into_iter().filter(|_| has_gate).map(|resource| PolicyRule::on(resource, &["list", "delete"]));
+    let mut cluster_rules = merged(kinds.reconciled().iter().flat_map(|kind| rules_of(&**kind)).chain(for_leftovers));
     for resource in [&MUTATING_WEBHOOKS, &VALIDATING_WEBHOOKS] {
         cluster_rules.push(PolicyRule::on(resource, &["get", "list", "watch", "patch"]).named(NAME));
         cluster_rules.extend(registers_webhooks.then(|| PolicyRule::on(resource, &["create"])));
@@ -86,7 +85,7 @@ fn rules_of(kind: &dyn AnyKind) -> Vec<PolicyRule> {
             PolicyRule::on(&POD_METRICS, &["list"]),
         ]);
     }
-    rules.extend(kind.extra_permissions());
+    rules.extend(kind.config().extra_permissions.iter().cloned());
     rules
 }
 

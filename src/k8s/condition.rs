@@ -33,6 +33,9 @@ pub struct Condition {
     /// Copied from a Deployment's condition.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_update_time: Option<String>,
+    /// When the workspace will be stopped, on the conditions that announce a stop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stop_time: Option<String>,
 }
 
 impl Condition {

@@ -25,6 +25,7 @@ pub mod read;
 pub mod readable;
 pub mod resource;
 pub mod selector;
+pub mod serving_pod;
 pub mod stored;
 pub mod types;
 pub mod workload;

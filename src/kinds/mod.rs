@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-pub use self::gated::Gated;
+pub use self::gated::GateSettings;
 pub use self::settings::Shared;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::info::KindInfo;

@@ -13,7 +13,7 @@ const INSTANCE: &str = "instance";
 /// Fails with a message that names the kinds, and every way out that would work for them.
 pub fn refuse(kinds: &Kinds, shared: &Shared) -> anyhow::Result<()> {
     let open: Vec<_> =
-        kinds.reconciled().iter().filter(|kind| kind.has_open_routes()).map(|kind| kind.info()).collect();
+        kinds.reconciled().iter().filter(|kind| kind.config().has_open_routes).map(|kind| kind.info()).collect();
     if open.is_empty() {
         return Ok(());
     }
@@ -70,7 +70,7 @@ mod tests {
         ] {
             let words: Vec<_> = flags.iter().flat_map(|flag| flag.split(' ')).collect();
             let kinds = Fixture::new(&words, []).kinds;
-            let found = kinds.reconciled().iter().filter(|kind| kind.has_open_routes());
+            let found = kinds.reconciled().iter().filter(|kind| kind.config().has_open_routes);
             assert_eq!(found.map(|kind| kind.info().name).collect::<Vec<_>>().join(" "), open, "{flags:?}");
         }
     }

@@ -1,13 +1,16 @@
 //! The settings that more than one kind reads.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
-use super::gated::{Connection, Gated};
+use super::gated::{GateSettings, IsolationSettings};
+use crate::framework::config::Config;
 use crate::framework::info::KindInfo;
 use crate::framework::usage::Policy;
 use crate::k8s::names::namespace_setting;
+use crate::k8s::resource::NETWORK_POLICY;
 use crate::workspace::exposure::{Backend, Exposure, Filters, KUBEFLOW_GATEWAY, Login, settings};
 use crate::workspace::lifecycle;
 
@@ -16,10 +19,10 @@ pub struct Shared {
     /// Where the Lease and the CA Secret live [default: the pod's namespace; outside a pod, default, but berth-system in `manifests`]
     #[arg(long, value_name = "NAMESPACE", value_parser = namespace_setting)]
     pub system_namespace: Option<String>,
-    /// How PVCViewers, Notebooks, Submarines and the Viewers behind the gate are published
+    /// How Submarines, and the PVCViewers and Notebooks that are not behind the gate, are published
     #[arg(long, value_enum, default_value = "istio", value_name = "MODE")]
     routing: Routing,
-    /// The gateway of PVCViewer and Notebook routes, and of every route behind the gate
+    /// The gateway of PVCViewer and Notebook routes, and of the gate's own route
     #[arg(long, default_value = KUBEFLOW_GATEWAY, value_name = "NAMESPACE/NAME", value_parser = settings::gateway)]
     pub gateway: String,
     /// A Gateway API filter, or a list of them, put first on every HTTPRoute; usually the one that authenticates
@@ -49,9 +52,9 @@ pub struct Shared {
     #[command(flatten, next_help_heading = "Lifecycle")]
     pub lifecycle: lifecycle::Settings,
     #[command(flatten, next_help_heading = "Gate")]
-    pub gate: Gated,
+    pub gate: GateSettings,
     #[command(flatten, next_help_heading = "Gate")]
-    pub gate_connection: Connection,
+    pub isolation: IsolationSettings,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -105,14 +108,27 @@ impl Shared {
     }
 
     /// Returns how a kind that follows `--routing` is published. `is_on` is its own switch for routes.
-    pub fn exposure(&self, is_on: bool) -> Exposure {
+    pub fn exposure(&self, kind: &KindInfo, is_on: bool) -> Exposure {
         Exposure {
             backend: self.backend().filter(|_| is_on),
-            gating: None,
+            gated: self.gated(kind),
+            gateway: self.gateway.clone(),
+            host: "*".to_owned(),
             backends: [Backend::Istio, Backend::GatewayApi],
             login: self.login(),
             is_written_once: false,
             has_timeouts: self.route_timeouts,
+        }
+    }
+
+    /// Returns the configuration of a workspace kind that is published in this way, as the base for the kind's own.
+    pub fn config(&self, kind: &KindInfo, exposure: &Arc<Exposure>) -> Config {
+        Config {
+            policy: Some(self.policy(kind)),
+            publisher: Some(exposure.clone()),
+            has_open_routes: exposure.would_be_open(),
+            extra_children: exposure.gated.iter().map(|_| &NETWORK_POLICY).collect(),
+            ..Config::default()
         }
     }
 

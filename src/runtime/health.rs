@@ -10,19 +10,19 @@ use crate::framework::store::State;
 
 /// The closed latches, each with what it waits for.
 #[derive(Clone, Default)]
-pub struct Health(Arc<Mutex<BTreeMap<&'static str, String>>>);
+pub struct Health(Arc<Mutex<BTreeMap<String, String>>>);
 
 /// One part's say in whether the process is ready.
 pub struct Latch {
     health: Health,
-    name: &'static str,
+    name: String,
 }
 
 impl Health {
     /// Adds a latch that starts closed.
-    pub fn latch(&self, name: &'static str) -> Latch {
-        self.0.lock().insert(name, "not ready".to_owned());
-        Latch { health: self.clone(), name }
+    pub fn latch(&self, name: &str) -> Latch {
+        self.0.lock().insert(name.to_owned(), "not ready".to_owned());
+        Latch { health: self.clone(), name: name.to_owned() }
     }
 
     /// Returns one line for each closed latch.
@@ -34,7 +34,7 @@ impl Health {
 impl Latch {
     /// Opens it for good, since a replica that has been ready admits better with what it knows than no replica at all.
     pub fn open(&self) {
-        self.health.0.lock().remove(self.name);
+        self.health.0.lock().remove(&self.name);
     }
 
     /// Returns a function that opens it, or says why it stays closed.
@@ -44,7 +44,7 @@ impl Latch {
 
     /// Says what a closed latch waits for.
     pub fn explain(&self, why: String) {
-        self.health.0.lock().entry(self.name).and_modify(|earlier| *earlier = why);
+        self.health.0.lock().entry(self.name.clone()).and_modify(|earlier| *earlier = why);
     }
 }
 

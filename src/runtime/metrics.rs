@@ -12,13 +12,12 @@ use crate::cluster::cache::Cache;
 use crate::cluster::metrics::CacheGauges;
 use crate::cluster::view::CacheView;
 use crate::framework::dynamic::{AnyKind, Kinds};
-use crate::framework::kind::Outline;
+
 use crate::framework::metrics::{Labels, register};
-use crate::framework::view::{Context, Unknown, View};
-use crate::k8s::condition::{Conditions, READY};
-use crate::k8s::resource::PROTECTION;
-use crate::workspace::gating::Protection;
+use crate::framework::view::{Context, Unknown};
+use crate::workspace::gated::Protection;
 use crate::workspace::lifecycle::metrics::Gauges;
+use crate::workspace::state::{Phase, State};
 
 pub fn encode(registry: &Registry) -> String {
     let mut text = String::new();
@@ -30,7 +29,7 @@ pub fn encode(registry: &Registry) -> String {
 pub struct Scraper {
     registry: Registry,
     objects: Family<[(&'static str, String); 2], Gauge>,
-    hosts: Family<Labels<1>, Gauge>,
+    protection: Family<Labels<1>, Gauge>,
     stores: CacheGauges,
     workspaces: Gauges,
     cache: Arc<Cache>,
@@ -41,18 +40,20 @@ pub struct Scraper {
 
 impl Scraper {
     pub fn new(mut registry: Registry, cache: Arc<Cache>, kinds: Kinds) -> Self {
-        kinds.reconciled().iter().for_each(|kind| kind.register_metrics(&mut registry));
+        for metrics in kinds.reconciled().iter().filter_map(|kind| kind.config().metrics.as_ref()) {
+            metrics.register(&mut registry);
+        }
         let build: Family<Labels<1>, Gauge> =
             register(&mut registry, "build_info", "The running version", Family::default());
         build.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
-        let hosts =
-            register(&mut registry, "gate_hosts", "Namespaces by the result of the gate's test", Family::default());
+        let help = "Whether the leader has found that the cluster enforces NetworkPolicies";
+        let protection = register(&mut registry, "network_policies", help, Family::default());
         let objects =
             register(&mut registry, "objects", "Objects by the reason of their Ready condition", Family::default());
         let workspaces = Gauges::new(&mut registry);
         Self {
             objects,
-            hosts,
+            protection,
             workspaces,
             stores: CacheGauges::new(&mut registry),
             registry,
@@ -79,17 +80,14 @@ impl Scraper {
         self.workspaces.clear();
         for kind in self.kinds.reconciled() {
             let (kind, cx) = (&**kind, view.context());
-            if let Err(unknown) =
-                self.count_objects(kind, cx).and(kind.measure(cx)).and(self.workspaces.measure(kind, cx))
-            {
+            let own = kind.config().metrics.as_ref().map_or(Ok(()), |metrics| metrics.measure(cx));
+            if let Err(unknown) = self.count_objects(kind, cx).and(own).and(self.workspaces.measure(kind, cx)) {
                 tracing::debug!("some gauges are left out: {unknown}");
             }
         }
-        for state in Protection::NAMES {
-            self.hosts.get_or_create(&[("state", state)]).set(0);
-        }
-        for protection in view.list(&PROTECTION, "").unwrap_or_default() {
-            self.hosts.get_or_create(&[("state", protection.read::<Protection>().name())]).inc();
+        self.protection.clear();
+        if let Ok(Some(protection)) = Protection::of(view.context()) {
+            self.protection.get_or_create(&[("state", protection.name())]).set(1);
         }
         encode(&self.registry)
     }
@@ -97,11 +95,13 @@ impl Scraper {
     fn count_objects(&self, kind: &dyn AnyKind, cx: Context) -> Result<(), Unknown> {
         let resource = kind.info().resource;
         for object in cx.view.list(resource, "")? {
-            let object: Outline = object.read();
-            let reason = match object.status.conditions.of_type(READY) {
-                None => "Unknown",
-                Some(ready) if ready.is_true() => "Running",
-                Some(ready) => ready.reason.as_deref().unwrap_or("Starting"),
+            let parent = kind.decode(&object);
+            let state = State::of(parent.metadata(), &parent.describe(), cx.now);
+            let reason = match state.phase {
+                Phase::Ready => "Running",
+                Phase::Starting if state.reason.is_empty() => "Starting",
+                _ if state.reason.is_empty() => "Unknown",
+                _ => &state.reason,
             };
             let reason = reason.replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
             self.objects.get_or_create(&[("kind", resource.kind.to_owned()), ("reason", reason)]).inc();

@@ -2,6 +2,7 @@
 
 pub mod gate;
 mod health;
+mod idle;
 mod lease;
 mod listener;
 pub mod logging;
@@ -27,11 +28,12 @@ use crate::cluster::client::Client;
 use crate::cluster::metrics::ApiCalls;
 use crate::cluster::observer::Onlooker;
 use crate::cluster::watch;
-use crate::engine::sentry::Sentry;
+
 use crate::engine::{self, Engine};
 use crate::framework::dynamic::Kinds;
 use crate::pki;
-use crate::workspace::gating::Canary;
+
+use crate::workspace::gated::NetworkTest;
 use crate::workspace::lifecycle::survey::{self, Purpose, Survey};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -53,19 +55,26 @@ pub struct Settings {
     engine: engine::Settings,
 }
 
+/// How the leader tests that the cluster enforces NetworkPolicies.
+pub struct GateTest {
+    pub url: String,
+    pub closed_port: u16,
+    pub period: Duration,
+}
+
 pub async fn run(
     settings: Settings,
     namespace: String,
     kinds: Kinds,
     signals: &survey::Settings,
-    canary: Option<Canary>,
+    gate: Option<GateTest>,
 ) -> anyhow::Result<()> {
     let (mut process, mut registry) = (Process::new(&settings.process)?, Registry::default());
     let client = Client::connect(&settings.process.cluster, ApiCalls::new(&mut registry)).await?;
     let survey = Arc::new(Survey::new(signals, &kinds, Purpose::Enforcing)?);
-    let (sentry, mut scope) = (canary.map(Sentry::new).transpose()?.map(Arc::new), kinds.scope());
-    scope.resources.extend(sentry.iter().flat_map(|sentry| sentry.canary.resources()));
-    let cache = Cache::new(scope);
+    let test = gate.as_ref().map(|gate| NetworkTest::new(&gate.url, gate.closed_port)).transpose()?;
+    let network_test = test.map(Arc::new).zip(gate.map(|gate| gate.period));
+    let cache = Cache::new(kinds.scope());
     let webhook_listener = listen(settings.webhook_addr, "--webhook-addr")?;
     let report = process.health.latch("certificate").into_report();
     let (tls, certificates) = pki::start(&settings.pki, &namespace, &kinds, &client, &mut registry, report)?;
@@ -89,10 +98,10 @@ pub async fn run(
     info!(webhooks = %settings.webhook_addr, ops = %settings.process.ops_addr, namespace, "started");
 
     let delay = tokio::select! {
-        () = election.run(|client| lead(client, &kinds, &cache, &metrics, &settings.engine, survey.clone(), sentry.clone())) => anyhow::bail!("a reconciler stopped unexpectedly"),
+        () = election.run(|client| lead(client, &kinds, &cache, &metrics, &settings.engine, survey.clone(), network_test.clone())) => anyhow::bail!("a reconciler stopped unexpectedly"),
         delay = process.signalled() => delay?,
     };
-    process.leave(delay, election.release()).await;
+    process.leave(delay, Duration::from_secs(10), election.release()).await;
     Ok(())
 }
 
@@ -104,7 +113,7 @@ async fn lead(
     metrics: &engine::Metrics,
     settings: &engine::Settings,
     survey: Arc<Survey>,
-    sentry: Option<Arc<Sentry>>,
+    network_test: Option<(Arc<NetworkTest>, Duration)>,
 ) {
     let mut tasks = JoinSet::new();
     for engine in Engine::all(kinds, &client, cache, metrics, settings) {
@@ -113,8 +122,8 @@ async fn lead(
         }
         tasks.spawn(engine::controller::run(engine));
     }
-    if let Some(sentry) = sentry {
-        tasks.spawn(sentry.run(client.clone(), cache.clone()));
+    if let Some((test, period)) = network_test {
+        tasks.spawn(engine::gated::run(test, period, client.clone(), cache.clone()));
     }
     let cluster = Onlooker { client, cache: cache.clone() };
     tasks.spawn(async move {

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::Context;
-use axum::Router;
+
 use tokio::net::TcpListener;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::task::{JoinHandle, JoinSet};
@@ -68,7 +68,13 @@ impl Process {
     }
 
     /// Serves the process's callers, whose requests in flight are answered before it ends.
-    pub fn serve(&mut self, limits: server::Limits, listener: TcpListener, tls: Option<TlsAcceptor>, router: Router) {
+    pub fn serve(
+        &mut self,
+        limits: server::Limits,
+        listener: TcpListener,
+        tls: Option<TlsAcceptor>,
+        router: impl server::Handler,
+    ) {
         self.server = Some(tokio::spawn(server::serve(limits, listener, tls, router, self.lifecycle.clone())));
     }
 
@@ -81,15 +87,15 @@ impl Process {
         }
     }
 
-    /// Ends in an order that fails no call. `meanwhile` runs during the delay.
-    pub async fn leave(self, delay: Duration, meanwhile: impl Future<Output = ()>) {
+    /// Ends in an order that fails no call. `meanwhile` runs during the delay, and requests in flight then get `grace`.
+    pub async fn leave(self, delay: Duration, grace: Duration, meanwhile: impl Future<Output = ()>) {
         info!("shutting down");
         let _leaving = self.health.latch("shutting down");
         self.lifecycle.draining.cancel();
         tokio::join!(meanwhile, tokio::time::sleep(delay));
         self.lifecycle.closing.cancel();
         if let Some(server) = self.server {
-            let _ = tokio::time::timeout(Duration::from_secs(10), server).await;
+            let _ = tokio::time::timeout(grace, server).await;
         }
         info!("stopped");
     }

@@ -1,12 +1,17 @@
 //! Serves a router over HTTP/1.1, with limits on connections and a shutdown in two steps.
 
+use std::convert::Infallible;
 use std::io;
 use std::pin::{Pin, pin};
+use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use axum::http::HeaderValue;
-use axum::http::header::CONNECTION;
+use axum::body::Body;
+use axum::response::Response;
+use http::header::CONNECTION;
+use http::{HeaderValue, Request, StatusCode};
+use http_body_util::BodyExt;
+use hyper::body::{Body as _, Incoming};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -15,12 +20,27 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tower::ServiceExt;
+use tower::{Service, ServiceExt};
 use tracing::{debug, warn};
+
+use super::idle::{Connection, IdleConnections};
+
+/// Whatever answers requests, such as an axum router.
+pub trait Handler:
+    Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send> + Clone + Send + 'static
+{
+}
+
+impl<T> Handler for T where
+    T: Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send> + Clone + Send + 'static
+{
+}
 
 #[derive(Clone, Copy)]
 pub struct Limits {
     connections: usize,
+    /// How many of them may carry no request.
+    idle_connections: usize,
     /// The wait for a request's head. It is longer than the API server keeps an idle connection, since
     /// it does not retry a call on one that we have just closed.
     idle: Duration,
@@ -28,9 +48,12 @@ pub struct Limits {
     largest_head: usize,
 }
 
-pub const FOR_PROGRAMS: Limits = Limits { connections: 2048, idle: Duration::from_secs(120), largest_head: 16 << 10 };
-/// A browser sends every cookie of a host.
-pub const FOR_BROWSERS: Limits = Limits { largest_head: 64 << 10, ..FOR_PROGRAMS };
+pub const FOR_PROGRAMS: Limits =
+    Limits { connections: 2048, idle_connections: 1024, idle: Duration::from_secs(120), largest_head: 16 << 10 };
+/// A browser sends every cookie of a host. The gate limits each user's open requests itself.
+pub const FOR_BROWSERS: Limits = Limits { connections: 32_768, largest_head: 64 << 10, ..FOR_PROGRAMS };
+/// Only berth calls the port that tests NetworkPolicies.
+pub const FOR_TESTS: Limits = Limits { connections: 64, idle_connections: 16, ..FOR_PROGRAMS };
 const HANDSHAKE: Duration = Duration::from_secs(10);
 
 /// The two steps in which a server shuts down.
@@ -47,16 +70,19 @@ pub async fn serve(
     limits: Limits,
     listener: TcpListener,
     tls: Option<TlsAcceptor>,
-    router: Router,
+    router: impl Handler,
     lifecycle: Lifecycle,
 ) {
     let connections = TaskTracker::new();
+    let idle = IdleConnections::new(limits.idle_connections);
     while let Some(accepted) = lifecycle.closing.run_until_cancelled(listener.accept()).await {
         match accepted {
             Ok((stream, _)) if connections.len() < limits.connections => {
                 let (tls, router, lifecycle) = (tls.clone(), router.clone(), lifecycle.clone());
+                let tracked = idle.add();
                 connections.spawn(async move {
-                    if let Err(error) = connection(stream, tls, router, lifecycle, limits).await {
+                    let served = connection(stream, tracked.clone(), tls, router, lifecycle, limits);
+                    if let Some(Err(error)) = tracked.evicted.run_until_cancelled(served).await {
                         debug!(%error, "a connection ended badly");
                     }
                 });
@@ -78,8 +104,9 @@ impl<T: AsyncRead + AsyncWrite + Send> Stream for T {}
 
 async fn connection(
     stream: TcpStream,
+    tracked: Arc<Connection>,
     tls: Option<TlsAcceptor>,
-    router: Router,
+    router: impl Handler,
     lifecycle: Lifecycle,
     limits: Limits,
 ) -> io::Result<()> {
@@ -89,20 +116,34 @@ async fn connection(
         Some(tls) => Box::pin(timeout(HANDSHAKE, tls.accept(stream)).await??),
         None => Box::pin(stream),
     };
-    let service = hyper::service::service_fn(|mut request: http::Request<_>| {
-        request.extensions_mut().insert(peer);
-        let (response, draining) = (router.clone().oneshot(request), lifecycle.draining.clone());
-        async move {
-            let mut response = response.await?;
-            if draining.is_cancelled() {
-                response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    let service = hyper::service::service_fn({
+        let draining = lifecycle.draining.clone();
+        move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(peer);
+            let response = router.clone().oneshot(request);
+            let draining = draining.clone();
+            let busy = tracked.busy();
+            async move {
+                let mut response = response.await?;
+                if draining.is_cancelled() && response.status() != StatusCode::SWITCHING_PROTOCOLS {
+                    response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+                }
+                // A small answer does not count, or a caller who reads none could hold any number of connections.
+                if response.body().size_hint().exact().is_none_or(|size| size > limits.largest_head as u64) {
+                    response = response.map(|body| {
+                        Body::new(body.map_frame(move |frame| {
+                            let _held = &busy;
+                            frame
+                        }))
+                    });
+                }
+                Ok::<_, Infallible>(response)
             }
-            Ok::<_, std::convert::Infallible>(response)
         }
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(limits.idle).max_buf_size(limits.largest_head);
-    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
     tokio::select! {
         result = connection.as_mut() => return result.map_err(io::Error::other),
         () = lifecycle.closing.cancelled() => connection.as_mut().graceful_shutdown(),
@@ -123,7 +164,7 @@ mod tests {
     fn server(limits: Limits) -> (SocketAddr, tokio::runtime::Runtime) {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
-        let (address, router) = (listener.local_addr().unwrap(), Router::new().fallback(async || ""));
+        let (address, router) = (listener.local_addr().unwrap(), axum::Router::new().fallback(async || ""));
         runtime.spawn(serve(limits, listener, None, router, Lifecycle::default()));
         (address, runtime)
     }
@@ -158,6 +199,15 @@ mod tests {
         let _ = stream.write_all(&vec![b'x'; 4 * FOR_PROGRAMS.largest_head]);
         stream.read_exact(&mut status).unwrap();
         assert_eq!(&status, b"HTTP/1.1 431");
+    }
+
+    #[test]
+    fn silent_connections_make_room_for_a_new_one() {
+        let (address, _runtime) = server(Limits { idle_connections: 2, ..FOR_PROGRAMS });
+        let [oldest, _younger] = [send(address, b""), send(address, b"")];
+        let newest = send(address, b"GET / HTTP/1.1\r\nHost: berth\r\nConnection: close\r\n\r\n");
+        assert!(until_closed(newest).starts_with("HTTP/1.1 200"));
+        assert_eq!(until_closed(oldest), "");
     }
 
     #[test]

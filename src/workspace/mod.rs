@@ -3,11 +3,12 @@
 
 pub mod diagnosis;
 pub mod exposure;
-pub mod gating;
+pub mod gated;
 pub mod lifecycle;
 pub mod naming;
 pub mod pod_checks;
 pub mod pods;
 pub mod readiness;
 pub mod restore;
+pub mod state;
 pub mod superseded;

@@ -63,7 +63,12 @@ impl Browser {
             // Chromium refuses to start as root without it.
             flags.push("--no-sandbox");
         }
-        let options = json!({"goog:chromeOptions": {"binary": program("chromium")?, "args": flags}});
+        let options = json!({
+            "goog:chromeOptions": {"binary": program("chromium")?, "args": flags},
+            // The testbed's certificates are from an authority of its own.
+            "acceptInsecureCerts": true,
+            "timeouts": {"script": TIMEOUT.as_millis()},
+        });
         let session = post(&format!("{url}/session"), &json!({"capabilities": {"alwaysMatch": options}}))?;
         let id = session["sessionId"].as_str().context("chromedriver gave no session")?;
         Ok(Self { session: format!("{url}/session/{id}"), _driver: driver, _home: home })
@@ -72,6 +77,15 @@ impl Browser {
     /// Goes to `url`, and waits for the page to load.
     pub fn open(&self, url: &str) -> Result<()> {
         post(&format!("{}/url", self.session), &json!({"url": url})).map(drop)
+    }
+
+    /// Does `work` in a new tab, and comes back to this one, which has run on meanwhile.
+    pub fn in_another_tab(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let window = format!("{}/window", self.session);
+        let here: Value = serde_json::from_str(&http::get(&window)?)?;
+        post(&window, &post(&format!("{window}/new"), &json!({}))?)?;
+        work()?;
+        post(&window, &json!({"handle": here["value"]})).map(drop)
     }
 
     /// The text that an element shows.

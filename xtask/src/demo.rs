@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::e2e::gate::site::{Site, TEAMS};
+use crate::e2e::gate::site::{Front, Site, TEAMS};
 use crate::e2e::stage;
 use crate::node::Provider;
 use crate::testbed::{self, ADMIN, BERTH, Berth, ControlPlane, Controllers, Options, wait_for};
@@ -59,7 +59,7 @@ pub fn run_on_node(binary: &Path, once: bool) -> Result<()> {
     stage::enter(binary, |stage| {
         let cluster = stage.node.cluster();
         heading("Installing the chart with the gate on, an OpenID provider, and the workspaces of two teams");
-        let site = Site::start(stage).inspect_err(|_| stage.print_state())?;
+        let site = Site::start(stage, Front::Plain).inspect_err(|_| stage.print_state())?;
         show(testbed::berth_command(binary).args(["status", "-A"]).env("KUBECONFIG", cluster.kubeconfig(ADMIN)))?;
 
         heading(&format!("Open {}/ in a browser", site.home()));

@@ -54,9 +54,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Admission takes seconds. At 10 the API server gives up.
-      - alert: BerthGateNotAsked
-        expr: max by (state) (berth_gate_hosts{state!="protected"} and on (instance) berth_leader == 1) > 0
+      - alert: BerthWorkspacesUnprotected
+        expr: max by (state) (berth_network_policies{state!="enforced"} and on (instance) berth_leader == 1) > 0
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: The test of the gate is {{ $labels.state }} for some namespaces, so their users may not get in.
+          summary: The test of NetworkPolicies says {{ $labels.state }}, so pods may reach workspaces without a login.

@@ -84,10 +84,6 @@ spec:
             {{- end }}
             {{- if include "berth.gate.domain" . }}
             {{- include "berth.gate.args" . | nindent 12 }}
-            {{- /* Istio's gateway seldom runs in its Gateway's namespace. */}}
-            {{- if and (eq (get .Values.settings "routing" | default "istio") "istio") (not (get .Values.settings "gate-trusted-namespaces")) }}
-            - --gate-trusted-namespaces={{ dig "istio" "namespace" "istio-system" .Values.gate }}
-            {{- end }}
             {{- end }}
             {{- include "berth.flags" .Values.settings | indent 12 }}
           {{- with .Values.env }}

@@ -56,4 +56,7 @@ spec:
             - ping
             - --controllers={{ include "berth.kinds" . }}
             - --timeout={{ .Values.ping.timeout }}
+            {{- if and (include "berth.gate.domain" .) (not .Values.gate.allowUnenforcedNetworkPolicies) }}
+            - --test-network=http://berth-gate.{{ .Release.Namespace }}.svc.{{ get .Values.settings "cluster-domain" | default "cluster.local" }}
+            {{- end }}
 {{- end }}

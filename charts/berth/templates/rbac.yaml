@@ -7,11 +7,7 @@
 {{- $clusterRules = concat $clusterRules (include "berth.generated" (list . "public-rules") | fromYamlArray) }}
 {{- end }}
 {{- if include "berth.gate.domain" . }}
-{{- range include "berth.generated" (list . "wiring-rules") | fromYamlArray }}
-{{- if or (eq (get $settings "routing") "gateway-api") (not (has "traefik.io" .apiGroups)) }}
-{{- $clusterRules = append $clusterRules . }}
-{{- end }}
-{{- end }}
+{{- $clusterRules = concat $clusterRules (include "berth.generated" (list . "gated-rules") | fromYamlArray) }}
 {{- end }}
 {{- $rules := list }}
 {{- /* Under cert-manager berth keeps no CA and injects none. */}}

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::cli::workspace::{Pod, Workspace};
 use crate::cluster::client::ApiError;
-use crate::framework::entrance::Entrance;
+use crate::framework::description::Entrance;
+use crate::framework::info::KindInfo;
 use crate::k8s::meta::{Identity, Labels};
 use crate::k8s::object::Object;
 use crate::k8s::read::read_types;
@@ -50,7 +51,11 @@ impl Destination {
         services.retain(|service| service.metadata.is_controlled_by(&workspace.metadata));
         let port = port_of(pod, &services, &workspace.entrance)
             .with_context(|| format!("pod {} declares no port for a browser", pod.metadata.name))?;
-        Ok(Some(Self { pod: pod.metadata.name.clone(), port, path: path_of(pod, &workspace.entrance).to_owned() }))
+        Ok(Some(Self {
+            pod: pod.metadata.name.clone(),
+            port,
+            path: path_of(workspace.kind.info(), pod, &workspace.entrance).to_owned(),
+        }))
     }
 
     pub async fn connect(&self, workspace: &Workspace<'_>) -> Result<Portforwarder, ApiError> {
@@ -73,20 +78,15 @@ fn port_of(pod: &Pod, services: &[Service], entrance: &Entrance) -> Option<u16> 
         return Some(server.ports.first()?.container_port);
     };
     let port = service.spec.ports.iter().find(|port| entrance.port.is_none_or(|name| port.name == name))?;
-    let mut declared =
-        pod.spec.containers.iter().chain(&pod.spec.init_containers).flat_map(|container| &container.ports);
+
     match &port.target_port {
-        Value::String(name) => Some(declared.find(|port| port.name == *name)?.container_port),
+        Value::String(name) => Some(pod.ports().find(|port| port.name == *name)?.container_port),
         number => number.as_u64()?.try_into().ok(),
     }
 }
 
-fn path_of<'a>(pod: &Pod, entrance: &'a Entrance) -> &'a str {
-    let server = pod.spec.containers.iter().find(|container| container.name == entrance.container);
-    // A server that answers under its route's path is probed there.
-    let probe = server.map(|server| &server.readiness_probe);
-    let is_probed_at_root = probe.is_some_and(|probe| probe.http_get.path == "/" || probe.tcp_socket.is_some());
-    if entrance.may_be_at_root && is_probed_at_root { "/" } else { &entrance.path }
+fn path_of<'a>(kind: &KindInfo, pod: &Pod, entrance: &'a Entrance) -> &'a str {
+    if (kind.part_of)(pod).is_at_root { "/" } else { &entrance.path }
 }
 
 #[cfg(test)]
@@ -124,7 +124,8 @@ mod tests {
                 let fixture = Fixture::new(flags, [template.clone(), tenant.clone()]);
                 let children = Value::from(fixture.children(instance.clone()));
                 let pod = decode(&children.find("kind", "Deployment")["spec"]["template"]);
-                assert_eq!(path_of(&pod, &fixture.parse(instance.clone()).entrance()), expected, "{changes}");
+                let parent = fixture.parse(instance.clone());
+                assert_eq!(path_of(parent.kind().info(), &pod, &parent.describe().entrance), expected, "{changes}");
             }
         }
     }

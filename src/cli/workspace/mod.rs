@@ -1,6 +1,5 @@
 //! The one object that `KIND/NAME` names, with its pods, as a user with the `view` role can read them.
 
-mod pod;
 mod reference;
 
 use std::cmp::Reverse;
@@ -9,16 +8,16 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 
-pub use self::pod::Pod;
 use super::{Access, note};
 use crate::cluster::client::Client;
 use crate::engine::summary::Summary;
+use crate::framework::description::{Description, Entrance};
 use crate::framework::dynamic::{AnyKind, Kinds};
-use crate::framework::entrance::Entrance;
 use crate::framework::finding::nearest;
 use crate::k8s::meta::ObjectMeta;
 use crate::k8s::object::Object;
 use crate::k8s::resource::POD;
+pub use crate::k8s::serving_pod::Pod;
 
 #[derive(clap::Args)]
 pub struct Target {
@@ -59,8 +58,9 @@ impl<'a> Workspace<'a> {
             return Err(anyhow!("there is no {} {name:?} in namespace {namespace}. {hint}", info.resource.kind));
         };
         let parent = kind.parse(object.clone()).parent;
-        let (metadata, entrance, is_running) = (object.metadata(), parent.entrance(), parent.standing().is_running);
-        Ok(Self { summary: Summary::of(kind, object), client, metadata, entrance, kind, is_running })
+        let metadata = object.metadata();
+        let Description { entrance, is_stopped, .. } = parent.describe();
+        Ok(Self { summary: Summary::of(kind, object), client, metadata, entrance, kind, is_running: !is_stopped })
     }
 
     /// Returns its pods as they are now. The server's come first, and of those the live and then the newest.

@@ -8,15 +8,15 @@ use serde_json::json;
 use super::required;
 use crate::cluster::client::Client;
 use crate::gate::limits::{self, Digest, Memo, Rate};
+use crate::gate::login::session::User;
 use crate::gate::refusal::Refusal;
-use crate::gate::session::User;
 use crate::k8s::object::Object;
 use crate::k8s::read::{decode, read_types};
 use crate::k8s::resource::{ACCESS_REVIEW, Resource, TOKEN_REVIEW};
-use crate::workspace::gating::{AUDIENCE, CONNECT};
+use crate::workspace::gated::{AUDIENCE, CONNECT};
 
-/// How long a yes and a no are remembered.
-const YES: Duration = Duration::from_secs(30);
+/// How long a yes and a no are remembered. An open connection outlasts its right by the first, and one more check.
+const YES: Duration = Duration::from_secs(20);
 const NO: Duration = Duration::from_secs(5);
 const LONGEST_TOKEN: usize = 16 << 10;
 

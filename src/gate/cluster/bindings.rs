@@ -9,8 +9,9 @@ use parking_lot::Mutex;
 use super::mirror;
 use crate::cluster::client::Client;
 use crate::gate::Report;
-use crate::gate::session::User;
+use crate::gate::login::session::User;
 use crate::k8s::meta::Key;
+use crate::k8s::object::Object;
 use crate::k8s::read::read_types;
 use crate::k8s::resource::{CLUSTER_ROLE_BINDING, ROLE_BINDING, Resource};
 
@@ -59,7 +60,8 @@ impl Bindings {
     pub const RESOURCES: [&Resource; 2] = [&ROLE_BINDING, &CLUSTER_ROLE_BINDING];
 
     pub async fn follow(&self, client: &Client, resource: &'static Resource, report: Report) {
-        mirror::follow(client, resource, report, |key, object| self.set(key, object.unwrap_or_default().read())).await;
+        let apply = |key: &Key, object: Option<Object>| self.set(key, object.unwrap_or_default().read());
+        mirror::follow(client, resource, None, report, apply).await;
     }
 
     fn set(&self, key: &Key, binding: Binding) {

@@ -1,104 +1,82 @@
-//! Every workspace behind the gate, with the little that the check and the pages need of it.
+//! Every workspace behind the gate, with the little that the proxy and the pages need of it.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use parking_lot::RwLock;
 use tokio::sync::Notify;
 
-use super::{Scope, mirror};
+use super::{Endpoint, Scope, mirror};
 use crate::cluster::client::Client;
-use crate::engine::summary::Summary;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::finding::shorten;
 use crate::framework::info::{KindInfo, StopSwitch};
-use crate::framework::kind::Outline;
+use crate::framework::plan::StopCause;
 use crate::gate::Report;
-use crate::gate::path::Root;
 use crate::k8s::condition::{Condition, Conditions, READY};
 use crate::k8s::meta::{Identity, Key, time};
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
-use crate::workspace::lifecycle::{KEEP_UNTIL, LAST_REQUEST, STOPPED_BY, counts_requests, how_stopped};
+use crate::workspace::lifecycle::{
+    IDLE_STOP, KEEP_UNTIL, LAST_REQUEST, STOPPED_BY, counts_requests, how_stopped, next_stop,
+};
+use crate::workspace::state::{Phase, State};
 
 const LONGEST_MESSAGE: usize = 1500;
-/// No route has a longer one, but a stored object may ask for any.
-const LONGEST_PATH: usize = 2048;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum State {
-    Running,
-    Stopped {
-        why: String,
-        since: Option<Timestamp>,
-    },
-    /// It holds the reason and the message of `Ready`.
-    Starting {
-        reason: String,
-        why: String,
-    },
-}
-
-/// What this replica has seen of the gateway since a workspace became ready.
-#[derive(Default)]
-pub struct Arrival {
-    pub first_asked: OnceLock<Instant>,
-    pub is_served: OnceLock<()>,
-}
+/// No prefix has more segments than this, so a longer path costs no more lookups.
+const MOST_SEGMENTS: usize = 16;
 
 pub struct Workspace {
     pub kind: &'static KindInfo,
     pub identity: Identity,
-    pub root: Root,
+    /// There is at least one.
+    pub endpoints: Vec<Endpoint>,
     /// The path that its user opens.
     pub entrance: String,
     pub state: State,
-    pub arrival: Arc<Arrival>,
-    /// When the policy will stop it, and whether that is for being idle.
-    pub next_stop: Option<(Timestamp, bool)>,
+    pub stopped_since: Option<Timestamp>,
+    /// When the policy will stop it, and why.
+    pub next_stop: Option<(Timestamp, StopCause)>,
     pub kept_until: Option<Timestamp>,
     pub counts_requests: bool,
     pub last_request: Option<Timestamp>,
 }
 
 impl Workspace {
-    /// Returns `None` for one that has no path.
+    /// Returns `None` for one that has no endpoint.
     fn of(kind: &dyn AnyKind, object: Object) -> Option<Self> {
-        let Outline { metadata, status, .. } = object.read();
-        let parent = kind.parse(object.clone()).parent;
-        let mut root = parent.root().filter(|root| root.starts_with('/'))?;
-        root = root[..root.floor_char_boundary(LONGEST_PATH)].to_owned();
-        let summary = Summary::of(kind, object);
-        let ready = status.conditions.of_type(READY);
-        let standing = parent.standing();
-        let state = if !standing.is_running {
-            let noted = match kind.info().stop_switch {
-                Some(StopSwitch::Annotation(key)) => metadata.annotation(key).and_then(time),
-                _ => None,
-            };
-            let since = noted.or(ready.filter(|ready| !ready.is_true()).and_then(Condition::since));
-            State::Stopped { why: how_stopped(metadata.annotation(STOPPED_BY)), since }
-        } else if (standing.is_serving && summary.reason != "Stopped") || !ready.is_some_and(Condition::is_false) {
-            // Users must be able to save their work, whatever else is wrong and however old the status is.
-            State::Running
-        } else if summary.ready.is_none() || summary.reason == "Stopped" {
-            State::Starting { reason: "Starting".to_owned(), why: "it waits for berth to act on the change".to_owned() }
-        } else {
-            State::Starting { why: shorten(&summary.message, LONGEST_MESSAGE), reason: shorten(&summary.reason, 100) }
+        let parent = kind.parse(object).parent;
+        let metadata = parent.metadata();
+        let description = parent.describe();
+        let conditions = description.conditions;
+
+        let mut state = State::of(metadata, &description, Timestamp::now());
+        state.message = match state.phase {
+            // The status would tell its reader which annotation to remove.
+            Phase::Stopped => how_stopped(metadata.annotation(STOPPED_BY)),
+            _ => shorten(&state.message, LONGEST_MESSAGE),
         };
-        let url = summary.url.filter(|url| url.len() <= LONGEST_PATH).unwrap_or_default();
+        let noted = match kind.info().stop_switch {
+            Some(StopSwitch::Annotation(key)) => metadata.annotation(key).and_then(time),
+            _ => None,
+        };
+        let cause =
+            |condition: &Condition| if condition.kind == IDLE_STOP { StopCause::Idle } else { StopCause::MaxRunTime };
+
+        let endpoints: Vec<_> = description.endpoints.into_iter().filter_map(Endpoint::of).collect();
+        let url = description.url.unwrap_or_default();
+        let entrance = endpoints.iter().find(|endpoint| url.ends_with(&endpoint.prefix)).or(endpoints.first())?;
         Some(Self {
             kind: kind.info(),
             identity: metadata.bare(),
-            entrance: url.find(&root).map_or(root.as_str(), |start| &url[start..]).to_owned(),
-            root: Root::new(root),
+            entrance: entrance.prefix.clone(),
+            endpoints,
             state,
-            arrival: Arc::default(),
-            next_stop: summary.next_stop.and_then(|stop| Some((time(&stop.time)?, stop.is_for_idleness()))),
+            stopped_since: noted.or(conditions.if_false(READY).and_then(Condition::since)),
+            next_stop: next_stop(conditions).map(|(time, condition)| (time, cause(condition))),
             kept_until: metadata.annotation(KEEP_UNTIL).and_then(time),
-            counts_requests: counts_requests(&status.conditions),
+            counts_requests: counts_requests(conditions),
             last_request: metadata.annotation(LAST_REQUEST).and_then(time),
         })
     }
@@ -108,54 +86,96 @@ impl Workspace {
     }
 
     pub fn is_stopped(&self) -> bool {
-        matches!(self.state, State::Stopped { .. })
+        self.state.phase == Phase::Stopped
+    }
+
+    /// Returns the key of each endpoint in `Index::by_address`.
+    fn addresses(&self) -> impl Iterator<Item = String> {
+        self.endpoints.iter().map(|endpoint| format!("{}{}", self.identity.namespace, endpoint.prefix))
+    }
+}
+
+#[derive(Default)]
+struct Index {
+    by_name: BTreeMap<(Key, &'static str), Arc<Workspace>>,
+    /// It is keyed by a namespace followed by a prefix. Only objects that got past admission can share a key.
+    by_address: HashMap<String, Vec<(Arc<Workspace>, usize)>>,
+}
+
+impl Index {
+    fn set(&mut self, kind: &'static str, key: &Key, workspace: Option<Workspace>) {
+        if let Some(old) = self.by_name.remove(&(key.clone(), kind)) {
+            for address in old.addresses() {
+                let claims = self.by_address.remove(&address).unwrap_or_default();
+                let others: Vec<_> = claims.into_iter().filter(|(other, _)| !Arc::ptr_eq(other, &old)).collect();
+                if !others.is_empty() {
+                    self.by_address.insert(address, others);
+                }
+            }
+        }
+        let Some(new) = workspace.map(Arc::new) else { return };
+        for (endpoint, address) in new.addresses().enumerate() {
+            let claims = self.by_address.entry(address).or_default();
+            claims.push((new.clone(), endpoint));
+            // Every replica must choose the same one.
+            claims.sort_by(|(a, _), (b, _)| (a.kind.name, &a.identity.name).cmp(&(b.kind.name, &b.identity.name)));
+        }
+        self.by_name.insert((key.clone(), kind), new);
     }
 }
 
 pub struct Directory {
     kinds: Vec<Arc<dyn AnyKind>>,
-    workspaces: RwLock<BTreeMap<(Key, &'static str), Arc<Workspace>>>,
+    index: RwLock<Index>,
     changed: Notify,
 }
 
 impl Directory {
     pub fn new(kinds: Vec<Arc<dyn AnyKind>>) -> Self {
-        Self { kinds, workspaces: RwLock::default(), changed: Notify::new() }
+        Self { kinds, index: RwLock::default(), changed: Notify::new() }
+    }
+
+    pub fn kinds(&self) -> &[Arc<dyn AnyKind>] {
+        &self.kinds
     }
 
     pub fn resources(&self) -> impl Iterator<Item = &'static Resource> {
         self.kinds.iter().map(|kind| kind.info().resource)
     }
 
-    pub async fn follow(&self, client: &Client, resource: &'static Resource, report: Report) {
-        let Some(kind) = self.kinds.iter().find(|kind| kind.info().resource == resource) else { return };
-        let apply = |key: &Key, object: Option<Object>| {
-            let (place, workspace) =
-                ((key.clone(), kind.info().name), object.and_then(|it| Workspace::of(&**kind, it)));
-            let mut workspaces = self.workspaces.write();
-            let before = workspaces.remove(&place);
-            if let Some(mut workspace) = workspace {
-                if let Some(before) = before.filter(|before| before.state == State::Running) {
-                    workspace.arrival = before.arrival.clone();
-                }
-                workspaces.insert(place, Arc::new(workspace));
-            }
-            self.changed.notify_waiters();
-        };
-        mirror::follow(client, resource, report, apply).await;
+    pub async fn follow(&self, client: &Client, kind: &dyn AnyKind, report: Report) {
+        mirror::follow(client, kind.info().resource, None, report, |key, object| self.set(kind, key, object)).await;
+    }
+
+    fn set(&self, kind: &dyn AnyKind, key: &Key, object: Option<Object>) {
+        let workspace = object.and_then(|object| Workspace::of(kind, object));
+        self.index.write().set(kind.info().name, key, workspace);
+        self.changed.notify_waiters();
+    }
+
+    /// Returns the workspace with the longest prefix that the path starts with letter for letter, and that endpoint's index.
+    pub fn at(&self, namespace: &str, path: &str) -> Option<(Arc<Workspace>, usize)> {
+        let address = format!("{namespace}{path}/");
+        let index = self.index.read();
+        let prefixes = address.match_indices('/').take(MOST_SEGMENTS).map(|(slash, _)| &address[..=slash]);
+        prefixes
+            .filter_map(|prefix| index.by_address.get(prefix)?.first())
+            .last()
+            .filter(|_| path.starts_with('/'))
+            .cloned()
     }
 
     /// Gives `read` the workspaces of a namespace, or of all if that is empty, in the order of their names.
     pub fn within<T>(&self, namespace: &str, read: impl FnOnce(&mut dyn Iterator<Item = &Arc<Workspace>>) -> T) -> T {
-        let workspaces = self.workspaces.read();
-        let onward = workspaces.range((Key::new(namespace, ""), "")..);
+        let index = self.index.read();
+        let onward = index.by_name.range((Key::new(namespace, ""), "")..);
         let within = onward.take_while(|((key, _), _)| namespace.is_empty() || &*key.namespace == namespace);
         read(&mut within.map(|(_, workspace)| workspace))
     }
 
     pub fn get(&self, kind: &str, key: &Key) -> Option<Arc<Workspace>> {
         let kind = self.kinds.iter().map(|kind| kind.info().name).find(|name| *name == kind)?;
-        self.workspaces.read().get(&(key.clone(), kind)).cloned()
+        self.index.read().by_name.get(&(key.clone(), kind)).cloned()
     }
 
     /// Returns once the workspace is as `is_done` wants it, or has gone.
@@ -167,5 +187,67 @@ impl Directory {
             }
             changed.await;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use serde_json::json;
+
+    use super::*;
+    use crate::kinds::fixture::Fixture;
+    use crate::workspace::gated::Domain;
+
+    const NOTEBOOKS: [(&str, &str); 4] = [("a", "one"), ("a", "one-2"), ("a-one", "two"), ("b", "one")];
+
+    fn directory() -> Directory {
+        let fixture = Fixture::new(&[], []);
+        let directory = Directory::new(Vec::new());
+        for (namespace, name) in NOTEBOOKS {
+            let metadata = json!({"namespace": namespace, "name": name});
+            let object =
+                Object::new(json!({"apiVersion": "kubeflow.org/v1", "kind": "Notebook", "metadata": metadata}));
+            directory.set(fixture.kind_of(&object), &Key::new(namespace, name), Some(object));
+        }
+        directory
+    }
+
+    fn hosts() -> impl Strategy<Value = String> {
+        let start = select(vec!["a", "a", "A", "b", "a-one", "b.a", "a/notebook", "b@a", "", "*"]);
+        let end = select(vec![".nb.test", ".nb.test", ".nb.test:1", ".NB.test", ".nb.test.", "nb.test", ".nb.test.b"]);
+        (start, end).prop_map(|(start, end)| format!("{start}{end}"))
+    }
+
+    fn paths() -> impl Strategy<Value = String> {
+        let start = select(vec![
+            "",
+            "/",
+            "/notebook/",
+            "/notebook/a/",
+            "/notebook/a/one/",
+            "/notebook/b/",
+            "-one/notebook/a-one/",
+        ]);
+        let segment = select(vec!["a", "b", "one", "two", "one-2", "One", "%6fne", "one;x", "", ".", "..", "%2e%2E"]);
+        let separator = select(vec!["/", "/", "/", "", "\\", "%2f"]);
+        (start, prop::collection::vec((segment, separator), 0..5))
+            .prop_map(|(start, rest)| rest.into_iter().fold(start.to_owned(), |path, (name, end)| path + name + end))
+    }
+
+    #[test]
+    fn a_request_leads_only_to_the_workspace_that_its_host_and_its_path_both_name() {
+        let directory = directory();
+        let domain = Domain::setting("nb.test").unwrap();
+        proptest!(crate::seeded(20_000), |(host in hosts(), path in paths())| {
+            let is_named = |(namespace, name): &(&str, &str)| {
+                host.to_lowercase().split(':').next() == Some(&format!("{namespace}.nb.test"))
+                    && format!("{path}/").starts_with(&format!("/notebook/{namespace}/{name}/"))
+            };
+            let found = domain.namespace_of(&host).and_then(|namespace| directory.at(&namespace, &path));
+            let found = found.as_ref().map(|(it, _)| (it.identity.namespace.as_str(), it.identity.name.as_str()));
+            prop_assert_eq!(found, NOTEBOOKS.into_iter().find(is_named));
+        });
     }
 }

@@ -11,16 +11,18 @@ use crate::cluster::incoming::Text;
 use crate::cluster::list::Selection;
 use crate::cluster::watch::{Signal, signals};
 use crate::framework::store::State;
-use crate::gate::Report;
+
 use crate::k8s::meta::Key;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
-/// Tells `apply` of each object as it changes, and gives it `None` for one that has gone.
+/// Tells `apply` of each object as it changes, and gives it `None` for one that has gone. `report` is told whether the
+/// index is up to date.
 pub async fn follow(
     client: &Client,
     resource: &'static Resource,
-    report: Report,
+    labels: Option<&str>,
+    report: impl Fn(Result<(), String>),
     mut apply: impl FnMut(&Key, Option<Object>),
 ) {
     let decode = |text: Text| {
@@ -29,10 +31,15 @@ pub async fn follow(
     };
     // `unlisted` holds those that were known before a list began, and that it has not brought yet.
     let (mut known, mut unlisted) = (BTreeSet::new(), BTreeSet::new());
-    let mut signals = pin!(signals(client, resource, Selection::new(resource, "", "")));
+    let selection = Selection { labels: labels.map(str::to_owned), ..Selection::new(resource, "", "") };
+    let mut signals = pin!(signals(client, resource, selection));
+    let mut is_listed = false;
     while let Some(signal) = signals.next().await {
         match signal {
-            Signal::Event(Event::Init) => unlisted.append(&mut known),
+            Signal::Event(Event::Init) => {
+                is_listed = false;
+                unlisted.append(&mut known);
+            }
             Signal::Event(Event::InitApply(text) | Event::Apply(text)) => {
                 let Some((key, object)) = decode(text) else { continue };
                 apply(&key, Some(object));
@@ -48,9 +55,12 @@ pub async fn follow(
             // A resource whose CRD is not installed counts as listed and empty.
             Signal::Event(Event::InitDone) | Signal::Unavailable(_) => {
                 std::mem::take(&mut unlisted).iter().for_each(|key| apply(key, None));
+                is_listed = true;
                 report(Ok(()));
             }
-            Signal::Failing(_) => {}
+            Signal::Failing(true) => report(Err("the watch keeps failing".to_owned())),
+            Signal::Failing(false) if is_listed => report(Ok(())),
+            Signal::Failing(false) => {}
         }
     }
 }

@@ -3,7 +3,9 @@
 mod access;
 mod bindings;
 mod directory;
+mod endpoint;
 mod mirror;
+mod pods;
 mod requests;
 mod vault;
 
@@ -11,7 +13,9 @@ use std::time::Duration;
 
 pub use self::access::{Access, Right, Scope};
 pub use self::bindings::Bindings;
-pub use self::directory::{Directory, State, Workspace};
+pub use self::directory::{Directory, Workspace};
+pub use self::endpoint::Endpoint;
+pub use self::pods::{Pod, Pods};
 pub use self::requests::Requests;
 pub use self::vault::Vault;
 use super::refusal::Refusal;

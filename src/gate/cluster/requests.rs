@@ -12,7 +12,7 @@ use tracing::warn;
 use super::{Directory, Workspace};
 use crate::cluster::client::Client;
 use crate::k8s::meta::{Key, stamp};
-use crate::workspace::gating::NAME;
+use crate::workspace::gated::NAME;
 use crate::workspace::lifecycle::LAST_REQUEST;
 
 const TICK: Duration = Duration::from_secs(1);

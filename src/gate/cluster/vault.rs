@@ -10,13 +10,13 @@ use tracing::{info, warn};
 
 use super::required;
 use crate::cluster::client::{ApiError, Client};
-use crate::gate::keyring::{Changes, Keyring, Sealed};
+use crate::gate::login::keyring::{Changes, Keyring, Sealed};
 use crate::gate::refusal::Refusal;
 use crate::gate::{Report, Settings};
 use crate::k8s::object::Object;
 use crate::k8s::resource::SECRET;
 use crate::k8s::types::Secret;
-use crate::workspace::gating::NAME;
+use crate::workspace::gated::NAME;
 
 /// A logout reaches the other replicas within this time.
 const POLL: Duration = Duration::from_secs(2);

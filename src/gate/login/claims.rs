@@ -3,8 +3,8 @@
 
 use serde_json::Value;
 
+use crate::gate::login::session::User;
 use crate::gate::refusal::Refusal;
-use crate::gate::session::User;
 use crate::gate::settings::{Oidc, RequiredClaim};
 
 /// Kubernetes keeps such names for its own parts, and trusts them with everything.

@@ -1,24 +1,26 @@
 //! The login host: to the provider, back from it, and out again. `tickets` carries a login on to a namespace's host.
 
 mod claims;
+pub mod cookies;
+pub mod keyring;
 mod provider;
+pub mod session;
 mod tickets;
 
 use std::time::Duration;
 
 use axum::response::Response;
+use http::HeaderMap;
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
+use self::keyring::Sealed;
 use self::provider::Challenge;
 pub use self::provider::Provider;
+use self::session::Session;
 use self::tickets::Errand;
-pub use self::tickets::TICKET;
-use super::keyring::Sealed;
 use super::refusal::Refusal;
-use super::session::{self, Session};
-use super::visit::Visit;
-use super::{Gate, cookies, pages};
+use super::{Gate, pages};
 use crate::framework::finding::shorten;
 
 /// How long a user may take at the provider.
@@ -39,30 +41,41 @@ impl Sealed for Attempt {
     const PURPOSE: &str = "attempt";
 }
 
-pub fn has_logged_out(visit: &Visit) -> bool {
-    cookies::get(visit.headers, LOGGED_OUT).is_some()
+/// The query with which the provider sends a browser back.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Callback {
+    state: String,
+    code: Option<String>,
+    error: Option<String>,
+    error_description: Option<String>,
+}
+
+pub fn has_logged_out(headers: &HeaderMap) -> bool {
+    cookies::get(headers, LOGGED_OUT).is_some()
 }
 
 impl Gate {
-    pub(super) async fn login(&self, visit: &Visit<'_>) -> Result<Response, Refusal> {
-        let errand = self.errand(visit)?;
+    /// `to` is the sealed errand of a browser that a namespace's host has sent here.
+    pub(super) async fn login(&self, to: Option<&str>, headers: &HeaderMap) -> Result<Response, Refusal> {
+        let errand = to.map(|sealed| self.errand(sealed)).transpose()?;
         // A host's cookie ends with the login, so one that is half over is renewed before more work depends on it.
         let is_fresh = |session: &Session| self.time_left(session) > self.session_time / 2;
-        match self.session(&self.domain.home(), visit.headers).filter(is_fresh) {
+        match self.session(&self.domain.home(), headers).filter(is_fresh) {
             Some(session) => self.send_on(session, errand),
-            None => self.send_to_provider(errand, visit).await,
+            None => self.send_to_provider(errand, headers).await,
         }
     }
 
     pub(super) async fn send_to_provider(
         &self,
         errand: Option<Errand>,
-        visit: &Visit<'_>,
+        headers: &HeaderMap,
     ) -> Result<Response, Refusal> {
         let provider = self.provider.as_ref().ok_or(Refusal::NoProvider)?;
-        let (url, challenge) = provider.begin(has_logged_out(visit)).await?;
+        let (url, challenge) = provider.begin(has_logged_out(headers)).await?;
         let mut response = pages::redirect(&url)?;
-        let earlier: Vec<_> = cookies::all(visit.headers).filter(|(name, _)| name.starts_with(ATTEMPT)).collect();
+        let earlier: Vec<_> = cookies::all(headers).filter(|(name, _)| name.starts_with(ATTEMPT)).collect();
         // A browser sends the oldest first.
         for (name, _) in earlier.iter().rev().skip(MOST_ATTEMPTS - 1) {
             cookies::remove(&mut response, name);
@@ -73,15 +86,16 @@ impl Gate {
         Ok(response)
     }
 
-    pub(super) async fn callback(&self, visit: &Visit<'_>) -> Result<Response, Refusal> {
-        let (home, state) = (self.domain.home(), visit.parameter("state").unwrap_or_default());
+    pub(super) async fn callback(&self, query: Callback, headers: &HeaderMap) -> Result<Response, Refusal> {
+        let home = self.domain.home();
+        let state = query.state.clone();
         let name = format!("{ATTEMPT}{state}");
-        let attempt = cookies::get(visit.headers, &name).and_then(|sealed| self.vault.open(&home, sealed));
+        let attempt = cookies::get(headers, &name).and_then(|sealed| self.vault.open(&home, sealed));
         let Some(Attempt { challenge, errand }) = attempt.filter(|it: &Attempt| it.challenge.state == state) else {
             self.metrics.count_login("stale");
             return Err(Refusal::LoginFailed("It took too long, or it began in another browser. Start again.".into()));
         };
-        let outcome = self.identify(challenge, visit).await;
+        let outcome = self.identify(challenge, query).await;
         self.metrics.count_login(outcome.as_ref().map_or_else(Refusal::code, |_| "done"));
         let session = outcome.inspect_err(|refusal| info!(cause = refusal.message(), "login refused"))?;
         info!(user = session.user.name, "login");
@@ -92,19 +106,19 @@ impl Gate {
         Ok(response)
     }
 
-    async fn identify(&self, challenge: Challenge, visit: &Visit<'_>) -> Result<Session, Refusal> {
+    async fn identify(&self, challenge: Challenge, query: Callback) -> Result<Session, Refusal> {
         let provider = self.provider.as_ref().ok_or(Refusal::NoProvider)?;
-        let Some(code) = visit.parameter("code") else {
-            let said = visit.parameter("error_description").or_else(|| visit.parameter("error")).unwrap_or_default();
+        let Some(code) = query.code else {
+            let said = query.error_description.or(query.error).unwrap_or_default();
             return Err(Refusal::LoginFailed(format!("The provider refused it: {}", shorten(&said, 300))));
         };
         let user = provider.finish(challenge, code).await?;
         Ok(self.begin_session(claims::fit(user, |group| self.bindings.names_group(group))))
     }
 
-    pub(super) async fn logout(&self, visit: &Visit<'_>) -> Result<Response, Refusal> {
+    pub(super) async fn logout(&self, headers: &HeaderMap) -> Result<Response, Refusal> {
         let home = self.domain.home();
-        if let Some(session) = self.session(&home, visit.headers) {
+        if let Some(session) = self.session(&home, headers) {
             self.end_sessions(&session).await?;
             info!(user = session.user.name, "logout");
         }

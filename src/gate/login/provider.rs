@@ -1,6 +1,7 @@
 //! OpenID Connect's code flow, with PKCE, `state` and `nonce`. The `openidconnect` crate does the protocol.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,11 +24,11 @@ use tracing::warn;
 
 use super::claims;
 use crate::gate::limits::{self, Digest, Memo, Rate};
+use crate::gate::login::session::User;
+use crate::gate::pages::CALLBACK;
 use crate::gate::refusal::Refusal;
-use crate::gate::router::CALLBACK;
-use crate::gate::session::User;
 use crate::gate::settings::Oidc;
-use crate::workspace::gating::{Domain, client_trusting};
+use crate::workspace::gated::Domain;
 
 const DEADLINE: Duration = Duration::from_secs(10);
 const LARGEST_ANSWER: usize = 1 << 20;
@@ -52,6 +53,15 @@ pub struct Provider {
     http: Http,
     client: Memo<Result<Arc<Client>, Refusal>>,
     logins: Rate,
+}
+
+/// Starts a client that follows no redirect. It trusts the authorities in this file, or else the system's.
+fn client_trusting(ca_file: Option<&Path>) -> anyhow::Result<reqwest::ClientBuilder> {
+    let client = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
+    let Some(path) = ca_file else { return Ok(client) };
+    let text = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let authorities = reqwest::Certificate::from_pem_bundle(&text).ok().filter(|found| !found.is_empty());
+    Ok(client.tls_certs_only(authorities.with_context(|| format!("{} has no PEM certificate", path.display()))?))
 }
 
 impl Provider {

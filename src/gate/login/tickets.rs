@@ -10,17 +10,16 @@ use openidconnect::CsrfToken;
 use serde::{Deserialize, Serialize};
 
 use super::PATIENCE;
-use crate::gate::keyring::Sealed;
+use super::cookies;
 use crate::gate::limits::Digest;
+use crate::gate::login::keyring::Sealed;
+use crate::gate::login::session::Session;
+use crate::gate::pages::{LOGIN, REDEEM};
 use crate::gate::refusal::Refusal;
-use crate::gate::router::LOGIN;
-use crate::gate::session::Session;
 use crate::gate::visit::{Visit, url_with};
-use crate::gate::{Gate, cookies, pages};
+use crate::gate::{Gate, pages};
+use http::HeaderMap;
 
-/// The query parameters that hold the two.
-pub const TICKET: &str = "berth-ticket";
-const ERRAND: &str = "to";
 const NONCE: &str = "nonce";
 const TICKET_LIFE: Duration = Duration::from_secs(60);
 
@@ -57,43 +56,44 @@ impl Gate {
         // Tabs that log in at once share the nonce.
         let known = cookies::get(visit.headers, NONCE).filter(|nonce| (16..=64).contains(&nonce.len()));
         let nonce = known.map_or_else(random, str::to_owned);
-        let errand = Errand { namespace: namespace.to_owned(), target: visit.return_target().to_owned(), nonce };
+        let errand = Errand {
+            namespace: namespace.to_owned(),
+            target: format!("/{}", visit.return_target().strip_prefix('/').unwrap_or_default()),
+            nonce,
+        };
         let home = self.domain.home();
-        let mut response =
-            pages::redirect(&url_with(&home, LOGIN, ERRAND, &self.vault.seal(&home, &errand, PATIENCE)?))?;
+        let mut response = pages::redirect(&url_with(&home, LOGIN, "to", &self.vault.seal(&home, &errand, PATIENCE)?))?;
         cookies::set(&mut response, NONCE, &errand.nonce, Some(PATIENCE + TICKET_LIFE));
         Ok(response)
     }
 
     /// Returns the errand with which a browser has come to the login host.
-    pub(super) fn errand(&self, visit: &Visit) -> Result<Option<Errand>, Refusal> {
+    pub(super) fn errand(&self, sealed: &str) -> Result<Errand, Refusal> {
         let stale = || Refusal::LoginFailed("This link is out of date. Open the workspace's own address.".to_owned());
-        visit
-            .parameter(ERRAND)
-            .map(|sealed| self.vault.open(&self.domain.home(), &sealed).ok_or_else(stale))
-            .transpose()
+        self.vault.open(&self.domain.home(), sealed).ok_or_else(stale)
     }
 
     /// Sends a user who has logged in to where they were going.
     pub(super) fn send_on(&self, session: Session, errand: Option<Errand>) -> Result<Response, Refusal> {
         let Some(errand) = errand else { return pages::redirect(&format!("{}/", self.domain.home())) };
         let origin = self.domain.origin(&errand.namespace);
-        let path = errand.target.split('?').next().unwrap_or_default().to_owned();
+
         let ticket = self.vault.seal(&origin, &Ticket { id: random(), session, errand }, TICKET_LIFE)?;
-        pages::redirect(&url_with(&origin, &path, TICKET, &ticket))
+        pages::redirect(&url_with(&origin, REDEEM, "ticket", &ticket))
     }
 
-    /// Answers a request that has a ticket. None reaches a pod.
+    /// Trades a ticket for this host's session cookie.
     pub(in crate::gate) async fn redeem(
         &self,
         sealed: &str,
         origin: &str,
-        visit: &Visit<'_>,
-        has_session: bool,
+        headers: &HeaderMap,
     ) -> Result<Response, Refusal> {
-        let (ticket, nonce) = (self.vault.open::<Ticket>(origin, sealed), cookies::get(visit.headers, NONCE));
-        let target = ticket.as_ref().map_or(visit.path(), |ticket| &ticket.errand.target);
-        let mut response = pages::redirect(&format!("{origin}{target}"))?;
+        let ticket = self.vault.open::<Ticket>(origin, sealed);
+        let nonce = cookies::get(headers, NONCE);
+        let has_session = self.session(origin, headers).is_some();
+        let target = ticket.as_ref().map(|ticket| format!("{origin}{}", ticket.errand.target));
+        let mut response = pages::redirect(&target.unwrap_or_else(|| format!("{}/", self.domain.home())))?;
         match &ticket {
             Some(ticket) if nonce == Some(&ticket.errand.nonce) && self.spend(ticket).await => {
                 self.set_session(origin, &ticket.session, &mut response)?;

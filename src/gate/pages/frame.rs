@@ -13,8 +13,7 @@ use http::{HeaderValue, StatusCode};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use ring::digest::{SHA256, digest};
 
-use crate::gate::refusal::Refusal;
-use crate::workspace::gating::REFUSAL;
+use crate::gate::refusal::{REFUSAL, Refusal};
 
 const STYLE: &str = include_str!("style.css");
 static STYLE_DIGEST: LazyLock<String> = LazyLock::new(|| STANDARD.encode(digest(&SHA256, STYLE.as_bytes())));
@@ -22,6 +21,10 @@ static STYLE_DIGEST: LazyLock<String> = LazyLock::new(|| STANDARD.encode(digest(
 /// The code of a refusal, as an extension of its response.
 #[derive(Clone, Copy)]
 pub struct Refused(pub &'static str);
+
+/// Marks a redirect as the gate's own, and not a pod's.
+#[derive(Clone, Copy)]
+pub struct Redirected;
 
 pub struct Page<'a> {
     pub title: &'a str,
@@ -91,11 +94,11 @@ pub fn marked(mut response: Response, code: &'static str) -> Response {
     response
 }
 
-/// The URL is absolute, since Traefik would resolve any other against the gate's own address.
 pub fn redirect(url: &str) -> Result<Response, Refusal> {
     let location =
         url.try_into().map_err(|_| Refusal::Malformed("The address has a character that must be escaped."))?;
     let mut response = answer(StatusCode::SEE_OTHER, "text/plain", String::new());
     response.headers_mut().insert(LOCATION, location);
+    response.extensions_mut().insert(Redirected);
     Ok(response)
 }

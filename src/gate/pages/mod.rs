@@ -1,172 +1,174 @@
-//! The gate's pages. They have no script and load nothing, and `maud` escapes every value that goes into them.
+//! The gate's own paths, as an axum application: all of the login host, and `/.berth/` on each namespace's host.
 
 mod frame;
+mod home;
+mod orders;
+mod templates;
 mod time;
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::response::Response;
-use http::StatusCode;
+use axum::extract::{DefaultBodyLimit, FromRequestParts, Query, State};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Form, Router};
+use http::request::Parts;
+use http::{HeaderMap, Request, StatusCode};
+use hyper::body::Incoming;
 use jiff::Timestamp;
-use maud::{Markup, html};
+use serde::Deserialize;
+use tower::ServiceExt;
 
-use self::frame::{Page, json, marked};
-pub use self::frame::{Refused, redirect};
-use super::cluster::{State, Workspace};
-use super::orders::{Action, Button};
+pub use self::frame::{Redirected, Refused, redirect};
+use self::orders::Action;
+pub use self::templates::refused;
+use super::Gate;
+use super::cluster::Right;
+use super::login::Callback;
+use super::proxy::{Caller, Grant};
 use super::refusal::Refusal;
-use super::router::{LOGIN, LOGOUT};
-use crate::workspace::gating::Domain;
+use super::visit::Visit;
 
-/// One workspace of the home page.
-pub struct Row {
-    pub workspace: Arc<Workspace>,
-    pub url: String,
-    pub buttons: Vec<Button>,
+/// No path that starts with this reaches a pod.
+pub const OWN_PATHS: &str = "/.berth/";
+pub const LOGIN: &str = "/login";
+pub const CALLBACK: &str = "/callback";
+pub const REDEEM: &str = "/.berth/login";
+const LOGOUT: &str = "/logout";
+const ACT: &str = "/.berth/act";
+
+const LARGEST_FORM: usize = 16 << 10;
+/// It bounds the wait for a form's body, and for the provider and the API server.
+const DEADLINE: Duration = Duration::from_secs(60);
+
+type Answer = Result<Response, Refusal>;
+
+/// The origin that a request is for.
+#[derive(Clone)]
+struct Origin(String);
+
+pub struct Pages {
+    home: Router,
+    namespace: Router,
 }
 
-pub fn refused(domain: &Domain, refusal: &Refusal, is_navigation: bool) -> Response {
-    let (code, status, title) = refusal.heading();
-    if !is_navigation {
-        return json(status, code, &refusal.message());
+impl Pages {
+    pub fn new(gate: &Arc<Gate>) -> Self {
+        let everywhere = Router::new().route(ACT, post(act)).layer(DefaultBodyLimit::max(LARGEST_FORM));
+        let home = Router::new()
+            .route("/", get(home))
+            .route(LOGIN, get(login))
+            .route(CALLBACK, get(callback))
+            .route(LOGOUT, post(logout));
+        Self {
+            home: home.merge(everywhere.clone()).with_state(gate.clone()),
+            namespace: everywhere.route(REDEEM, get(redeem)).with_state(gate.clone()),
+        }
     }
-    let body = html! {
-        h1 { (title) }
-        p.cause { (refusal.message()) }
-        (way_home(domain))
-    };
-    marked(Page::new(title, body).respond(status), code)
-}
 
-fn code_of(state: &State) -> &'static str {
-    if matches!(state, State::Stopped { .. }) { "stopped" } else { "not-ready" }
-}
+    pub async fn of_home(&self, origin: String, request: Request<Incoming>) -> Answer {
+        serve(&self.home, origin, request).await
+    }
 
-/// Returns the answer to a script, if the workspace cannot give one.
-pub fn unavailable(workspace: &Workspace) -> Option<Response> {
-    let (kind, name) = (workspace.kind.resource.kind, &workspace.identity.name);
-    let message = match &workspace.state {
-        State::Running => return None,
-        State::Stopped { why, .. } => format!("{kind} {name}: {why}. Open its address in a new tab to start it."),
-        State::Starting { why, .. } => format!("{kind} {name} is not ready: {why}"),
-    };
-    Some(json(StatusCode::FAILED_DEPENDENCY, code_of(&workspace.state), &message))
-}
-
-/// Returns the page of a workspace that is stopped or starting. The second reloads itself.
-pub fn waiting(domain: &Domain, workspace: &Workspace, state: &State, button: Option<&Button>) -> Response {
-    let is_stopped = matches!(state, State::Stopped { .. });
-    let title = format!("{} is {}", workspace.identity.name, word(state).to_lowercase());
-    let body = html! {
-        p.context { (workspace.kind.resource.kind) " in " (workspace.identity.namespace) }
-        h1 { (title) }
-        @if word(state) == STARTING { div.progress aria-hidden="true" {} }
-        p.cause role="status" { (cause(state)) }
-        @if !is_stopped { p.note { "This page follows its progress, and opens it when it is ready." } }
-        @match button {
-            Some(button) => div.actions { (form(button, workspace, is_stopped)) },
-            None => @if is_stopped { p.note { "You may use it, but not start it. Ask somebody who may edit it." } },
-        }
-        (way_home(domain))
-    };
-    let page = Page { reloads: !is_stopped, ..Page::new(&title, body) };
-    marked(page.respond(StatusCode::FAILED_DEPENDENCY), code_of(state))
-}
-
-pub fn home(user: &str, rows: &[Row], is_cut: bool) -> Response {
-    let body = html! {
-        header {
-            h1 { "Your workspaces" }
-            form method="post" action=(LOGOUT) { span.note { (user) } button { "Log out" } }
-        }
-        @for rows in rows.chunk_by(|a, b| a.workspace.identity.namespace == b.workspace.identity.namespace) {
-            h2 { (rows[0].workspace.identity.namespace) }
-            ul { @for row in rows { (entry(row)) } }
-        }
-        @if is_cut {
-            p.note { "There may be more than this page can list. They open at their own addresses." }
-        } @else if rows.is_empty() {
-            p.cause { "You have none yet. They appear here once you have the edit role in a namespace that has some." }
-        }
-    };
-    Page { is_wide: true, ..Page::new("Your workspaces", body) }.respond(StatusCode::OK)
-}
-
-pub fn logged_out() -> Response {
-    let body = html! {
-        h1 { "You are logged out" }
-        p.cause { "Your workspaces are as you left them. Close any tab that still shows one." }
-        div.actions { a.button.primary href=(LOGIN) { "Log in" } }
-    };
-    Page::new("You are logged out", body).respond(StatusCode::OK)
-}
-
-fn entry(Row { workspace, url, buttons }: &Row) -> Markup {
-    let (name, word) = (&workspace.identity.name, word(&workspace.state));
-    html! {
-        li {
-            div.about {
-                h3 { (name) " " span.context { (workspace.kind.resource.kind) } }
-                p {
-                    span.state data-state=(word) { (word) } " " (cause(&workspace.state))
-                    @if let Some((stop, is_idle)) = workspace.next_stop.filter(|_| !workspace.is_stopped()) {
-                        " It will be stopped " (time::relative(stop.max(Timestamp::now()), Timestamp::now()))
-                        @if is_idle { " unless it is used." } @else { ", at its maximum run time." }
-                    }
-                }
-            }
-            div.actions {
-                @if !workspace.is_stopped() { a.button.primary href=(url) aria-label={ "Open " (name) } { "Open" } }
-                @for button in buttons { (form(button, workspace, false)) }
-            }
-        }
+    pub async fn of_namespace(&self, origin: String, request: Request<Incoming>) -> Answer {
+        serve(&self.namespace, origin, request).await
     }
 }
 
-const STARTING: &str = "Starting";
-
-fn word(state: &State) -> &'static str {
-    match state {
-        State::Running => "Running",
-        State::Stopped { .. } => "Stopped",
-        State::Starting { reason, .. } if reason.is_empty() || reason == STARTING => STARTING,
-        State::Starting { .. } => "Not ready",
-    }
-}
-
-fn cause(state: &State) -> Markup {
-    html! {
-        @match state {
-            State::Running => {},
-            State::Starting { why, .. } => (sentence(why)),
-            State::Stopped { why, since } => {
-                (sentence(why))
-                @if let Some(since) = since { " That was " (time::relative(*since, Timestamp::now())) "." }
-            }
+/// Turns axum's own rejections into refusals too, so that every one gets the same page.
+async fn serve(router: &Router, origin: String, request: Request<Incoming>) -> Answer {
+    let (mut head, body) = request.into_parts();
+    Visit::of(&head).check_origin(&origin)?;
+    head.extensions.insert(Origin(origin));
+    let answer = tokio::time::timeout(DEADLINE, router.clone().oneshot(Request::from_parts(head, body))).await;
+    let Ok(mut response) = answer.map_err(|_| Refusal::TimedOut)?;
+    match response.extensions_mut().remove::<Refusal>() {
+        Some(refusal) => Err(refusal),
+        None if matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED) => {
+            Err(Refusal::NotFound)
         }
+        None if response.status().is_client_error() => Err(Refusal::Malformed("The query or the form cannot be read.")),
+        None => Ok(response),
     }
 }
 
-/// A condition's message starts in lower case and has no full stop.
-fn sentence(text: &str) -> String {
-    let mut letters = text.trim_end_matches('.').chars();
-    letters.next().map_or_else(String::new, |first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
-}
-
-fn form(button: &Button, workspace: &Workspace, has_focus: bool) -> Markup {
-    let label = match button.action {
-        Action::Start => "Start",
-        Action::Stop => "Stop",
-        Action::Keep => "Keep running",
-    };
-    html! {
-        form method="post" action=(button.url) {
-            button.primary[button.action == Action::Start] autofocus[has_focus]
-                aria-label={ (label) " " (workspace.identity.name) } { (label) }
-        }
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        Extension(self).into_response()
     }
 }
 
-fn way_home(domain: &Domain) -> Markup {
-    html! { p.home { a href={ (domain.home()) "/" } { "Your workspaces" } } }
+/// A handler that takes a caller runs only for a user who has a session or a token, and reads no body before that.
+impl FromRequestParts<Arc<Gate>> for Caller {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(request: &mut Parts, gate: &Arc<Gate>) -> Result<Self, Refusal> {
+        let session = request.extensions.get().and_then(|Origin(origin)| gate.session(origin, &request.headers));
+        gate.caller(session, &request.headers).await
+    }
+}
+
+#[derive(Deserialize)]
+struct LoginQuery {
+    to: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct TicketQuery {
+    ticket: String,
+}
+
+#[derive(Deserialize)]
+struct ButtonForm {
+    token: String,
+}
+
+async fn home(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Answer {
+    gate.home(&headers).await
+}
+
+async fn login(State(gate): State<Arc<Gate>>, Query(query): Query<LoginQuery>, headers: HeaderMap) -> Answer {
+    gate.login(query.to.as_deref(), &headers).await
+}
+
+async fn callback(State(gate): State<Arc<Gate>>, Query(query): Query<Callback>, headers: HeaderMap) -> Answer {
+    gate.callback(query, &headers).await
+}
+
+async fn logout(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Answer {
+    gate.logout(&headers).await
+}
+
+async fn redeem(
+    State(gate): State<Arc<Gate>>,
+    Extension(Origin(origin)): Extension<Origin>,
+    Query(query): Query<TicketQuery>,
+    headers: HeaderMap,
+) -> Answer {
+    gate.redeem(&query.ticket, &origin, &headers).await
+}
+
+async fn act(
+    State(gate): State<Arc<Gate>>,
+    Extension(Origin(origin)): Extension<Origin>,
+    caller: Caller,
+    Form(form): Form<ButtonForm>,
+) -> Answer {
+    gate.obey(caller.user(), &origin, &form.token).await
+}
+
+/// Answers in place of a workspace whose server takes no connections. `asked_for` is the path and the query of a
+/// navigation, which gets a page. Anything else gets JSON.
+pub async fn unavailable(gate: &Gate, grant: &Grant, asked_for: Option<String>) -> Answer {
+    let workspace = &grant.workspace;
+    let state = workspace.state.clone().at(Timestamp::now());
+    let Some(target) = asked_for else { return Ok(templates::unavailable(workspace, &state)) };
+    let user = grant.caller.user();
+    let mut button = None;
+    if gate.access.may(user, Right::Patch, workspace.scope()).await? {
+        let action = if workspace.is_stopped() { Action::Start } else { Action::Stop };
+        button = Some(gate.button(user, action, workspace, &grant.origin, format!("{}{target}", grant.origin))?);
+    }
+    Ok(templates::waiting(&gate.domain, workspace, &state, button.as_ref()))
 }

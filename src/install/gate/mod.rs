@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::rbac::{API_VERSION, account, aggregation_labels};
 use crate::framework::info::KindInfo;
 use crate::k8s::rbac::PolicyRule;
-use crate::k8s::resource::{ACCESS_REVIEW, CLUSTER_ROLE_BINDING, ROLE_BINDING, SECRET, TOKEN_REVIEW};
-use crate::workspace::gating::{CONNECT, NAME};
+use crate::k8s::resource::{ACCESS_REVIEW, CLUSTER_ROLE_BINDING, POD, ROLE_BINDING, SECRET, TOKEN_REVIEW};
+use crate::workspace::gated::{CONNECT, NAME};
 
 /// Returns all that the gate needs for these kinds, but its pods and its route. The policies come first, so that the
 /// account never has its rights without their limits.
@@ -16,6 +16,8 @@ pub fn manifests(kinds: &[&KindInfo], namespace: &str) -> Vec<Value> {
     let mut cluster_rules = vec![
         PolicyRule::on(&TOKEN_REVIEW, &["create"]),
         PolicyRule::on(&ACCESS_REVIEW, &["create"]),
+        // The proxy sends to pods' own addresses.
+        PolicyRule::on(&POD, &["list", "watch"]),
         // The home page finds a user's namespaces by these.
         PolicyRule::new(ROLE_BINDING.group, &[CLUSTER_ROLE_BINDING.plural, ROLE_BINDING.plural], &["list", "watch"]),
     ];

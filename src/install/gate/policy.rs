@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::framework::info::{KindInfo, StopSwitch};
-use crate::workspace::gating::NAME;
+use crate::workspace::gated::NAME;
 use crate::workspace::lifecycle::{KEEP_UNTIL, LAST_REQUEST, STOPPED_BY};
 
 const API_VERSION: &str = "admissionregistration.k8s.io/v1";

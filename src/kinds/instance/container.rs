@@ -17,6 +17,9 @@ use crate::workspace::lifecycle::PowerSwitch;
 
 const USER: i64 = 1010;
 const WEBSOCKIFY: &str = "websockify";
+const X_SERVER: &str = "xvnc";
+/// The containers that a desktop has beside its application.
+pub const SIDECARS: [&str; 2] = [WEBSOCKIFY, X_SERVER];
 const BASE_PATH_VARIABLE: &str = "CROWNLABS_BASE_PATH";
 const BASE_PATH_FLAG: &str = "--base-path=";
 
@@ -151,7 +154,9 @@ fn application(env: &InstanceEnv, volume_mounts: Vec<Value>) -> Value {
         container.push(&["ports"], port("gui", GUI_PORT));
         let path = if environment.rewrite_url { "/".to_owned() } else { env.base_path() };
         // code-server, which must have its path stripped, would take each request for a user and never be idle.
-        let handler = match environment.rewrite_url && env.of.kind.policy.stops_idle {
+        let handler = match environment.rewrite_url
+            && env.of.kind.config.policy.as_ref().is_some_and(|policy| policy.stops_idle)
+        {
             true => json!({"tcpSocket": {"port": "gui"}}),
             false => json!({"httpGet": {"path": path, "port": "gui"}}),
         };
@@ -188,8 +193,7 @@ fn websockify(env: &InstanceEnv) -> Value {
 
 fn x_server(env: &InstanceEnv) -> Value {
     json!({
-        "name": "xvnc",
-        "image": env.settings().sidecar(&env.settings().vnc_image),
+        "name": X_SERVER, "image": env.settings().sidecar(&env.settings().vnc_image),
         "ports": [port("xvnc", 5900)],
         "resources": sized(["50m", "250m"], ["200Mi", "600Mi"]),
         "readinessProbe": probe(json!({"tcpSocket": {"port": "xvnc"}})),

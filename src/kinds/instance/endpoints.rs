@@ -2,13 +2,17 @@
 
 use serde_json::json;
 
-use super::api::InstanceStatus;
+use super::Instance;
+use super::api::{EnvironmentStatus, InstanceStatus};
+use super::container::SIDECARS;
 use super::environment::{EnvironmentType, GUI_PORT};
+use super::identity::ENVIRONMENT_LABEL;
 use super::instance_env::InstanceEnv;
 use crate::framework::child::Child;
-use crate::framework::entrance::Entrance;
+use crate::framework::description::{Entrance, Part};
 use crate::framework::view::Unknown;
 use crate::k8s::resource::SERVICE;
+use crate::k8s::serving_pod::{self, Container};
 use crate::workspace::exposure::{Endpoint, Rewrite, Route, Timeout, Url};
 
 pub fn service(env: &InstanceEnv) -> Child {
@@ -28,14 +32,9 @@ pub fn service(env: &InstanceEnv) -> Child {
 }
 
 /// Whether the gate stands before the environment. The operator may have let guests in without it.
-fn is_gated(env: &InstanceEnv) -> bool {
+pub fn is_gated(env: &InstanceEnv) -> bool {
     let exposure = &env.of.kind.exposure;
     exposure.gate().is_some() && !(env.spec.guest_mode().is_some() && exposure.login.admits_guests())
-}
-
-/// A stopped environment keeps its route behind the gate, which shows its start page there.
-pub fn has_route(env: &InstanceEnv) -> bool {
-    env.spec.has_gui() && (env.is_running() || is_gated(env))
 }
 
 pub fn route(env: &InstanceEnv) -> Route {
@@ -48,6 +47,7 @@ pub fn route(env: &InstanceEnv) -> Route {
         host: env.name.clone(),
         port: GUI_PORT,
         port_name: "gui",
+        ..Endpoint::default()
     };
     let is_for_guests = env.spec.guest_mode().is_some();
     // A Gateway may well leave the guests' hosts unauthenticated, so an HTTPRoute names one only where that is allowed.
@@ -92,15 +92,46 @@ pub fn entrance(status: &InstanceStatus) -> Entrance {
         Some(whole) => whole.to_owned(),
         None => "/".to_owned(),
     };
-    // Under `rewriteURL` the route strips the path, and of what a user can read only the pod's probe shows that.
-    Entrance { container: name, workload: None, port: Some("gui"), path, may_be_at_root: true }
+    Entrance { container: name, workload: None, port: Some("gui"), path }
+}
+
+/// Returns the endpoints as the status shows them, since the gate may not read the Template.
+pub fn of_status(instance: &Instance) -> Vec<Endpoint> {
+    let root = format!("/instance/{}/", instance.published_path_id());
+    let endpoint = |prefix: String, part: Option<&EnvironmentStatus>| Endpoint {
+        prefix,
+        target_port: GUI_PORT.into(),
+        part: Some(part.map(|environment| environment.name.clone()).unwrap_or_default()),
+        ..Endpoint::default()
+    };
+    let environments = &instance.status.environments;
+    let mut endpoints: Vec<_> =
+        environments.iter().map(|it| endpoint(format!("{root}{}/", it.name), Some(it))).collect();
+    // An Instance from 2023 has a path that is not its environment's name, and one with no status has only its root.
+    let opened = instance.status.url.find(&root).map_or(root.as_str(), |start| &instance.status.url[start..]);
+    if endpoints.is_empty() || (opened != root && endpoints.iter().all(|it| it.prefix != opened)) {
+        endpoints.push(endpoint(opened.to_owned(), environments.first()));
+    }
+    endpoints
+}
+
+/// Reads from a pod what [`rewrite`] decided when that pod's workload was made.
+pub fn part_of(pod: &serving_pod::Pod) -> Part {
+    let name = pod.metadata.label(ENVIRONMENT_LABEL);
+    let is_machine = pod.metadata.label("kubevirt.io") == Some("virt-launcher");
+    // A pod from 2023 does not name its environment.
+    let is_server =
+        |container: &&Container| name.map_or(!SIDECARS.contains(&&*container.name), |name| name == container.name);
+    let server = pod.spec.containers.iter().find(is_server);
+    let is_at_root = if is_machine { name.is_some() } else { server.is_some_and(Container::is_probed_at_root) };
+    Part { name: name.map(str::to_owned), is_at_root }
 }
 
 /// Returns the URL that CrownLabs' dashboard opens.
 pub fn url(all: &[InstanceEnv]) -> Result<Option<String>, Unknown> {
     let Some(env) = published(all).next() else { return Ok(None) };
-    if is_gated(env) {
-        return Ok(env.of.kind.exposure.gated_url(env.of.instance.namespace(), &format!("{}/", env.base_path())));
+    if let Some(gate) = env.of.kind.exposure.gate().filter(|_| is_gated(env)) {
+        return Ok(Some(format!("{}{}/", gate.domain.origin(env.of.instance.namespace()), env.base_path())));
     }
     let is_direct = env.is_2023 || (env.settings().direct_status_url && all.len() == 1);
     if is_direct && !env.is_running() {

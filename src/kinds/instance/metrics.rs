@@ -9,9 +9,11 @@ use prometheus_client::registry::Registry;
 
 use super::api::{TemplateSpec, TemplateStatus};
 use super::template::TEMPLATE;
+use crate::framework::config::KindMetrics;
 use crate::framework::kind::Parent;
-use crate::framework::outcome::Milestone;
+use crate::framework::outcome::{Milestone, Observation};
 use crate::framework::view::{Context, Unknown};
+use crate::k8s::meta::ObjectMeta;
 
 type Labels = Vec<(&'static str, String)>;
 
@@ -28,18 +30,19 @@ impl Default for ReadyTimes {
     }
 }
 
-impl ReadyTimes {
-    pub fn register(&self, registry: &mut Registry) {
+impl KindMetrics for ReadyTimes {
+    fn register(&self, registry: &mut Registry) {
         let help = "An Instance's age when an environment was first ready";
         registry.register("instance_initial_ready_time_second", help, self.histograms.clone());
     }
 
-    pub fn observe(&self, Milestone { labels, seconds }: &Milestone) {
+    fn observe(&self, _: &ObjectMeta, observation: Observation) {
+        let Observation::Reached(Milestone { labels, seconds }) = observation else { return };
         self.histograms.get_or_create(labels).observe(*seconds as f64);
         self.series.lock().insert(labels.clone());
     }
 
-    pub fn forget_the_gone(&self, cx: Context) -> Result<(), Unknown> {
+    fn measure(&self, cx: Context) -> Result<(), Unknown> {
         let mut present = HashSet::new();
         for stored in cx.view.list(&TEMPLATE, "")? {
             let Parent::<TemplateSpec, TemplateStatus> { metadata, spec, .. } = stored.read();

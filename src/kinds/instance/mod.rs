@@ -30,7 +30,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use kube::core::SelectorExt;
-use prometheus_client::registry::Registry;
+
 use serde_json::Value;
 
 use self::api::{InstanceSpec, InstanceStatus};
@@ -40,17 +40,17 @@ pub use self::settings::Settings;
 use self::template::{TEMPLATE, Templates};
 use self::tenancy::{SHARED_VOLUME, TENANT, WORKSPACE};
 use super::Shared;
-use crate::framework::entrance::Entrance;
+use crate::framework::config::Config;
+use crate::framework::crd;
+use crate::framework::description::Description;
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
-use crate::framework::outcome::{Observation, Outcome, Report};
+use crate::framework::outcome::{Outcome, Report};
 use crate::framework::plan::Plan;
 use crate::framework::shape::Shape;
-use crate::framework::usage::{Policy, Usage};
+use crate::framework::usage::Usage;
 use crate::framework::view::{Context, Unknown};
-use crate::framework::{crd, dynamic};
-use crate::k8s::meta::ObjectMeta;
 use crate::k8s::object::Object;
 use crate::k8s::orphan::Orphan;
 use crate::k8s::rbac::PolicyRule;
@@ -61,7 +61,7 @@ use crate::k8s::resource::{
 use crate::k8s::stored::{Index, Parents, Trim};
 use crate::k8s::types::Namespace;
 use crate::workspace::exposure::Exposure;
-use crate::workspace::gating;
+use crate::workspace::gated;
 use crate::workspace::lifecycle::{self, RunState};
 
 type Instance = Parent<InstanceSpec, InstanceStatus>;
@@ -97,6 +97,8 @@ static INFO: KindInfo = KindInfo {
     reads: &[&TEMPLATE, &TENANT, &WORKSPACE, &SHARED_VOLUME],
     workload_of: |labels| labels.get(identity::INSTANCE_LABEL).map(String::as_str),
     parent_of_orphan: |resource, orphan| named_by(resource, orphan).or_else(|| restored::instance_of(orphan)),
+    pod_selector: identity::INSTANCE_LABEL,
+    part_of: endpoints::part_of,
     event_source: "Instance",
     ..KindInfo::new("instance", &INSTANCE, &["v1alpha2"], &SHAPE, WEBHOOK)
 };
@@ -105,7 +107,7 @@ static SHAPE: LazyLock<Shape> = LazyLock::new(|| crd::shape(&instance_crd()));
 
 /// Returns the Instance of a child that has no labels to tell it, or not all of them.
 fn named_by<'a>(resource: &Resource, orphan: &'a Orphan) -> Option<&'a str> {
-    gating::parent_of(INFO.name, orphan).or_else(|| public::instance_of(resource, orphan))
+    gated::parent_of(INFO.name, orphan).or_else(|| public::instance_of(resource, orphan))
 }
 
 fn instance_crd() -> Value {
@@ -128,31 +130,34 @@ fn instance_crd() -> Value {
 pub struct Instances {
     settings: Settings,
     templates: Arc<Templates>,
-    exposure: Exposure,
-    policy: Policy,
+    exposure: Arc<Exposure>,
+    config: Config,
     /// The web bastion's public key.
     master_key: Option<String>,
     pod_annotations: BTreeMap<&'static str, &'static str>,
-    ready_times: ReadyTimes,
 }
 
 impl Instances {
     pub fn new(settings: Settings, shared: &Shared) -> anyhow::Result<Self> {
         settings.check()?;
-        let exposure = shared.gating(&INFO, settings.exposure(shared))?;
-        let shares_the_gateway =
-            exposure.backend == shared.backend() && settings.gateway.as_ref() == Some(&shared.gateway);
-        anyhow::ensure!(
-            exposure.gate().is_none() || shares_the_gateway,
-            "instance in --gate-kinds needs --routing=gateway-api, --instance-gateway-api, and an --instance-gateway that is the same as --gateway"
-        );
+        let exposure = Arc::new(settings.exposure(shared));
+        let templates = Arc::new(Templates(settings.clone()));
+        let mut config = Config {
+            // CDI asks this of whoever clones a claim from another namespace.
+            extra_permissions: vec![PolicyRule::on_subresource(&DATA_VOLUME, "source", &["create"])],
+            referenced_kinds: vec![templates.clone()],
+            metrics: Some(Box::new(ReadyTimes::default())),
+            ..shared.config(&INFO, &exposure)
+        };
+        if settings.public.pool().is_some() {
+            config.extra_children.extend([&public::PUBLIC_SERVICE, &NETWORK_POLICY]);
+        }
         Ok(Self {
-            templates: Arc::new(Templates(settings.clone())),
+            templates,
             exposure,
-            policy: shared.policy(&INFO),
+            config,
             master_key: settings.read_master_key(),
             pod_annotations: shared.autoscaler_annotations(),
-            ready_times: ReadyTimes::default(),
             settings,
         })
     }
@@ -163,6 +168,10 @@ impl Kind for Instances {
     type Status = InstanceStatus;
 
     const INFO: &'static KindInfo = &INFO;
+
+    fn config(&self) -> &Config {
+        &self.config
+    }
 
     fn serves(&self, namespace: &str, cx: Context) -> Result<bool, Unknown> {
         match &self.settings.namespace_selector {
@@ -188,6 +197,20 @@ impl Kind for Instances {
         changes::validate(self, instance, old, cx)
     }
 
+    /// The routes depend on the Template, so `render` plans them.
+    fn describe<'a>(&self, instance: &'a Instance) -> Description<'a> {
+        Description {
+            is_stopped: !instance.run_state().is_running(),
+            conditions: &instance.status.conditions,
+            observed_generation: instance.status.observed_generation,
+            pods: [(identity::INSTANCE_LABEL.to_owned(), instance.name().to_owned())].into(),
+            url: Some(instance.status.url.clone()).filter(|url| !url.is_empty()),
+            endpoints: endpoints::of_status(instance),
+            route: None,
+            entrance: endpoints::entrance(&instance.status),
+        }
+    }
+
     fn plan(&self, instance: &Instance, cx: Context) -> Result<Plan, Unknown> {
         Ok(render::plan(self, instance, cx))
     }
@@ -202,81 +225,22 @@ impl Kind for Instances {
         if public::instance_of(resource, orphan) == Some(instance.name()) {
             return Ok(self.settings.public.pool().is_some());
         }
-        Ok(gating::parent_of(INFO.name, orphan) == Some(instance.name())
+        Ok(gated::parent_of(INFO.name, orphan) == Some(instance.name())
             || restored::recognises(instance, resource, orphan, cx)?)
     }
 
     fn status(&self, instance: &Instance, outcome: &Outcome, cx: Context) -> Result<Report<InstanceStatus>, Unknown> {
-        let mut report = status::report(self, instance, outcome, cx)?;
-        report.status.next_stop_time = outcome.schedule.next_stop_time();
-        Ok(report)
+        status::report(self, instance, outcome, cx)
     }
 
-    fn extra_children(&self) -> Vec<&'static Resource> {
-        let public = self.settings.public.pool().map(|_| [&public::PUBLIC_SERVICE, &NETWORK_POLICY]);
-        public.into_iter().flatten().chain(self.exposure.children_for_the_gate()).collect()
-    }
-
-    fn has_open_routes(&self) -> bool {
-        self.exposure.would_be_open(self.settings.gateway.as_deref().unwrap_or_default(), &self.settings.host)
-    }
-
-    fn policy(&self) -> Option<&Policy> {
-        Some(&self.policy)
-    }
-
-    fn standing<'a>(&self, instance: &'a Instance) -> Usage<'a> {
-        Usage {
-            is_running: instance.run_state().is_running(),
-            is_serving: status::is_serving(&instance.status),
-            conditions: &instance.status.conditions,
-            ..Usage::default()
-        }
-    }
-
-    fn usage<'a>(&self, instance: &'a Instance, cx: Context) -> Result<Usage<'a>, Unknown> {
-        usage::complete(self.standing(instance), self, instance, cx)
-    }
-
-    fn url(&self, instance: &Instance) -> Option<String> {
-        Some(instance.status.url.clone()).filter(|url| !url.is_empty())
-    }
-
-    fn root(&self, instance: &Instance) -> Option<String> {
-        Some(format!("/instance/{}/", instance.published_path_id()))
-    }
-
-    fn entrance(&self, instance: &Instance) -> Entrance {
-        endpoints::entrance(&instance.status)
-    }
-
-    fn referenced_kinds(&self) -> Vec<Arc<dyn dynamic::AnyKind>> {
-        vec![self.templates.clone()]
-    }
-
-    /// CDI asks this of whoever clones a claim from another namespace.
-    fn extra_permissions(&self) -> Vec<PolicyRule> {
-        vec![PolicyRule::on_subresource(&DATA_VOLUME, "source", &["create"])]
-    }
-
-    fn register_metrics(&self, registry: &mut Registry) {
-        self.ready_times.register(registry);
-    }
-
-    fn observe(&self, _: &ObjectMeta, observation: Observation) {
-        if let Observation::Reached(milestone) = observation {
-            self.ready_times.observe(milestone);
-        }
-    }
-
-    fn measure(&self, cx: Context) -> Result<(), Unknown> {
-        self.ready_times.forget_the_gone(cx)
+    fn usage(&self, instance: &Instance, cx: Context) -> Result<Usage<'static>, Unknown> {
+        usage::of(self, instance, cx)
     }
 }
 
 impl Instance {
     fn run_state(&self) -> RunState<'_> {
-        RunState::by_spec_field(RUNNING, self.spec.running, &self.metadata)
+        RunState::with_spec_field(&INFO, &self.metadata, self.spec.running)
     }
 
     /// Returns the namespace and the name of its Template.

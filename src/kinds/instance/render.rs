@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::identity::{self, MANAGED_BY};
 use super::instance_env::InstanceEnv;
 use super::mounts::{self, Mounts};
@@ -22,8 +20,7 @@ use crate::workspace::lifecycle::RunState;
 
 pub fn plan(kind: &Instances, instance: &Instance, cx: Context) -> Plan {
     let mut plan = Plan::default();
-    let pods = || json!({identity::INSTANCE_LABEL: instance.name()});
-    kind.exposure.isolate(&super::INFO, &instance.metadata, pods, &mut plan);
+
     let mut is_complete = false;
     plan.attempt(|plan| {
         is_complete = environments(kind, instance, cx, plan)?;
@@ -115,7 +112,7 @@ fn environment(env: &InstanceEnv, all: &[InstanceEnv], plan: &mut Plan) -> Resul
         part: part.clone(),
         ..child
     }));
-    if endpoints::has_route(env) {
+    if env.spec.has_gui() && env.is_running() {
         let route = Route { create: may_expose, ..endpoints::route(env) };
         env.of.kind.exposure.publish(&route, &env.of.instance.metadata, env.of.cx, plan);
     }

@@ -108,13 +108,22 @@ impl Settings {
         // With no URL an Ingress lets nobody in, which must not hit one that only waits for its HTTPRoute.
         let guards_ingresses = self.auth && (self.auth_url.is_some() || !self.gateway_api);
         let auth_url = guards_ingresses.then(|| self.auth_url.clone().unwrap_or_default());
+        let gateway = self.gateway.clone().unwrap_or_default();
+        let mut exposure = shared.exposure(&super::INFO, true);
+        if let Some((gated, (namespace, _))) = exposure.gated.as_mut().zip(gateway.split_once('/'))
+            && self.unauthenticated_modes
+        {
+            // Guests come by a route, so the gateway must reach their pods.
+            gated.trusted_namespaces.push(namespace.to_owned());
+        }
         Exposure {
             backend: Some(if self.gateway_api { Backend::GatewayApi } else { Backend::Ingress }),
             backends: [Backend::Ingress, Backend::GatewayApi],
             login: Login { auth_url, guests: Some(guests), ..shared.login() },
-            gating: None,
+            gateway,
+            host: self.host.clone(),
             is_written_once: true,
-            has_timeouts: shared.route_timeouts,
+            ..exposure
         }
     }
 

@@ -10,7 +10,7 @@ use super::{INFO, Instance, Instances, endpoints, mounts, public};
 use crate::framework::cause::{Cause, Event, Reason};
 use crate::framework::outcome::{Milestone, Outcome, Report};
 use crate::framework::view::{Context, Unknown};
-use crate::k8s::condition::{Condition, Conditions, READY};
+
 use crate::k8s::duration;
 use crate::k8s::pod::Pod;
 use crate::k8s::types::Service;
@@ -48,8 +48,11 @@ pub fn report(
     let mut report = Report::new(status, outcome.blocker().or_else(|| worst_cause(&observed)).as_ref());
     report.revisit = observed.iter().filter_map(|observed| observed.cause.as_ref()?.until).min();
     if instance.run_state().is_running() {
-        let routes: Vec<_> = endpoints::published(&environments).map(InstanceEnv::route_name).collect();
-        kind.exposure.report(&routes, &instance.metadata, outcome, cx, &mut report)?;
+        let routes: Vec<_> = endpoints::published(&environments)
+            .filter(|env| !endpoints::is_gated(env))
+            .map(InstanceEnv::route_name)
+            .collect();
+        kind.exposure.report_routes(&routes, &instance.metadata, outcome, cx, &mut report)?;
     }
     public::report(&resolved, outcome, &mut report)?;
     report.events.extend(observed.iter().flat_map(Observed::events));
@@ -67,13 +70,6 @@ fn unresolved(kind: &Instances, instance: &Instance) -> InstanceStatus {
     status.environments.iter_mut().for_each(|entry| entry.phase.clone_from(&status.phase));
     status.public_exposure.take_if(|_| public::is_closed(&kind.settings.public, instance));
     status
-}
-
-/// Without its Template or Tenant an Instance runs on as it is, and its status no longer tells how.
-pub fn is_serving(status: &InstanceStatus) -> bool {
-    let reason = status.conditions.of_type(READY).map(Condition::reason);
-    let is_unresolved = matches!(reason, Some("TemplateNotFound" | "TenantNotFound"));
-    status.environments.iter().any(|entry| is_unresolved || entry.phase == Phase::Ready.to_string())
 }
 
 /// Says where the Instance runs. Between two pods of a running Instance the last place stays.
@@ -158,7 +154,7 @@ impl<'a> Observed<'a> {
             name: env.spec.name.clone(),
             phase: name_of(self.phase),
             ip: if env.is_running() { self.ip()? } else { String::new() },
-            exposition_accepted: env.is_running() && is_routed()?,
+            exposition_accepted: env.is_running() && ((endpoints::is_gated(env) && env.spec.has_gui()) || is_routed()?),
             initial_ready_time: first_ready.unwrap_or(stored.initial_ready_time),
             automation: stored.automation,
         })

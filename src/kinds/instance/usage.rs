@@ -5,19 +5,15 @@ use super::instance_env::InstanceEnv;
 use super::resolved::Resolved;
 use super::workload::LiveWorkload;
 use super::{INFO, Instance, Instances, endpoints};
-use crate::framework::entrance::Entrance;
+use crate::framework::description::Entrance;
 use crate::framework::usage::{Unit, Usage};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::pod::Pod;
 use crate::k8s::pod_spec::PodSpec;
 use crate::workspace::{lifecycle, pods};
 
-pub fn complete<'a>(
-    mut usage: Usage<'a>,
-    kind: &Instances,
-    instance: &Instance,
-    cx: Context,
-) -> Result<Usage<'a>, Unknown> {
+pub fn of(kind: &Instances, instance: &Instance, cx: Context) -> Result<Usage<'static>, Unknown> {
+    let mut usage = Usage::default();
     let pods = pods::named(&INFO, instance.namespace(), instance.name(), cx)?;
     let Ok(resolved) = Resolved::of(kind, instance, cx)? else {
         let exemption = LiveWorkload::has_one_without_a_disk(&instance.metadata, cx)?

@@ -9,6 +9,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
 use super::NOTEBOOK;
+use crate::framework::config::KindMetrics;
 use crate::framework::outcome::Observation;
 use crate::framework::plan::{Stop, StopCause};
 use crate::framework::view::{Context, Unknown};
@@ -32,8 +33,8 @@ pub struct Metrics {
     culled: Mutex<HashSet<Labels<2>>>,
 }
 
-impl Metrics {
-    pub fn register(&self, registry: &mut Registry) {
+impl KindMetrics for Metrics {
+    fn register(&self, registry: &mut Registry) {
         registry.register("notebook_running", "Notebooks that are not stopped", self.running.clone());
         registry.register("notebook_create", "Attempts to create a Notebook's StatefulSet", self.creations.clone());
         registry.register(
@@ -53,7 +54,7 @@ impl Metrics {
         );
     }
 
-    pub fn observe(&self, notebook: &ObjectMeta, observation: Observation) {
+    fn observe(&self, notebook: &ObjectMeta, observation: Observation) {
         let namespace = ("namespace", notebook.namespace.clone());
         match observation {
             Observation::CreateAttempted { resource, succeeded } if *resource == STATEFUL_SET => {
@@ -72,7 +73,7 @@ impl Metrics {
         }
     }
 
-    pub fn measure(&self, cx: Context) -> Result<(), Unknown> {
+    fn measure(&self, cx: Context) -> Result<(), Unknown> {
         let is_deleted = |[(_, namespace), (_, name)]: &Labels<2>| cx.exists(&NOTEBOOK, namespace, name) == Ok(false);
         for labels in self.culled.lock().extract_if(is_deleted) {
             self.cullings.remove(&labels);

@@ -7,34 +7,34 @@ mod render;
 mod repeater;
 mod status;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use futures::FutureExt;
-use prometheus_client::registry::Registry;
 
 use self::api::{NotebookSpec, NotebookStatus};
 use super::Shared;
+use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::entrance::Entrance;
+use crate::framework::description::{Description, Entrance, OwnRoute};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
-use crate::framework::kind::{Kind, Parent};
-use crate::framework::outcome::{Observation, Outcome, Report};
+use crate::framework::kind::{Checks, Kind, Parent};
+use crate::framework::outcome::{Outcome, Report};
 use crate::framework::plan::Plan;
 use crate::framework::shape::Shape;
-use crate::framework::task::Task;
+
 use crate::framework::usage::{Policy, Usage};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::duration;
-use crate::k8s::meta::ObjectMeta;
+
 use crate::k8s::pod::Pod;
 use crate::k8s::pod_spec::PodSpec;
 use crate::k8s::read::readable;
 use crate::k8s::resource::{HTTP_ROUTE, POD, Resource, SERVICE, STATEFUL_SET, VIRTUAL_SERVICE};
 use crate::k8s::workload::{Workload, WorkloadKind};
 use crate::workspace::exposure::{Exposure, Url, settings};
-use crate::workspace::gating;
+use crate::workspace::gated;
 use crate::workspace::lifecycle::{self, RunState};
 
 type Notebook = Parent<NotebookSpec, NotebookStatus>;
@@ -66,8 +66,11 @@ static INFO: KindInfo = KindInfo {
     deletes: &[&POD],
     workload_of: |labels| labels.get("statefulset").map(String::as_str),
     parent_of_orphan: |resource, orphan| {
-        gating::parent_of(INFO.name, orphan).or_else(|| render::notebook_of(resource, orphan))
+        gated::parent_of(INFO.name, orphan).or_else(|| render::notebook_of(resource, orphan))
     },
+    pod_selector: "statefulset",
+    parent_name: |child| Some(child),
+    tasks: || vec![Box::new(|host| repeater::run(host).boxed())],
     event_source: "notebook-controller",
     upstream_lease: Some("kubeflow-notebook-controller"),
     has_user_roles: true,
@@ -125,16 +128,20 @@ impl Settings {
 pub struct Notebooks {
     settings: Settings,
     shared: Shared,
-    exposure: Exposure,
-    policy: Policy,
-    metrics: metrics::Metrics,
+    exposure: Arc<Exposure>,
+    config: Config,
 }
 
 impl Notebooks {
     pub fn new(settings: Settings, shared: &Shared) -> anyhow::Result<Self> {
-        let exposure = shared.gating(&INFO, shared.exposure(settings.notebook_route))?;
-        let policy = settings.policy(shared);
-        Ok(Self { settings, shared: shared.clone(), exposure, policy, metrics: metrics::Metrics::default() })
+        let host = settings.notebook_host.clone();
+        let exposure = Arc::new(Exposure { host, ..shared.exposure(&INFO, settings.notebook_route) });
+        let config = Config {
+            policy: Some(settings.policy(shared)),
+            metrics: Some(Box::new(metrics::Metrics::default())),
+            ..shared.config(&INFO, &exposure)
+        };
+        Ok(Self { settings, shared: shared.clone(), exposure, config })
     }
 }
 
@@ -144,12 +151,29 @@ impl Kind for Notebooks {
 
     const INFO: &'static KindInfo = &INFO;
 
+    fn config(&self) -> &Config {
+        &self.config
+    }
+
     fn validate(&self, notebook: &Notebook) -> Vec<Finding> {
         admit::validate(notebook, self.exposure.backend)
     }
 
-    fn after_refusal(&self, notebook: &Notebook) -> Option<&'static str> {
-        admit::claims_left_behind(notebook)
+    fn validate_change(&self, notebook: &Notebook, old: Option<&Notebook>, _: Context) -> Checks {
+        Checks { after_refusal: admit::claims_left_behind(notebook).filter(|_| old.is_none()), ..Checks::default() }
+    }
+
+    fn describe<'a>(&self, notebook: &'a Notebook) -> Description<'a> {
+        Description {
+            is_stopped: !notebook.run_state().is_running(),
+            conditions: &notebook.status.conditions,
+            observed_generation: notebook.status.observed_generation,
+            pods: render::selector(notebook),
+            url: Some(notebook.prefix()),
+            endpoints: vec![render::endpoint(self, notebook)],
+            route: Some(OwnRoute { name: render::route_name(notebook), ..OwnRoute::default() }),
+            entrance: notebook.entrance(),
+        }
     }
 
     fn plan(&self, notebook: &Notebook, cx: Context) -> Result<Plan, Unknown> {
@@ -161,81 +185,31 @@ impl Kind for Notebooks {
     }
 
     fn status(&self, notebook: &Notebook, outcome: &Outcome, cx: Context) -> Result<Report<NotebookStatus>, Unknown> {
-        let mut report = status::report(self, notebook, outcome, cx)?;
+        let mut report = status::report(notebook, outcome, cx)?;
         if self.exposure.backend.is_some() {
-            let url = Url { host: Some(&self.settings.notebook_host), is_https: false, path: &notebook.prefix() };
-            report.status.url =
-                self.exposure.gated_url(notebook.namespace(), url.path).unwrap_or_else(|| url.to_string());
+            let url = Url { host: Some(&self.exposure.host), is_https: false, path: &notebook.prefix() };
+            report.status.url = url.to_string();
         }
         Ok(report)
     }
 
-    fn extra_children(&self) -> Vec<&'static Resource> {
-        self.exposure.children_for_the_gate()
-    }
-
-    fn has_open_routes(&self) -> bool {
-        self.exposure.would_be_open(&self.shared.gateway, &self.settings.notebook_host)
-    }
-
-    fn policy(&self) -> Option<&Policy> {
-        Some(&self.policy)
-    }
-
-    fn standing<'a>(&self, notebook: &'a Notebook) -> Usage<'a> {
-        Usage {
-            is_running: notebook.run_state().is_running(),
-            is_serving: notebook.status.ready_replicas > 0,
-            conditions: &notebook.status.conditions,
-            ..Usage::default()
-        }
-    }
-
-    fn usage<'a>(&self, notebook: &'a Notebook, cx: Context) -> Result<Usage<'a>, Unknown> {
-        let server = lifecycle::server(&notebook.metadata, (notebook.name(), 80), self.entrance(notebook), cx)?;
-        Ok(Usage {
-            units: lifecycle::units(notebook.pod(cx)?, &notebook.pod_spec(), server),
-            ..self.standing(notebook)
-        })
-    }
-
-    fn url(&self, notebook: &Notebook) -> Option<String> {
-        Some(notebook.prefix())
-    }
-
-    fn entrance(&self, notebook: &Notebook) -> Entrance {
-        let rewrite = notebook.annotation(REWRITE).filter(|path| path.starts_with('/'));
-        Entrance::of_first(&notebook.pod_spec(), rewrite.map_or_else(|| notebook.prefix(), str::to_owned))
-    }
-
-    fn parent_name<'a>(&self, child: &'a str) -> Option<&'a str> {
-        Some(child)
-    }
-
-    fn tasks(&self) -> Vec<Task> {
-        vec![Box::new(|host| repeater::run(host).boxed())]
-    }
-
-    fn register_metrics(&self, registry: &mut Registry) {
-        self.metrics.register(registry);
-    }
-
-    fn observe(&self, notebook: &ObjectMeta, observation: Observation) {
-        self.metrics.observe(notebook, observation);
-    }
-
-    fn measure(&self, cx: Context) -> Result<(), Unknown> {
-        self.metrics.measure(cx)
+    fn usage(&self, notebook: &Notebook, cx: Context) -> Result<Usage<'static>, Unknown> {
+        let server = lifecycle::server(&notebook.metadata, (notebook.name(), 80), notebook.entrance(), cx)?;
+        Ok(Usage { units: lifecycle::units(notebook.pod(cx)?, &notebook.pod_spec(), server), ..Usage::default() })
     }
 }
 
 impl Notebook {
+    fn entrance(&self) -> Entrance {
+        let rewrite = self.annotation(REWRITE).filter(|path| path.starts_with('/'));
+        Entrance::of_first(&self.pod_spec(), rewrite.map_or_else(|| self.prefix(), str::to_owned))
+    }
     fn pod_spec(&self) -> PodSpec<'_> {
         PodSpec::of(&self.spec.template.spec)
     }
 
     fn run_state(&self) -> RunState<'_> {
-        RunState::by_annotation(STOPPED, &self.metadata)
+        RunState::of(&INFO, &self.metadata)
     }
 
     /// Returns the path under which the server answers, with no slash at the end.

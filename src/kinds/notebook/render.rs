@@ -1,4 +1,4 @@
-//! A Notebook's StatefulSet, Service and route.
+//! A Notebook's StatefulSet, Service and endpoint.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use crate::k8s::orphan::Orphan;
 use crate::k8s::pod_spec::{Container, PodSpec};
 use crate::k8s::resource::{Resource, SERVICE, STATEFUL_SET};
 use crate::k8s::types::Service;
-use crate::workspace::exposure::{Endpoint, Rewrite, Route};
+use crate::workspace::exposure::{Endpoint, Rewrite};
 use crate::workspace::lifecycle::PowerSwitch;
 use crate::workspace::{readiness, restore, superseded};
 
@@ -53,14 +53,14 @@ pub fn plan(kind: &Notebooks, notebook: &Notebook, cx: Context) -> Result<Plan, 
         if let Some(finding) = admit::NAME.check(&notebook.metadata) {
             plan.block(Reason::InvalidSpec.because(finding.to_string()));
         }
-        kind.exposure.keep(&route_name(notebook), &notebook.metadata, cx, &mut plan);
+
         return Ok(plan);
     };
     let mut plan = Plan::default();
-    kind.exposure.isolate(&super::INFO, &notebook.metadata, || selector(notebook), &mut plan);
+
     plan.children.push(stateful_set(kind, notebook, &name));
     plan.attempt(|plan| service(notebook, cx, plan));
-    kind.exposure.publish(&route(kind, notebook), &notebook.metadata, cx, &mut plan);
+
     // A restore into another namespace brings a route that claims the original's path. Nothing waits for this read.
     for route in kind.exposure.routes_of(&notebook.metadata, cx).unwrap_or_default() {
         if namespace_in(&route.name, notebook.name()).is_some_and(|namespace| namespace != notebook.namespace()) {
@@ -71,8 +71,8 @@ pub fn plan(kind: &Notebooks, notebook: &Notebook, cx: Context) -> Result<Plan, 
     Ok(plan)
 }
 
-fn selector(notebook: &Notebook) -> Value {
-    json!({"statefulset": notebook.name()})
+pub fn selector(notebook: &Notebook) -> Labels {
+    [("statefulset".to_owned(), notebook.name().to_owned())].into()
 }
 
 fn stateful_set(kind: &Notebooks, notebook: &Notebook, name: &str) -> Child {
@@ -165,27 +165,22 @@ fn service(notebook: &Notebook, cx: Context, plan: &mut Plan) -> Result<(), Unkn
         let target = target_port(notebook);
         let port_name =
             Some(format!("http-{name}")).filter(|port| is_label(port)).unwrap_or("http-notebook".to_owned());
-        plan.children.push(Child::service(json!({"name": name}), &selector(notebook), (&port_name, 80, target)));
+        plan.children.push(Child::service(json!({"name": name}), &json!(selector(notebook)), (&port_name, 80, target)));
     }
     Ok(())
 }
 
-fn route(kind: &Notebooks, notebook: &Notebook) -> Route {
+pub fn endpoint(kind: &Notebooks, notebook: &Notebook) -> Endpoint {
     let prefix = notebook.prefix();
-    let endpoint = Endpoint {
+    Endpoint {
         rewrite: Rewrite::chosen_or(notebook.annotation(REWRITE).unwrap_or_default(), &prefix),
         prefix,
         headers: Some(headers(notebook).unwrap_or_default()),
         host: kind.shared.service_host(notebook.namespace(), notebook.name()),
         port: 80,
+        target_port: target_port(notebook),
         ..Endpoint::default()
-    };
-    Route::new(
-        route_name(notebook),
-        vec![kind.settings.notebook_host.clone()],
-        vec![kind.shared.gateway.clone()],
-        vec![endpoint],
-    )
+    }
 }
 
 fn replace_superseded_pod(notebook: &Notebook, cx: Context, plan: &mut Plan) -> Result<(), Unknown> {

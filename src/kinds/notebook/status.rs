@@ -4,10 +4,10 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::api::NotebookStatus;
-use super::{CREATOR, INFO, Notebook, Notebooks, render};
+use super::{CREATOR, INFO, Notebook};
 use crate::framework::cause::Cause;
 use crate::framework::finding::shorten;
-use crate::framework::outcome::{Outcome, Report};
+use crate::framework::outcome::{Outcome, Report, Style};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, READY};
 use crate::k8s::json::Json;
@@ -27,12 +27,7 @@ pub fn end_of_grace(notebook: &Notebook, now: Timestamp) -> Option<Timestamp> {
     Some(end).filter(|end| now < *end)
 }
 
-pub fn report(
-    kind: &Notebooks,
-    notebook: &Notebook,
-    outcome: &Outcome,
-    cx: Context,
-) -> Result<Report<NotebookStatus>, Unknown> {
+pub fn report(notebook: &Notebook, outcome: &Outcome, cx: Context) -> Result<Report<NotebookStatus>, Unknown> {
     let set = notebook.stateful_set(cx)?;
     let pod = notebook.pod(cx)?.filter(|_| set.is_some());
     let not_running = diagnosis::not_ready(&INFO, notebook.run_state(), set.as_ref(), cx)?;
@@ -42,18 +37,15 @@ pub fn report(
         ready_replicas: set.map_or(0, |set| set.status.ready_replicas),
         container_state: Some(state.map_or_else(|| json!({}), |state| explained(state, cause.as_ref()))),
         idle_stop_time: outcome.schedule.idle_stop.map(stamp).unwrap_or_default(),
-        next_stop_time: outcome.schedule.next_stop_time(),
+
         ..NotebookStatus::default()
     };
     let mut report = Report::new(status, cause.as_ref());
-    kind.exposure.report(&[render::route_name(notebook)], &notebook.metadata, outcome, cx, &mut report)?;
+
     // The web app shows the first condition that has a reason, which is `Ready` whenever that is false. If none had one
     // it would show the latest Warning event, however long ago that cause has passed.
-    for condition in &mut report.conditions {
-        if !condition.is_false() {
-            condition.reason = None;
-        }
-    }
+    report.style = Style::ReasonsOnlyWhenFalse;
+    report.style.apply(&mut report, 0);
     if let Some(pod) = &pod {
         report.conditions.splice(1..1, conditions_of(pod));
         if let Some(death) = diagnosis::out_of_memory(pod) {
@@ -63,7 +55,7 @@ pub fn report(
     }
     let is_on_its_way = notebook.run_state().is_running() && cause.is_some_and(|cause| !cause.is_trouble());
     if is_on_its_way && report.events.is_empty() && is_uneventful(outcome) && end_of_grace(notebook, cx.now).is_some() {
-        report.conditions.clear();
+        report.style = Style::SilentUnlessWarning;
         report.status.container_state = Some(json!({}));
     }
     Ok(report)

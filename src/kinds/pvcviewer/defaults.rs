@@ -215,9 +215,9 @@ fn fill_networking(kind: &PvcViewers, viewer: &mut Object, old: Option<&Object>)
     }
     is_implied.then(|| {
         let name = if viewer.name().is_empty() { "<name>" } else { viewer.name() };
-        let place = match kind.exposure.backend {
-            None => format!("gets the Service {CHILD_PREFIX}{name}, with the path"),
-            Some(_) => "is published at".to_owned(),
+        let place = match kind.shared.backend().is_some() || kind.shared.gated(&super::INFO).is_some() {
+            false => format!("gets the Service {CHILD_PREFIX}{name}, with the path"),
+            true => "is published at".to_owned(),
         };
         let finding = PUBLISHED.at(FIELD, format!("the viewer {place} {BASE_PREFIX}/{}/{name}/", viewer.namespace()));
         finding.fix("To keep it private, set networking.enabled to false")

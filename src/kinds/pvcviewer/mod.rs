@@ -9,29 +9,30 @@ mod networking;
 mod render;
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use self::api::{PVCViewerSpec, PVCViewerStatus};
 use super::Shared;
+use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::entrance::Entrance;
+use crate::framework::description::{Description, Entrance};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Kind, Parent};
 use crate::framework::outcome::{Outcome, Report};
 use crate::framework::plan::Plan;
 use crate::framework::shape::Shape;
-use crate::framework::usage::{Policy, Usage};
+use crate::framework::usage::Usage;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::object::Object;
 use crate::k8s::pod_spec::PodSpec;
 use crate::k8s::resource::{DEPLOYMENT, HTTP_ROUTE, Resource, SERVICE, VIRTUAL_SERVICE};
 use crate::k8s::types::Service;
 use crate::k8s::workload::{Workload, WorkloadKind};
-use crate::workspace::exposure::Exposure;
+
 use crate::workspace::lifecycle::{self, RunState};
 use crate::workspace::pod_checks::image;
-use crate::workspace::{diagnosis, gating, pods};
+use crate::workspace::{diagnosis, gated, pods};
 
 type PvcViewer = Parent<PVCViewerSpec, PVCViewerStatus>;
 
@@ -50,8 +51,10 @@ static INFO: KindInfo = KindInfo {
     children: &[&DEPLOYMENT, &SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE],
     workload_of: render::viewer_of,
     parent_of_orphan: |resource, orphan| {
-        gating::parent_of(INFO.name, orphan).or_else(|| render::viewer_of_orphan(resource, orphan))
+        gated::parent_of(INFO.name, orphan).or_else(|| render::viewer_of_orphan(resource, orphan))
     },
+    pod_selector: "app.kubernetes.io/part-of=pvc-viewer",
+    parent_name: |child| child.strip_prefix(CHILD_PREFIX),
     event_source: "pvcviewer-controller",
     upstream_lease: Some("57a72bdf.kubeflow.org"),
     has_user_roles: true,
@@ -82,14 +85,13 @@ pub struct Settings {
 pub struct PvcViewers {
     settings: Settings,
     shared: Shared,
-    exposure: Exposure,
-    policy: Policy,
+    config: Config,
 }
 
 impl PvcViewers {
     pub fn new(settings: Settings, shared: &Shared) -> anyhow::Result<Self> {
-        let exposure = shared.gating(&INFO, shared.exposure(true))?;
-        Ok(Self { settings, shared: shared.clone(), exposure, policy: shared.policy(&INFO) })
+        let config = shared.config(&INFO, &Arc::new(shared.exposure(&INFO, true)));
+        Ok(Self { settings, shared: shared.clone(), config })
     }
 }
 
@@ -99,6 +101,10 @@ impl Kind for PvcViewers {
 
     const INFO: &'static KindInfo = &INFO;
 
+    fn config(&self) -> &Config {
+        &self.config
+    }
+
     fn mutate(&self, viewer: &mut Object, old: Option<&Object>, cx: Context) -> Vec<Finding> {
         defaults::fill(self, viewer, old, cx)
     }
@@ -107,82 +113,64 @@ impl Kind for PvcViewers {
         [admit::validate(&self.settings, viewer), lifecycle::admit::validate(&viewer.metadata)].concat()
     }
 
+    fn describe<'a>(&self, viewer: &'a PvcViewer) -> Description<'a> {
+        Description {
+            is_stopped: !viewer.run_state().is_running(),
+            conditions: &viewer.status.conditions,
+            observed_generation: viewer.status.observed_generation,
+            pods: render::labels(viewer),
+            url: viewer.prefix(),
+            endpoints: Vec::from_iter(render::endpoint(self, viewer)),
+            route: Some(render::route(self, viewer)),
+            entrance: viewer.entrance(),
+        }
+    }
+
     fn plan(&self, viewer: &PvcViewer, cx: Context) -> Result<Plan, Unknown> {
         Ok(render::plan(self, viewer, cx))
     }
 
     fn status(&self, viewer: &PvcViewer, outcome: &Outcome, cx: Context) -> Result<Report<PVCViewerStatus>, Unknown> {
-        let (name, url) = (viewer.child_name(), self.url(viewer));
+        let name = viewer.child_name();
+        let url = viewer.prefix();
         let deployment = viewer.deployment(cx)?;
         let not_running = diagnosis::not_ready(&INFO, viewer.run_state(), deployment.as_ref(), cx)?;
         let is_reachable = url.is_none() || cx.owned::<Service>(&viewer.metadata, &name)?.is_some();
         let status = PVCViewerStatus {
             ready: not_running.is_none() && is_reachable,
-            url: url
-                .as_ref()
-                .and_then(|path| self.exposure.gated_url(viewer.namespace(), path))
-                .or(url.clone())
-                .unwrap_or_default(),
-            next_stop_time: outcome.schedule.next_stop_time(),
+            url: url.unwrap_or_default(),
             ..PVCViewerStatus::default()
         };
         let mut report = Report::new(status, outcome.blocker().or(not_running).as_ref());
-        if url.is_some() {
-            self.exposure.report(&[name], &viewer.metadata, outcome, cx, &mut report)?;
-        }
+
         report.conditions.extend(deployment.into_iter().flat_map(|deployment| deployment.status.conditions));
         Ok(report)
     }
 
-    fn extra_children(&self) -> Vec<&'static Resource> {
-        self.exposure.children_for_the_gate()
-    }
-
-    fn has_open_routes(&self) -> bool {
-        self.exposure.would_be_open(&self.shared.gateway, "*")
-    }
-
-    fn policy(&self) -> Option<&Policy> {
-        Some(&self.policy)
-    }
-
-    fn standing<'a>(&self, viewer: &'a PvcViewer) -> Usage<'a> {
-        Usage {
-            is_running: viewer.run_state().is_running(),
-            is_serving: viewer.status.ready,
-            conditions: &viewer.status.conditions,
-            ..Usage::default()
-        }
-    }
-
-    fn usage<'a>(&self, viewer: &'a PvcViewer, cx: Context) -> Result<Usage<'a>, Unknown> {
-        let server = lifecycle::server(&viewer.metadata, (&viewer.child_name(), 80), self.entrance(viewer), cx)?;
+    fn usage(&self, viewer: &PvcViewer, cx: Context) -> Result<Usage<'static>, Unknown> {
+        let server = lifecycle::server(&viewer.metadata, (&viewer.child_name(), 80), viewer.entrance(), cx)?;
         let pods = pods::named(&INFO, viewer.namespace(), viewer.name(), cx)?;
-        Ok(Usage { units: lifecycle::units(pods, &viewer.pod_spec(), server), ..self.standing(viewer) })
-    }
-
-    fn url(&self, viewer: &PvcViewer) -> Option<String> {
-        viewer.networking().map(|networking| networking.prefix(viewer.namespace(), viewer.name()))
-    }
-
-    fn entrance(&self, viewer: &PvcViewer) -> Entrance {
-        let rewrite = viewer.networking().map(|networking| networking.rewrite.clone());
-        let path = rewrite.into_iter().chain(self.url(viewer)).find(|path| path.starts_with('/'));
-        Entrance::of_first(&viewer.pod_spec(), path.unwrap_or_else(|| "/".to_owned()))
-    }
-
-    fn parent_name<'a>(&self, child: &'a str) -> Option<&'a str> {
-        child.strip_prefix(CHILD_PREFIX)
+        Ok(Usage { units: lifecycle::units(pods, &viewer.pod_spec(), server), ..Usage::default() })
     }
 }
 
 impl PvcViewer {
+    /// Returns its path, if it is published.
+    fn prefix(&self) -> Option<String> {
+        self.networking().map(|networking| networking.prefix(self.namespace(), self.name()))
+    }
+
+    fn entrance(&self) -> Entrance {
+        let rewrite = self.networking().map(|networking| networking.rewrite.clone());
+        let path = rewrite.into_iter().chain(self.prefix()).find(|path| path.starts_with('/'));
+        Entrance::of_first(&self.pod_spec(), path.unwrap_or_else(|| "/".to_owned()))
+    }
     fn pod_spec(&self) -> PodSpec<'_> {
         PodSpec::of(&self.spec.pod_spec)
     }
 
     fn run_state(&self) -> RunState<'_> {
-        RunState::by_annotation(lifecycle::STOPPED, &self.metadata)
+        RunState::of(&INFO, &self.metadata)
     }
 
     /// Returns the networking block, if it is on.

@@ -5,12 +5,13 @@ use serde_json::{Value, json};
 use super::api::Networking;
 use super::{CHILD_PREFIX, PvcViewer, PvcViewers, admit, affinity, file_browser};
 use crate::framework::child::{Child, Origin, Rollout};
+use crate::framework::description::OwnRoute;
 use crate::framework::plan::Plan;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::Labels;
 use crate::k8s::orphan::Orphan;
 use crate::k8s::resource::{DEPLOYMENT, Resource, SERVICE};
-use crate::workspace::exposure::{Endpoint, Rewrite, Route, Timeout};
+use crate::workspace::exposure::{Endpoint, Rewrite, Timeout};
 use crate::workspace::readiness;
 
 /// The Volumes web app finds the viewer of a pod by this label.
@@ -34,11 +35,17 @@ pub fn viewer_of_orphan<'a>(resource: &Resource, orphan: &'a Orphan) -> Option<&
     is_its.then_some(name)
 }
 
+/// Returns the labels of its children and its pods.
+pub fn labels(viewer: &PvcViewer) -> Labels {
+    let labels =
+        [(NAME_LABEL, viewer.name()), ("app.kubernetes.io/instance", &viewer.child_name()), (PART_OF_LABEL, PART_OF)];
+    labels.map(|(key, value)| (key.to_owned(), value.to_owned())).into()
+}
+
 pub fn plan(kind: &PvcViewers, viewer: &PvcViewer, cx: Context) -> Plan {
-    let (parent, name) = (&viewer.metadata, viewer.child_name());
-    let labels = json!({NAME_LABEL: viewer.name(), "app.kubernetes.io/instance": name, PART_OF_LABEL: PART_OF});
+    let name = viewer.child_name();
+    let labels = json!(labels(viewer));
     let mut plan = Plan::default();
-    kind.exposure.isolate(&super::INFO, parent, || labels.clone(), &mut plan);
     let (state, workload) = (viewer.run_state(), deployment(kind, viewer, &labels, cx));
     // A stop does not wait for what only the pod's placement needs.
     if workload.is_err() && !state.is_running() {
@@ -47,18 +54,11 @@ pub fn plan(kind: &PvcViewers, viewer: &PvcViewer, cx: Context) -> Plan {
     plan.attempt(|plan| workload.map(|workload| plan.children.push(state.apply_while_stopped(workload))));
 
     let Some(networking) = viewer.networking() else {
-        kind.exposure.withdraw(&name, parent, cx, &mut plan);
         plan.unwanted.push((&SERVICE, name));
         return plan;
     };
     let target = target_port(networking);
     plan.children.push(Child::service(json!({"name": name, "labels": labels}), &labels, ("http", 80, target)));
-    // A prefix that admission would refuse may lie inside another tenant's path.
-    if admit::prefix_is_the_viewers_own(&kind.settings, viewer, networking).is_some() {
-        kind.exposure.keep(&name, parent, cx, &mut plan);
-    } else {
-        kind.exposure.publish(&Route { labels, ..route(kind, viewer, networking) }, parent, cx, &mut plan);
-    }
     plan
 }
 
@@ -90,9 +90,20 @@ fn deployment(kind: &PvcViewers, viewer: &PvcViewer, labels: &Value, cx: Context
     })
 }
 
-fn route(kind: &PvcViewers, viewer: &PvcViewer, networking: &Networking) -> Route {
-    let (name, prefix) = (viewer.child_name(), networking.prefix(viewer.namespace(), viewer.name()));
-    let endpoint = Endpoint {
+pub fn route(kind: &PvcViewers, viewer: &PvcViewer) -> OwnRoute {
+    // A prefix that admission would refuse may lie inside another tenant's path.
+    let is_refused = |networking| admit::prefix_is_the_viewers_own(&kind.settings, viewer, networking).is_some();
+    OwnRoute {
+        name: viewer.child_name(),
+        labels: json!(labels(viewer)),
+        is_held: viewer.networking().is_some_and(is_refused),
+    }
+}
+
+pub fn endpoint(kind: &PvcViewers, viewer: &PvcViewer) -> Option<Endpoint> {
+    let networking = viewer.networking()?;
+    let prefix = viewer.prefix()?;
+    Some(Endpoint {
         rewrite: Rewrite::chosen_or(&networking.rewrite, &prefix),
         prefix,
         timeout: if networking.timeout.is_empty() {
@@ -100,9 +111,9 @@ fn route(kind: &PvcViewers, viewer: &PvcViewer, networking: &Networking) -> Rout
         } else {
             Timeout::Request(networking.timeout.clone())
         },
-        host: kind.shared.service_host(viewer.namespace(), &name),
+        host: kind.shared.service_host(viewer.namespace(), &viewer.child_name()),
         port: 80,
+        target_port: target_port(networking),
         ..Endpoint::default()
-    };
-    Route::new(name, vec!["*".to_owned()], vec![kind.shared.gateway.clone()], vec![endpoint])
+    })
 }

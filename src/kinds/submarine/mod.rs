@@ -19,8 +19,9 @@ use std::sync::LazyLock;
 
 use self::api::{SubmarineSpec, SubmarineStatus};
 use super::Shared;
+use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::entrance::Entrance;
+use crate::framework::description::{Description, Entrance};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
@@ -29,7 +30,7 @@ use crate::framework::plan::Plan;
 use crate::framework::shape::Shape;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::orphan::Orphan;
-use crate::k8s::rbac::PolicyRule;
+
 use crate::k8s::read::readable;
 use crate::k8s::resource::{
     CLAIM, DEPLOYMENT, HTTP_ROUTE, NETWORK_POLICY, POD, ROLE, ROLE_BINDING, Resource, SECRET, SERVICE, SERVICE_ACCOUNT,
@@ -143,6 +144,7 @@ impl Settings {
 pub struct Submarines {
     settings: Settings,
     exposure: Exposure,
+    config: Config,
     /// The gateway of a Submarine that names none.
     gateway: String,
     seldon_gateway: String,
@@ -152,8 +154,20 @@ impl Submarines {
     pub fn new(settings: Settings, shared: &Shared) -> anyhow::Result<Self> {
         let gateway =
             |chosen: &Option<String>, name| chosen.clone().unwrap_or_else(|| format!("{}/{name}", shared.namespace()));
+        let exposure = shared.exposure(&INFO, settings.submarine_route);
+        let config = Config {
+            // A Submarine cannot be behind the gate. Under Istio, and beside the gate, it has a gateway of its own, which
+            // exists only once the administrator has made it for that purpose.
+            has_open_routes: exposure.backend == Some(Backend::GatewayApi)
+                && exposure.gated.is_none()
+                && !exposure.has_login(),
+            // The API server lets berth create a Role only if it holds all that the Role grants.
+            extra_permissions: [access::server_rules(&settings), access::observer_rules()].concat(),
+            ..Config::default()
+        };
         Ok(Self {
-            exposure: shared.gating(&INFO, shared.exposure(settings.submarine_route))?,
+            exposure,
+            config,
             gateway: gateway(&settings.submarine_gateway, "submarine-gateway"),
             seldon_gateway: gateway(&settings.submarine_seldon_gateway, "seldon-gateway"),
             settings,
@@ -171,6 +185,10 @@ impl Kind for Submarines {
     type Status = SubmarineStatus;
 
     const INFO: &'static KindInfo = &INFO;
+
+    fn config(&self) -> &Config {
+        &self.config
+    }
 
     fn validate(&self, submarine: &Submarine) -> Vec<Finding> {
         admit::validate(self, submarine)
@@ -203,27 +221,21 @@ impl Kind for Submarines {
         status::report(self, submarine, outcome, cx)
     }
 
-    fn url(&self, submarine: &Submarine) -> Option<String> {
-        self.address(submarine)
-    }
-
-    /// The agent's container is named like the server's.
-    fn entrance(&self, _: &Submarine) -> Entrance {
+    fn describe<'a>(&self, submarine: &'a Submarine) -> Description<'a> {
+        // The agent's container is named like the server's.
         const SERVER: &str = "submarine-server";
-        Entrance { container: SERVER.to_owned(), workload: Some(SERVER), path: "/".to_owned(), ..Entrance::default() }
-    }
-
-    /// A Submarine cannot be behind the gate. Under Istio, and beside the gate, it has a gateway of its own, which exists
-    /// only once the administrator has made it for that purpose.
-    fn has_open_routes(&self) -> bool {
-        self.exposure.backend == Some(Backend::GatewayApi)
-            && self.exposure.gating.is_none()
-            && !self.exposure.has_login()
-    }
-
-    /// The API server lets berth create a Role only if it holds all that the Role grants.
-    fn extra_permissions(&self) -> Vec<PolicyRule> {
-        [access::server_rules(&self.settings), access::observer_rules()].concat()
+        Description {
+            conditions: &submarine.status.conditions,
+            observed_generation: submarine.status.observed_generation,
+            url: self.address(submarine),
+            entrance: Entrance {
+                container: SERVER.to_owned(),
+                workload: Some(SERVER),
+                path: "/".to_owned(),
+                port: None,
+            },
+            ..Description::default()
+        }
     }
 }
 

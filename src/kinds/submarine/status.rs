@@ -75,7 +75,7 @@ pub fn report(
         report.conditions.push(Condition::unless(&format!("{:?}Ready", component.role), cause.as_ref(), "Running"));
     }
     report.conditions.extend(storage::retention(submarine, &components, cx)?);
-    kind.exposure.report(&[ROUTE.to_owned()], &submarine.metadata, outcome, cx, &mut report)?;
+    kind.exposure.report_routes(&[ROUTE.to_owned()], &submarine.metadata, outcome, cx, &mut report)?;
     warn(&mut report, "ExpansionRefused", "ExpansionRefused", refused_expansions(outcome));
     warn(&mut report, "SpecDiffers", "NotInEffect", fields_not_in_effect(submarine, &observed, cx)?);
     report.events.extend(observed.iter().filter_map(inherited_script));

@@ -5,30 +5,31 @@ pub mod api;
 mod cap;
 mod render;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
 
 use self::api::{ViewerSpec, ViewerStatus};
 use super::Shared;
+use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::entrance::Entrance;
+use crate::framework::description::{Description, Entrance};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
 use crate::framework::outcome::{Outcome, Report};
 use crate::framework::plan::Plan;
 use crate::framework::shape::Shape;
-use crate::framework::usage::{Policy, Usage};
+use crate::framework::usage::Usage;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::names::namespace_setting;
 use crate::k8s::read::readable;
 use crate::k8s::resource::{DEPLOYMENT, Resource, SERVICE};
 use crate::k8s::workload::WorkloadKind;
-use crate::workspace::exposure::{Backend, Exposure};
+
 use crate::workspace::lifecycle::{self, RunState};
 use crate::workspace::pod_checks::image;
-use crate::workspace::{diagnosis, gating, pods};
+use crate::workspace::{diagnosis, gated, pods};
 
 type Viewer = Parent<ViewerSpec, ViewerStatus>;
 readable!(Viewer, VIEWER);
@@ -47,7 +48,9 @@ static INFO: KindInfo = KindInfo {
     workload_of: |labels| {
         labels.get("app").filter(|app| *app == "viewer").and(labels.get("viewer")).map(String::as_str)
     },
-    parent_of_orphan: |_, orphan| gating::parent_of(INFO.name, orphan).or_else(|| render::viewer_of(orphan)),
+    parent_of_orphan: |_, orphan| gated::parent_of(INFO.name, orphan).or_else(|| render::viewer_of(orphan)),
+    pod_selector: "app=viewer",
+    parent_name: |child| child.strip_suffix("-service").or(child.strip_suffix("-deployment")),
     event_source: "viewer-controller",
     has_user_roles: true,
     ..KindInfo::new("viewer", &VIEWER, &["v1beta1"], &SHAPE, WEBHOOK)
@@ -102,14 +105,14 @@ pub struct Settings {
 pub struct Viewers {
     settings: Settings,
     shared: Shared,
-    exposure: Exposure,
-    policy: Policy,
+    config: Config,
 }
 
 impl Viewers {
     pub fn new(settings: Settings, shared: &Shared) -> anyhow::Result<Self> {
-        let exposure = shared.gating(&INFO, shared.exposure(shared.gate.includes(&INFO)))?;
-        Ok(Self { settings, shared: shared.clone(), exposure, policy: shared.policy(&INFO) })
+        // It has no route, since the Pipelines UI proxies to its Service.
+        let config = shared.config(&INFO, &Arc::new(shared.exposure(&INFO, false)));
+        Ok(Self { settings, shared: shared.clone(), config })
     }
 }
 
@@ -118,6 +121,10 @@ impl Kind for Viewers {
     type Status = ViewerStatus;
 
     const INFO: &'static KindInfo = &INFO;
+
+    fn config(&self) -> &Config {
+        &self.config
+    }
 
     fn serves(&self, namespace: &str, _: Context) -> Result<bool, Unknown> {
         Ok(self.settings.viewer_namespace.as_ref().is_none_or(|served| served == namespace))
@@ -135,11 +142,28 @@ impl Kind for Viewers {
         checks
     }
 
+    fn describe<'a>(&self, viewer: &'a Viewer) -> Description<'a> {
+        Description {
+            is_stopped: !viewer.run_state().is_running(),
+            conditions: &viewer.status.conditions,
+            observed_generation: viewer.status.observed_generation,
+            pods: render::selector(viewer),
+            url: Some(render::prefix(viewer)),
+            endpoints: vec![render::endpoint(viewer)],
+            route: None,
+            entrance: Entrance {
+                container: render::container_name(viewer),
+                path: render::prefix(viewer),
+                ..Entrance::default()
+            },
+        }
+    }
+
     fn plan(&self, viewer: &Viewer, cx: Context) -> Result<Plan, Unknown> {
         let mut plan = Plan::default();
         plan.deletions = cap::evictions(self.settings.viewer_max, viewer.namespace(), cx)?;
         if plan.deletions.iter().all(|evicted| evicted.object.name != viewer.name()) {
-            render::plan(self, viewer, cx, &mut plan);
+            plan.children.extend(render::children(self, viewer));
         }
         Ok(plan)
     }
@@ -147,57 +171,20 @@ impl Kind for Viewers {
     fn status(&self, viewer: &Viewer, outcome: &Outcome, cx: Context) -> Result<Report<ViewerStatus>, Unknown> {
         let deployment = cx.workload(WorkloadKind::Deployment, &viewer.metadata, &render::deployment_name(viewer))?;
         let not_running = diagnosis::not_ready(&INFO, viewer.run_state(), deployment.as_ref(), cx)?;
-        let status = ViewerStatus { next_stop_time: outcome.schedule.next_stop_time(), ..ViewerStatus::default() };
-        let mut report = Report::new(status, outcome.blocker().or(not_running).as_ref());
-        if let Some(url) = self.exposure.gated_url(viewer.namespace(), &render::prefix(viewer)) {
-            report.status.url = url;
-            self.exposure.report(
-                &[gating::child_name(&INFO, &viewer.metadata)],
-                &viewer.metadata,
-                outcome,
-                cx,
-                &mut report,
-            )?;
-        }
-        Ok(report)
+        Ok(Report::new(ViewerStatus::default(), outcome.blocker().or(not_running).as_ref()))
     }
 
-    fn extra_children(&self) -> Vec<&'static Resource> {
-        let routes = self.exposure.gating.iter().flat_map(|_| self.exposure.backends.map(Backend::resource));
-        routes.chain(self.exposure.children_for_the_gate()).collect()
-    }
-
-    fn policy(&self) -> Option<&Policy> {
-        Some(&self.policy)
-    }
-
-    fn standing<'a>(&self, viewer: &'a Viewer) -> Usage<'a> {
-        Usage { is_running: viewer.run_state().is_running(), conditions: &viewer.status.conditions, ..Usage::default() }
-    }
-
-    fn usage<'a>(&self, viewer: &'a Viewer, cx: Context) -> Result<Usage<'a>, Unknown> {
+    fn usage(&self, viewer: &Viewer, cx: Context) -> Result<Usage<'static>, Unknown> {
         // TensorBoard does not report its use, so there is no server to ask.
         let spec = render::pod_spec(viewer, &render::container_name(viewer), "");
         let pods = pods::named(&INFO, viewer.namespace(), viewer.name(), cx)?;
-        Ok(Usage { units: lifecycle::units(pods, &spec, None), ..self.standing(viewer) })
-    }
-
-    fn url(&self, viewer: &Viewer) -> Option<String> {
-        Some(render::prefix(viewer))
-    }
-
-    fn entrance(&self, viewer: &Viewer) -> Entrance {
-        Entrance { container: render::container_name(viewer), path: render::prefix(viewer), ..Entrance::default() }
-    }
-
-    fn parent_name<'a>(&self, child: &'a str) -> Option<&'a str> {
-        child.strip_suffix("-service").or(child.strip_suffix("-deployment"))
+        Ok(Usage { units: lifecycle::units(pods, &spec, None), ..Usage::default() })
     }
 }
 
 impl Viewer {
     fn run_state(&self) -> RunState<'_> {
-        RunState::by_annotation(lifecycle::STOPPED, &self.metadata)
+        RunState::of(&INFO, &self.metadata)
     }
 }
 

@@ -1,18 +1,17 @@
-//! A Viewer's Deployment and Service. Only the gate gives it a route, since the Pipelines UI proxies to the Service.
+//! A Viewer's Deployment, Service and endpoint.
 
 use serde_json::{Value, json};
 
-use super::{INFO, Viewer, Viewers};
+use super::{Viewer, Viewers};
 use crate::framework::child::{Child, Origin};
 use crate::framework::field::FieldPath;
-use crate::framework::plan::Plan;
-use crate::framework::view::Context;
 use crate::k8s::image;
+use crate::k8s::meta::Labels;
 use crate::k8s::orphan::Orphan;
 use crate::k8s::pod_spec::PodSpec;
 use crate::k8s::resource::DEPLOYMENT;
-use crate::workspace::exposure::{Endpoint, Route};
-use crate::workspace::{gating, readiness};
+use crate::workspace::exposure::Endpoint;
+use crate::workspace::readiness;
 
 const PORT: u16 = 6006;
 
@@ -34,23 +33,18 @@ pub fn viewer_of(orphan: &Orphan) -> Option<&str> {
     matches!(orphan.name().strip_prefix(name)?, "-deployment" | "-service").then_some(name)
 }
 
-pub fn plan(kind: &Viewers, viewer: &Viewer, cx: Context, plan: &mut Plan) {
-    let selector = json!({"deployment": deployment_name(viewer), "app": "viewer", "viewer": viewer.name()});
-    kind.exposure.isolate(&INFO, &viewer.metadata, || selector.clone(), plan);
-    plan.children.extend([deployment(kind, viewer, &selector), service(viewer, &selector)]);
-    if kind.exposure.gating.is_some() {
-        kind.exposure.publish(&route(kind, viewer), &viewer.metadata, cx, plan);
-    }
+pub fn selector(viewer: &Viewer) -> Labels {
+    let labels = [("deployment", &*deployment_name(viewer)), ("app", "viewer"), ("viewer", viewer.name())];
+    labels.map(|(key, value)| (key.to_owned(), value.to_owned())).into()
 }
 
-fn route(kind: &Viewers, viewer: &Viewer) -> Route {
-    let host = kind.shared.service_host(viewer.namespace(), &format!("{}-service", viewer.name()));
-    let endpoint = Endpoint { prefix: prefix(viewer), host, port: 80, ..Endpoint::default() };
-    let name = gating::child_name(&INFO, &viewer.metadata);
-    Route {
-        labels: gating::labels(),
-        ..Route::new(name, Vec::new(), vec![kind.shared.gateway.clone()], vec![endpoint])
-    }
+pub fn endpoint(viewer: &Viewer) -> Endpoint {
+    Endpoint { prefix: prefix(viewer), target_port: PORT.into(), ..Endpoint::default() }
+}
+
+pub fn children(kind: &Viewers, viewer: &Viewer) -> [Child; 2] {
+    let selector = json!(selector(viewer));
+    [deployment(kind, viewer, &selector), service(viewer, &selector)]
 }
 
 fn deployment(kind: &Viewers, viewer: &Viewer, selector: &Value) -> Child {

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::headers::GATEWAY_API;
 use super::live::LiveRoute;
-use super::route::{Endpoint, Rewrite, Route, Timeout};
+use super::{Endpoint, Rewrite, Route, Timeout};
 use crate::framework::child::Child;
 use crate::k8s::duration;
-use crate::k8s::json::{Json, drop_nulls, includes};
+use crate::k8s::json::{Json, includes};
 
 const HEADER_FILTER: &str = "RequestHeaderModifier";
 const HEADER_BODY: &str = "requestHeaderModifier";
@@ -39,10 +39,6 @@ impl Filters {
     /// Whether one of them is of a type that can be a login.
     pub fn can_authenticate(&self) -> bool {
         self.0.iter().any(can_authenticate)
-    }
-
-    pub fn put_first(&mut self, filter: Option<Value>) {
-        self.0.splice(..0, filter);
     }
 
     /// Whether each rule of the route has them all.
@@ -103,15 +99,6 @@ pub fn spec(route: &Route, filters: &Filters, has_timeouts: bool) -> Value {
         "hostnames": (!route.hosts.iter().any(|host| host == "*")).then(|| hosts.collect::<Value>()),
         "rules": route.endpoints.iter().map(|endpoint| rule(endpoint, filters, has_timeouts)).collect::<Value>(),
     })
-}
-
-pub fn redirection(gateway: &str, host: &str, path: &str, to: &str, filters: &Filters) -> Value {
-    let redirect = json!({"type": "RequestRedirect", "requestRedirect": {"hostname": to, "statusCode": 302}});
-    let filters = filters.before(std::iter::empty(), Some(redirect));
-    let rule = json!({"matches": [{"path": {"type": "PathPrefix", "value": path}}], "filters": filters});
-    let mut spec = json!({"parentRefs": [parent_ref(gateway)], "hostnames": [host], "rules": [rule]});
-    drop_nulls(&mut spec);
-    spec
 }
 
 fn parent_ref(gateway: &str) -> Value {

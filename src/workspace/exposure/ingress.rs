@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::live::LiveRoute;
-use super::route::{Endpoint, Rewrite, Route, Timeout};
+use super::{Endpoint, Rewrite, Route, Timeout};
 use crate::framework::child::Child;
 use crate::k8s::json::Json;
 

@@ -6,18 +6,13 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::headers::for_istio;
-use super::route::{Endpoint, Rewrite, Route, Timeout};
+use super::{Endpoint, Rewrite, Route, Timeout};
 use crate::k8s::duration;
 
 pub fn spec(route: &Route) -> Value {
     let mut spec = json!({"hosts": distinct(&route.hosts), "gateways": route.gateways});
-    spec["http"] = route.endpoints.iter().map(|endpoint| rule(endpoint, route.authority.as_deref())).collect();
+    spec["http"] = route.endpoints.iter().map(rule).collect();
     spec
-}
-
-pub fn redirection(gateway: &str, (host, authority): (&str, &str), path: &str, to: &str) -> Value {
-    let rule = json!({"match": matches(path, Some(authority)), "redirect": {"authority": to, "redirectCode": 302}});
-    json!({"hosts": [host], "gateways": [gateway], "http": [rule]})
 }
 
 /// Istio refuses hosts that overlap, so each that another covers is left out.
@@ -38,11 +33,7 @@ fn whole_milliseconds(text: &str) -> String {
     too_fine.map_or_else(|| text.to_owned(), |parsed| duration::compact(parsed.max(Duration::from_millis(1))))
 }
 
-fn matches(prefix: &str, authority: Option<&str>) -> Value {
-    json!([{"uri": {"prefix": prefix}, "authority": authority.map(|exact| json!({"exact": exact}))}])
-}
-
-fn rule(endpoint: &Endpoint, authority: Option<&str>) -> Value {
+fn rule(endpoint: &Endpoint) -> Value {
     let rewrite = match &endpoint.rewrite {
         Rewrite::None => None,
         Rewrite::To(path) => Some(path.as_str()),
@@ -54,7 +45,7 @@ fn rule(endpoint: &Endpoint, authority: Option<&str>) -> Value {
         Timeout::Seconds(seconds) => Some(format!("{seconds}s")),
     };
     json!({
-        "match": (!endpoint.prefix.is_empty()).then(|| matches(&endpoint.prefix, authority)),
+        "match": (!endpoint.prefix.is_empty()).then(|| json!([{"uri": {"prefix": endpoint.prefix}}])),
         "rewrite": rewrite.map(|uri| json!({"uri": uri})),
         "headers": endpoint.headers.as_ref().map(|set| json!({"request": {"set": for_istio(set)}})),
         "route": [{"destination": {"host": endpoint.host, "port": {"number": endpoint.port}}}],

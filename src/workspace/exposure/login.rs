@@ -66,16 +66,18 @@ impl Exposure {
         has_filter || self.login.is_at_gateway || self.gate().is_some()
     }
 
-    /// Whether routes with this gateway and host would publish a workspace with no login.
-    pub fn would_be_open(&self, gateway: &str, host: &str) -> bool {
+    /// Whether the kind's routes would publish a workspace with no login.
+    pub fn would_be_open(&self) -> bool {
         let is_guarded = match self.backend {
             // An Ingress lets nobody in without its login, unless the administrator has switched that off.
             None | Some(Backend::Ingress) => true,
-            Some(Backend::Istio) => gateway == KUBEFLOW_GATEWAY,
+            Some(Backend::Istio) => self.gateway == KUBEFLOW_GATEWAY,
             Some(Backend::GatewayApi) => false,
         };
         // A route that would trespass on the gate's hosts is not written at all.
-        !is_guarded && !self.has_login() && !self.trespasses(&[gateway.to_owned()], [host].into_iter())
+        !is_guarded
+            && !self.has_login()
+            && !self.trespasses(std::slice::from_ref(&self.gateway), [self.host.as_str()].into_iter())
     }
 
     /// Plans whatever the existing routes of this name need to be as well protected as a new one would be.
@@ -87,17 +89,17 @@ impl Exposure {
         cx: Context,
         plan: &mut Plan,
     ) {
-        if self.backend == Some(Backend::GatewayApi) {
+        if self.backend == Some(Backend::GatewayApi) && !self.is_replaced_by_the_gate(may_be_for_guests, None) {
             plan.attempt(|plan| spare_port::move_existing(name, parent, cx, plan));
         }
-        let has_login = self.gating.is_some() || self.backends.iter().any(|backend| self.login.guards(*backend));
+        let has_login = self.gated.is_some() || self.backends.iter().any(|backend| self.login.guards(*backend));
         if self.login.guests.is_none() && !has_login {
             return;
         }
         for backend in self.backends {
             plan.attempt(|plan| {
                 let Some(live) = LiveRoute::of(backend, parent, name, cx)? else { return Ok(()) };
-                if self.must_go(backend, &live, may_be_for_guests, cx)? {
+                if self.must_go(&live, may_be_for_guests) {
                     plan.safeguards.push(Safeguard::Delete(backend.resource(), live.metadata.name));
                 } else if !self.login.is_waived(may_be_for_guests, Some(&live)) {
                     plan.safeguards.extend(self.safeguard(backend, &live, cx));
@@ -129,7 +131,7 @@ impl Exposure {
                 if !self.login.filters.are_on(live) {
                     child = gateway_api::with_filters(child, &live.spec.rules, live, &self.login.filters);
                 }
-                if self.gate().is_none() && self.login.has_guest_host(live) {
+                if self.login.has_guest_host(live) {
                     child = child.managing(&[&["spec", "hostnames"]]);
                 }
                 if child.managed.is_empty() {

@@ -8,20 +8,23 @@ mod ingress;
 mod istio;
 mod live;
 mod login;
+mod publisher;
 mod route;
 pub mod settings;
 mod spare_port;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 
-pub use self::gated::Gating;
 pub use self::gateway_api::Filters;
 use self::live::{Acceptance, LiveRoute};
 pub use self::login::{Guests, KUBEFLOW_GATEWAY, Login};
-pub use self::route::{Endpoint, Rewrite, Route, Timeout, Url, check_rewrite};
+pub use self::route::{Route, Url, check_rewrite};
 use crate::framework::child::{Child, Field};
+pub use crate::framework::endpoint::{Endpoint, Rewrite, Timeout};
 use crate::framework::outcome::{Outcome, Report};
 use crate::framework::plan::{Plan, Safeguard};
 use crate::framework::view::{Context, Unknown};
@@ -30,7 +33,7 @@ use crate::k8s::json::{Json, at};
 use crate::k8s::meta::{Identity, ObjectMeta};
 use crate::k8s::resource::{HTTP_ROUTE, INGRESS, Resource, VIRTUAL_SERVICE};
 use crate::k8s::types::Named;
-use crate::workspace::gating::Protection;
+use crate::workspace::gated::Gated;
 
 pub const ROUTED: &str = "Routed";
 
@@ -61,7 +64,10 @@ pub struct Exposure {
     pub backends: [Backend; 2],
     pub login: Login,
     /// It is set while the gate is on.
-    pub gating: Option<Gating>,
+    pub gated: Option<Gated>,
+    /// The gateway and the host of a route that names none of its own.
+    pub gateway: String,
+    pub host: String,
     /// Whether a route keeps the hosts, paths and rewrite that it was created with, as it must if its pods do.
     pub is_written_once: bool,
     /// Whether an HTTPRoute gets the field `timeouts`.
@@ -74,9 +80,10 @@ impl Exposure {
         let Some(backend) = self.backend else { return self.withdraw(&route.name, parent, cx, plan) };
         plan.attempt(|plan| {
             let live = LiveRoute::of(backend, parent, &route.name, cx)?;
-            let Some(mut route) = self.fitted(route, live.as_ref(), &parent.namespace, cx, plan)? else {
+            if !self.gate_allows(route, live.as_ref(), plan) {
                 return Ok(());
-            };
+            }
+            let mut route = Cow::Borrowed(route);
             if backend == Backend::GatewayApi {
                 route = spare_port::assign(route, live.as_ref(), parent, cx, plan)?;
             }
@@ -98,7 +105,9 @@ impl Exposure {
     pub fn keep(&self, name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Plan) {
         match self.backend {
             Some(backend) => {
-                plan.children.push(Child::existing(backend.resource(), name));
+                if self.gate().is_none() {
+                    plan.children.push(Child::existing(backend.resource(), name));
+                }
                 self.protect(name, true, parent, cx, plan);
             }
             None => self.withdraw(name, parent, cx, plan),
@@ -187,9 +196,8 @@ impl Exposure {
         Ok(LiveRoute::of(Backend::Ingress, parent, name, cx)?.and_then(|live| live.hosts().next().map(str::to_owned)))
     }
 
-    /// Adds the `Routed` condition for the routes of these names, and `Protected` if all are behind the gate. Of several,
-    /// it speaks of the one that fares worst.
-    pub fn report<Status>(
+    /// Adds the `Routed` condition for the routes of these names. Of several, it speaks of the one that fares worst.
+    pub fn report_routes<Status>(
         &self,
         names: &[String],
         parent: &ObjectMeta,
@@ -216,11 +224,7 @@ impl Exposure {
             }
             report.conditions.push(condition);
         }
-        if !routes.is_empty() && routes.iter().all(|live| self.gate_before(live.is_some(), live.as_ref()).is_some()) {
-            report
-                .conditions
-                .push(Protection::of(&parent.namespace, cx)?.condition(routes.iter().all(Option::is_some)));
-        }
+
         Ok(())
     }
 }

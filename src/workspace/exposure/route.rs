@@ -1,11 +1,11 @@
 //! What a kind says of a route, whichever back end it is written for.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde_json::Value;
 
 use crate::framework::codes::{INVALID_VALUE, REWRITE_WITHOUT_SLASH};
+use crate::framework::endpoint::Endpoint;
 use crate::framework::field::FieldPath;
 use crate::framework::finding::{Finding, quote};
 
@@ -16,8 +16,6 @@ pub struct Route {
     pub labels: Value,
     /// `*` stands for any host.
     pub hosts: Vec<String>,
-    /// The one `Host` header that Istio is to route. It ignores the port of any other, and its policies do not.
-    pub authority: Option<String>,
     /// Each is written `[namespace/]name`. An Ingress has none.
     pub gateways: Vec<String>,
     /// The first that matches wins, so the most specific comes first.
@@ -39,7 +37,6 @@ impl Route {
             name,
             labels: Value::Null,
             hosts,
-            authority: None,
             gateways,
             endpoints,
             tls_secret: None,
@@ -48,59 +45,6 @@ impl Route {
             create: true,
             part: String::new(),
         }
-    }
-}
-
-/// A path prefix, and the port of a Service that serves it.
-#[derive(Clone, Debug, Default)]
-pub struct Endpoint {
-    /// An empty one matches every path. A trailing slash makes Istio match whole segments, as Gateway API always does.
-    pub prefix: String,
-    pub rewrite: Rewrite,
-    /// The request headers to set.
-    pub headers: Option<BTreeMap<String, String>>,
-    pub timeout: Timeout,
-    /// The Service as Istio is to name it. Its first label is the Service's name.
-    pub host: String,
-    pub port: u16,
-    /// An Ingress refers to the port by this name.
-    pub port_name: &'static str,
-}
-
-/// What the pod sees in place of an endpoint's prefix.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Rewrite {
-    /// It sees the prefix itself.
-    #[default]
-    None,
-    To(String),
-    /// It sees only what follows the prefix. An Ingress then matches the bare prefix only if this says so.
-    Strip {
-        matches_bare_prefix: bool,
-    },
-}
-
-/// How long a request may take.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Timeout {
-    #[default]
-    None,
-    /// It is a Go duration, as the user wrote it.
-    Request(String),
-    /// It limits both the request and each attempt to reach the pod.
-    Seconds(u32),
-}
-
-impl Rewrite {
-    /// Returns the user's rewrite, or else one to the prefix itself, which is how upstream's VirtualServices have it.
-    pub fn chosen_or(chosen: &str, prefix: &str) -> Self {
-        Self::To(if chosen.is_empty() { prefix } else { chosen }.to_owned())
-    }
-}
-
-impl Endpoint {
-    pub fn service(&self) -> &str {
-        self.host.split('.').next().unwrap_or_default()
     }
 }
 

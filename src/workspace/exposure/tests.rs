@@ -10,7 +10,9 @@ fn exposure(backend: Backend, other: Backend, login: Login) -> Exposure {
         backend: Some(backend),
         backends: [backend, other],
         login,
-        gating: None,
+        gated: None,
+        gateway: String::new(),
+        host: String::new(),
         is_written_once: false,
         has_timeouts: true,
     }
@@ -58,7 +60,7 @@ fn the_earlier_route_serves_until_a_gateway_accepts_the_new_one_as_it_is_now() {
             let (exposure, cx) = (exposure(GatewayApi, earlier, Login::default()), cluster.context());
             let (mut plan, mut report) = (Plan::default(), Report::<()>::default());
             exposure.publish(&Route::new("a".to_owned(), vec![], vec![], vec![]), &sample(), cx, &mut plan);
-            exposure.report(&["a".to_owned()], &sample(), &Outcome::default(), cx, &mut report).unwrap();
+            exposure.report_routes(&["a".to_owned()], &sample(), &Outcome::default(), cx, &mut report).unwrap();
             assert_eq!(
                 (report.conditions[0].reason(), !plan.unwanted.is_empty()),
                 (reason, is_replaced),

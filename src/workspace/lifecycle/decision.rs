@@ -4,7 +4,9 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::limits::{Limit, Limits};
-use super::notice::{IDLE_STOP, RUN_TIME_STOP, STOP_SOON, Verdict, is_announced, next_stop, stop_time};
+use super::notice::{
+    COUNTS_REQUESTS, IDLE_STOP, RUN_TIME_STOP, STOP_SOON, Verdict, is_announced, next_stop, stop_time,
+};
 use super::reading::Reading;
 use super::units::has_accelerator;
 use super::{STOPPED_BY, idle, run_time, stop_patch};
@@ -20,6 +22,9 @@ use crate::k8s::meta::ObjectMeta;
 use crate::k8s::resource::NAMESPACE;
 use crate::k8s::types::Namespace;
 
+/// The conditions that the policy writes.
+const CONDITIONS: [&str; 3] = [IDLE_STOP, RUN_TIME_STOP, COUNTS_REQUESTS];
+
 /// An object with all that the policy reads of it.
 pub struct Workspace<'a> {
     pub info: &'static KindInfo,
@@ -32,7 +37,7 @@ pub struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     /// Returns `None` for a kind that is no workspace.
     pub fn of(parent: &'a dyn AnyParent, cx: Context) -> Result<Option<Self>, Unknown> {
-        if parent.kind().policy().is_none() {
+        if parent.kind().config().policy.is_none() {
             return Ok(None);
         }
         // An object's namespace exists, so one that is not found has yet to reach the cache.
@@ -44,11 +49,13 @@ impl<'a> Workspace<'a> {
         parent: &'a dyn AnyParent,
         cx: Context,
     ) -> Result<Option<Self>, Unknown> {
-        let Some(policy) = parent.kind().policy() else { return Ok(None) };
+        let Some(policy) = &parent.kind().config().policy else { return Ok(None) };
         let (info, metadata) = (parent.kind().info(), parent.metadata());
         let mut workspace = Self { info, metadata, policy, namespace: namespace.metadata, usage: Usage::default() };
         let is_limited = policy.stops_idle || workspace.limits().max_run_time() != Ok(Allowance::Unlimited);
-        workspace.usage = if is_limited { parent.usage(cx)? } else { parent.standing() };
+        let usage = if is_limited { parent.usage(cx)? } else { Usage::default() };
+        let description = parent.describe();
+        workspace.usage = Usage { is_running: !description.is_stopped, conditions: description.conditions, ..usage };
         Ok(Some(workspace))
     }
 
@@ -81,7 +88,8 @@ impl Decision {
             None => Ok(Self::default()),
         });
         decided.unwrap_or_else(|_| {
-            let stored = [IDLE_STOP, RUN_TIME_STOP].map(|kind| parent.standing().conditions.of_type(kind).cloned());
+            let conditions = parent.describe().conditions;
+            let stored = CONDITIONS.map(|kind| conditions.of_type(kind).cloned());
             Self { schedule: schedule(stored.into_iter().flatten().collect()), ..Self::default() }
         })
     }
@@ -89,10 +97,12 @@ impl Decision {
     /// Whether a pass would write anything for it.
     pub fn is_news(&self, stored: &[Condition]) -> bool {
         let gist = |conditions: &[Condition], kind| {
-            conditions.of_type(kind).map(|it| Condition { last_transition_time: None, ..it.clone() })
+            // An upstream CRD drops the field `stopTime`.
+            let plain = |it: &Condition| Condition { last_transition_time: None, stop_time: None, ..it.clone() };
+            conditions.of_type(kind).map(|it| (plain(it), stop_time(it)))
         };
         let differs = |kind| gist(&self.schedule.conditions, kind) != gist(stored, kind);
-        self.patch.is_some() || differs(IDLE_STOP) || differs(RUN_TIME_STOP)
+        self.patch.is_some() || CONDITIONS.into_iter().any(differs)
     }
 }
 
@@ -118,12 +128,23 @@ pub fn decide(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) 
     if let (Some(stop), Some(switch)) = (&stop, workspace.info.stop_switch) {
         patch = stop_patch(switch, now, Some(stop.cause.name()));
     }
+    let counting = idle.condition.as_ref().and_then(|idle| counting_of_requests(workspace, idle, reading));
     Decision {
         patch: (!patch.is_null()).then_some(ParentPatch { patch, stop }),
         deletions: Vec::new(),
         revisit: idle.revisit.into_iter().chain(run_time.revisit).min(),
-        schedule: schedule(idle.condition.into_iter().chain(run_time.condition).collect()),
+        schedule: schedule(idle.condition.into_iter().chain(run_time.condition).chain(counting).collect()),
     }
+}
+
+/// Returns the condition that has the gate note this workspace's requests, if its idle stop depends on them.
+fn counting_of_requests(workspace: &Workspace, idle: &Condition, reading: Option<&Reading>) -> Option<Condition> {
+    let counts = match reading.filter(|reading| reading.failure.is_none()) {
+        Some(reading) => reading.is_by_requests,
+        None => workspace.usage.conditions.if_true(COUNTS_REQUESTS).is_some(),
+    };
+    let message = "its server does not say when it was used, so requests through the gate count as use";
+    Some(Condition::new(COUNTS_REQUESTS, true, "", message).without_reason()).filter(|_| counts && idle.is_true())
 }
 
 fn schedule(conditions: Vec<Condition>) -> Schedule {

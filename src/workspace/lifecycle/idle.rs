@@ -18,6 +18,9 @@ use crate::k8s::meta::{stamp, time};
 /// A stored activity further ahead than this is not a clock's error, and must not put the stop off.
 pub const CLOCK_SKEW: Duration = Duration::from_secs(300);
 
+/// The reason of `IdleStop` while it is unknown only because the pod is not ready.
+const SERVER_NOT_READY: &str = "NotReady";
+
 /// The annotations to set, or with `None` to remove.
 pub type Annotations = Vec<(&'static str, Option<String>)>;
 
@@ -41,10 +44,10 @@ pub fn verdict(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp)
         }
         (_, Err(why), _) => Verdict::cannot_tell(IDLE_STOP, &why),
         // A restart prevents a stop while it lasts, and leaves the announcement standing.
-        (_, _, Some(NOT_READY)) if usage.units.iter().any(|unit| restarted_around(&unit.pod, now)) => usage
-            .conditions
-            .if_true(IDLE_STOP)
-            .map_or_else(|| cannot_tell(NOT_READY), |it| Verdict::as_stored(Some(it))),
+        (_, _, Some(NOT_READY)) if usage.units.iter().any(|unit| restarted_around(&unit.pod, now)) => {
+            usage.conditions.if_true(IDLE_STOP).map_or_else(not_ready, |it| Verdict::as_stored(Some(it)))
+        }
+        (_, _, Some(NOT_READY)) => not_ready(),
         (_, _, Some(why)) => cannot_tell(why),
         (None, Ok(Allowance::For(limit)), None) => {
             let reading = reading.filter(|reading| reading.is_current(workspace, now));
@@ -56,6 +59,12 @@ pub fn verdict(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp)
 
 fn cannot_tell(why: &str) -> Verdict {
     Verdict::cannot_tell(IDLE_STOP, &format!("its activity cannot be told: {why}"))
+}
+
+fn not_ready() -> Verdict {
+    let mut verdict = cannot_tell(NOT_READY);
+    verdict.condition.iter_mut().for_each(|condition| condition.reason = Some(SERVER_NOT_READY.to_owned()));
+    verdict
 }
 
 /// Returns how long new activity may go unwritten. A leader that fails takes no more than that with it.
@@ -117,7 +126,7 @@ fn judge(timer: Timer, workspace: &Workspace, reading: Option<&Reading>, now: Ti
         // With no container running there is no work to lose, and nothing to ask.
         _ if !works => (now, &[][..]),
         // The server is ready by now, and its first reading is on its way.
-        None => return Verdict::as_stored(stored.filter(|stored| !stored.message().ends_with(NOT_READY))),
+        None => return Verdict::as_stored(stored.filter(|stored| stored.reason() != SERVER_NOT_READY)),
         Some(reading @ Reading { failure: Some(why), .. }) => {
             // A hiccup prevents a stop like any failure, and leaves the announcement standing.
             return if reading.is_hiccup(workspace.policy) { Verdict::as_stored(stored) } else { cannot_tell(why) };

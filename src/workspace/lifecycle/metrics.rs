@@ -11,14 +11,16 @@ use super::decision::Workspace;
 use super::idle::{recorded_activity, write_step};
 use super::notice::{IDLE_STOP, RUN_TIME_STOP, is_announced};
 use super::units::last_change;
+use crate::framework::description::Description;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::metrics::register;
 use crate::framework::plan::StopCause;
 use crate::framework::usage::Allowance;
 use crate::framework::view::{Context, Unknown};
-use crate::k8s::condition::{Conditions, READY};
+use crate::k8s::condition::Conditions;
 use crate::k8s::pod::Pod;
 use crate::k8s::pod_resources::{Side, total};
+use crate::workspace::state::{Phase, State};
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
@@ -46,7 +48,7 @@ impl Gauges {
     }
 
     pub fn measure(&self, kind: &dyn AnyKind, cx: Context) -> Result<(), Unknown> {
-        if kind.policy().is_none() {
+        if kind.config().policy.is_none() {
             return Ok(());
         }
         for stored in cx.view.list(kind.info().resource, "")? {
@@ -82,11 +84,13 @@ impl Gauges {
 
 pub(super) fn state(workspace: &Workspace, now: Timestamp) -> &'static str {
     let conditions = workspace.usage.conditions;
+    let description = Description { is_stopped: !workspace.usage.is_running, conditions, ..Description::default() };
+    let phase = State::of(workspace.metadata, &description, now).phase;
     match conditions.of_type(IDLE_STOP) {
-        _ if !workspace.usage.is_running => "stopped",
+        _ if phase == Phase::Stopped => "stopped",
         Some(stop) if stop.is_true() && (is_announced(stop) || has_rested(workspace, now)) => "idle",
         Some(stop) if stop.is_unknown() => "unknown",
-        _ if conditions.if_true(READY).is_none() => "unready",
+        _ if phase != Phase::Ready => "unready",
         Some(stop) if stop.is_true() => "active",
         _ => "running",
     }

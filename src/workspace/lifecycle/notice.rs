@@ -1,7 +1,6 @@
 //! The announcement of a stop, and the rule that none is made before the time that was announced.
 //!
-//! The status is the only record of an announcement. It outlives a leader, and users cannot write it. The time is read
-//! back from the condition's message, since the replaced controllers' CRDs keep conditions and drop unknown fields.
+//! The status is the only record of an announcement. It outlives a leader, and users cannot write it.
 
 use std::time::Duration;
 
@@ -14,9 +13,8 @@ pub const IDLE_STOP: &str = "IdleStop";
 pub const RUN_TIME_STOP: &str = "RunTimeStop";
 /// The reason of either condition once its stop has been announced, and of the event that announces it.
 pub const STOP_SOON: &str = "StopSoon";
-/// The message of `IdleStop` says this while requests stand in for a server's own account.
-pub const BY_REQUESTS: &str = "requests count as use only if they come through the gate";
-const OPENING: &str = "it will be stopped at ";
+/// A workspace has this condition while requests through the gate stand in for its server's own account.
+pub const COUNTS_REQUESTS: &str = "CountsRequests";
 
 /// What one limit has to say about a workspace.
 #[derive(Clone, Debug, Default)]
@@ -61,7 +59,10 @@ impl Notice<'_> {
     /// `rest` follows the time in the message. The stop has `why`, and is due once `confirmed` is past the time that
     /// the stored status announces.
     pub fn verdict(self, rest: &str, why: String, now: Timestamp, confirmed: Timestamp) -> Verdict {
-        let saying = |time| Condition::new(self.kind, true, STOP_SOON, &format!("{OPENING}{}{rest}", stamp(time)));
+        let saying = |time| Condition {
+            stop_time: Some(stamp(time)),
+            ..Condition::new(self.kind, true, STOP_SOON, &format!("it will be stopped at {}{rest}", stamp(time)))
+        };
         let start = self.warning.map(|warning| self.deadline - warning);
         if start.is_none_or(|start| now < start) {
             return Verdict { revisit: start, ..Verdict::saying(saying(self.deadline)) };
@@ -79,17 +80,19 @@ impl Notice<'_> {
 
 /// Whether the workspace that has these conditions needs the gate to note its requests.
 pub fn counts_requests(conditions: &[Condition]) -> bool {
-    // While some signal fails the message names none, and the requests of that time will count afterwards.
-    conditions.of_type(IDLE_STOP).is_some_and(|idle| idle.is_unknown() || idle.message().contains(BY_REQUESTS))
+    // While some signal fails nobody knows, and the requests of that time may count afterwards.
+    conditions.if_true(COUNTS_REQUESTS).is_some() || conditions.of_type(IDLE_STOP).is_some_and(Condition::is_unknown)
 }
 
 pub fn is_announced(condition: &Condition) -> bool {
     condition.reason() == STOP_SOON
 }
 
-/// Returns the time that one of the two conditions gives.
+/// Returns the time that one of the two conditions gives. Release 0.2.0 did not write the field, and the replaced
+/// controllers' CRDs drop it. The first time in the message then stands for it, whatever the words around that are.
 pub fn stop_time(condition: &Condition) -> Option<Timestamp> {
-    time(condition.message().strip_prefix(OPENING)?.split([' ', ',']).next()?)
+    let in_message = || condition.message().split([' ', ',']).find_map(time).filter(|_| condition.is_true());
+    condition.stop_time.as_deref().and_then(time).or_else(in_message)
 }
 
 /// Returns the earliest stop that a status has, with the condition that tells of it.

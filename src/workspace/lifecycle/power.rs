@@ -7,7 +7,7 @@ use super::{STOPPED, STOPPED_BY};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::child::{Child, Field, Power};
 use crate::framework::finding::shorten;
-use crate::framework::info::StopSwitch;
+use crate::framework::info::{KindInfo, StopSwitch};
 use crate::framework::plan::StopCause;
 use crate::k8s::json::Json;
 use crate::k8s::meta::{ObjectMeta, stamp};
@@ -35,20 +35,20 @@ impl PowerSwitch {
 }
 
 impl<'a> RunState<'a> {
-    /// Reads the state of a parent that is stopped while it has this annotation.
-    pub fn by_annotation(key: &'static str, parent: &'a ObjectMeta) -> Self {
-        match parent.annotation(key) {
-            Some(_) => Self::Stopped(StopSwitch::Annotation(key), parent.annotation(STOPPED_BY)),
-            None => Self::Running,
-        }
+    /// Reads the state of a parent whose kind is stopped by an annotation.
+    pub fn of(kind: &KindInfo, parent: &'a ObjectMeta) -> Self {
+        Self::with_spec_field(kind, parent, None)
     }
 
-    /// Reads the state of a parent that is stopped while this field of its spec is false.
-    pub fn by_spec_field(name: &'static str, value: Option<bool>, parent: &'a ObjectMeta) -> Self {
-        match value {
-            Some(false) => Self::Stopped(StopSwitch::SpecField(name), parent.annotation(STOPPED_BY)),
-            _ => Self::Running,
-        }
+    /// Reads the state of any parent. `value` is that of the spec's field, if the kind is stopped by one.
+    pub fn with_spec_field(kind: &KindInfo, parent: &'a ObjectMeta, value: Option<bool>) -> Self {
+        let is_off = |switch: &StopSwitch| match switch {
+            StopSwitch::Annotation(key) => parent.annotation(key).is_some(),
+            StopSwitch::SpecField(_) => value == Some(false),
+        };
+        kind.stop_switch
+            .filter(is_off)
+            .map_or(Self::Running, |switch| Self::Stopped(switch, parent.annotation(STOPPED_BY)))
     }
 
     pub fn is_running(self) -> bool {

@@ -29,6 +29,8 @@ pub struct Reading {
     pub last_success: Option<i64>,
     /// What is forbidden or absent for good, and has been left out.
     pub unseen: Vec<String>,
+    /// Whether requests through the gate have stood in for some server's own account.
+    pub is_by_requests: bool,
 }
 
 /// Returns what a reading of these pods has as its subject.

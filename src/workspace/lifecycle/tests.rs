@@ -90,7 +90,6 @@ impl Case {
         let server = self.has_server.then(|| Server { container: "lab".to_owned(), ..Server::default() });
         let pod = Some(&self.pod).filter(|pod| !pod.is_null()).map(decode);
         let usage = Usage {
-            is_serving: false,
             is_running: metadata.annotation("stopped").is_none(),
             conditions: &self.conditions,
             units: units(pod, &PodSpec::new(&self.written), server),

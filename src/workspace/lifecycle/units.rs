@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::framework::entrance::Entrance;
+use crate::framework::description::Entrance;
 use crate::framework::usage::{Server, Unit, Usage};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Conditions, READY};
@@ -12,7 +12,7 @@ use crate::k8s::meta::{ObjectMeta, time};
 use crate::k8s::pod::{ContainerStatus, Pod};
 use crate::k8s::pod_spec::{Container, PodSpec};
 use crate::k8s::types::Service;
-use crate::workspace::gating::PROTECTED;
+use crate::workspace::gated::PROTECTED;
 
 /// Describes those of a workload's pods that are live. `spec` is the pod spec before anything was injected. A pod that
 /// has none of its containers is from an earlier spec or from another controller, and all of its own count.
@@ -72,9 +72,9 @@ pub fn blind_spot(usage: &Usage, now: Timestamp) -> Option<&'static str> {
     })
 }
 
-/// Whether the gate is known to see the workspace's requests.
+/// Whether the gate sees the workspace's requests. Only a workspace behind the gate has this condition.
 pub fn sees_requests(usage: &Usage) -> bool {
-    usage.conditions.if_true(PROTECTED).is_some()
+    usage.conditions.of_type(PROTECTED).is_some()
 }
 
 /// Whether a container of the pod ended by itself at about this time, and was restarted. The kubelet waits for up to five

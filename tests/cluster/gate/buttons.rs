@@ -2,8 +2,8 @@
 
 use xtask::testbed::SYSTEM_NAMESPACE;
 
-use super::gateway::Habit;
 use super::replica::token;
+use super::visitor::Button;
 use super::*;
 use crate::instance;
 
@@ -22,25 +22,25 @@ fn stop(team: &Team) {
 }
 
 #[test]
-fn start_leads_back_to_the_address_once_the_gateway_serves_it() {
-    for dialect in Dialect::BOTH {
-        let team = Team::new();
-        let (mut ada, url) = (team.member(dialect), team.lab("lab/tree/a.ipynb?x=1"));
-        stop(&team);
-        let start = ada.await_status(&url, 424).button("Start lab").unwrap();
-        assert_eq!(ada.post(&start).location(), url);
-        assert!(!is_stopped(&team));
-        ada.await_page(&url, |page| page.body.contains("<h1>lab is starting</h1>"));
-        let entry = format!(r#""message":"start","user":"{}","kind":"notebook""#, team.user);
-        assert_has(&team.site.gate.log(), &entry);
+fn start_leads_back_to_the_address_as_soon_as_the_server_answers() {
+    let team = Team::new();
+    let (mut ada, url) = (team.member(), team.lab("lab/tree/a.ipynb?x=1"));
+    stop(&team);
+    let start = ada.await_status(&url, 424).button("Start lab").unwrap();
+    assert_eq!(ada.press(&start).location(), url);
+    assert!(!is_stopped(&team));
+    ada.await_page(&url, |page| page.body.contains("<h1>lab is starting</h1>"));
+    let entry = format!(r#""message":"start","user":"{}","kind":"notebook""#, team.user);
+    assert_has(&team.site.gate.log(), &entry);
 
-        team.site.gateway.adopt(&team.ns.name, Habit::HasNoEndpoint);
-        team.ns.wait("StatefulSet", "lab", |set| set["spec"]["replicas"] == 1);
-        team.make_ready("Notebook", "lab", ("StatefulSet", "lab"));
-        ada.await_page(&url, |page| page.body.contains("It is ready, and waits for the gateway."));
-        team.site.gateway.adopt(&team.ns.name, Habit::AsksTheGate);
-        assert_eq!(ada.step(&url).status, 200);
-    }
+    // Neither the pod nor the Notebook ever becomes ready here.
+    let address = pod::free_address().unwrap();
+    team.ns.wait("StatefulSet", "lab", |set| set["spec"]["replicas"] == 1);
+    pod_of(&team.ns, "StatefulSet", "lab", Some("node"), merged(running_at(address), json!({"conditions": []})));
+    team.ns.settle();
+    assert_eq!(ada.step(&url).verdict(), (424, "not-ready"));
+    pod::serve([SocketAddr::from((address, 8888))]).unwrap();
+    assert_eq!(ada.step(&url).status, 200);
 }
 
 #[test]
@@ -51,30 +51,31 @@ fn only_its_users_own_press_of_the_button_starts_a_workspace() {
         "guest@example.org",
         json!([{"apiGroups": ["kubeflow.org"], "resources": [CONNECT], "verbs": ["create"]}]),
     );
-    let (mut ada, url) = (team.member(Dialect::Envoy), team.lab(""));
+    let (mut ada, url) = (team.member(), team.lab(""));
     stop(&team);
     let start = ada.await_status(&url, 424).button("Start lab").unwrap();
-    assert_eq!(ada.step(&start).verdict(), (424, "stopped"));
+    assert_eq!(ada.step(&start.url).verdict(), (404, "not-found"));
     assert_eq!(ada.post(&url).verdict(), (424, "stopped"));
-    assert_eq!(ada.post(&format!("{url}?berth-order=start")).verdict(), (403, "expired"));
-    assert_eq!(ada.request("POST", &start, &[("origin", HOME)]).verdict(), (403, "foreign-origin"));
-    let mut bo = Visitor::new(team.site, Dialect::Envoy, "bo@example.org");
+    assert_eq!(ada.press(&Button { token: "start".to_owned(), ..start.clone() }).verdict(), (403, "expired"));
+    assert_eq!(ada.press(&Button { token: "a".repeat(17 << 10), ..start.clone() }).verdict(), (400, "malformed"));
+    assert_eq!(ada.request("POST", &start.url, &[("origin", HOME)]).verdict(), (403, "foreign-origin"));
+    let mut bo = Visitor::new(team.site, "bo@example.org");
     bo.await_status(&url, 424);
-    assert_eq!(bo.post(&start).verdict(), (403, "expired"));
+    assert_eq!(bo.press(&start).verdict(), (403, "expired"));
 
-    let page = Visitor::new(team.site, Dialect::Envoy, "guest@example.org").await_status(&url, 424);
+    let page = Visitor::new(team.site, "guest@example.org").await_status(&url, 424);
     assert_eq!(page.button("Start lab"), None);
     assert_has(&page.body, "You may use it, but not start it.");
 
     team.ns.delete("RoleBinding", &format!("edit-{}", team.user));
     team.grant(&team.user, json!([{"apiGroups": ["kubeflow.org"], "resources": [CONNECT], "verbs": ["create"]}]));
     ada.await_page(&url, |page| page.status == 424 && page.button("Start lab").is_none());
-    assert_eq!(ada.post(&start).verdict(), (403, "not-allowed"));
+    assert_eq!(ada.press(&start).verdict(), (403, "not-allowed"));
     assert!(is_stopped(&team));
 }
 
 #[test]
-fn a_stopped_instance_keeps_its_route_and_its_quotas_words_reach_the_page() {
+fn a_stopped_instance_keeps_its_address_and_its_quotas_words_reach_the_page() {
     let team = Team::new();
     let ns = &team.ns;
     instance::cluster_wide(
@@ -94,20 +95,18 @@ fn a_stopped_instance_keeps_its_route_and_its_quotas_words_reach_the_page() {
     let second = ns.wait("Instance", "second", |it| it["status"]["url"].is_string());
     let url = second["status"]["url"].as_str().unwrap();
     assert_eq!(url, format!("{}/instance/{}/web/", team.origin(), second["metadata"]["uid"].as_str().unwrap()));
-    assert_eq!(ns.exists("HTTPRoute", "second-web")["spec"]["hostnames"], json!([format!("{}.{DOMAIN}", ns.name)]));
 
-    let mut ada = team.member(Dialect::Forwarded);
+    let mut ada = team.member();
     let start = ada.await_status(url, 424).button("Start second").unwrap();
-    let page = ada.post(&start);
+    let page = ada.press(&start);
     assert_eq!(page.verdict(), (409, "declined"));
     assert_has(&page.body, "in Workspace");
 
     let stop = ada.open(&format!("{HOME}/")).button("Stop first").unwrap();
-    assert_eq!(ada.post(&stop).status, 303, "the gate's policy lets it set spec.running");
+    assert_eq!(ada.press(&stop).status, 303, "the gate's policy lets it set spec.running");
     assert_eq!(ns.exists("Instance", "first")["spec"]["running"], false);
-    eventually("the place to be free", || ada.post(&start).status == 303);
+    eventually("the place to be free", || ada.press(&start).status == 303);
     ns.exists("Deployment", "second-web");
-    ns.exists("HTTPRoute", "first-web");
 }
 
 #[test]
@@ -117,7 +116,7 @@ fn the_home_page_has_the_users_workspaces_and_stops_and_keeps_them() {
     other.ns.create("Notebook", "shared", notebook(json!({})));
     let rule = json!({"apiGroups": ["kubeflow.org"], "resources": [CONNECT], "resourceNames": ["shared"], "verbs": ["create"]});
     other.grant(&team.user, json!([rule]));
-    let mut ada = team.member(Dialect::Envoy);
+    let mut ada = team.member();
     let page =
         ada.await_page(&home, |page| page.button("Keep running lab").is_some() && page.body.contains("Open shared"));
     assert_eq!(page.body.matches("<li>").count(), 4, "{}", page.body);
@@ -125,13 +124,13 @@ fn the_home_page_has_the_users_workspaces_and_stops_and_keeps_them() {
     assert_has(&page.body, ">in 24 hours</time> unless it is used.");
     assert_eq!(page.button("Stop shared"), None);
 
-    assert_eq!(ada.post(&page.button("Keep running lab").unwrap()).location(), home);
+    assert_eq!(ada.press(&page.button("Keep running lab").unwrap()).location(), home);
     let kept = &team.ns.exists("Notebook", "lab")["metadata"]["annotations"]["berth.dev/keep-until"];
     let length = kept.as_str().unwrap().parse::<jiff::Timestamp>().unwrap().duration_since(jiff::Timestamp::now());
     assert_eq!((length.as_mins() + 30) / 60, 12);
 
     for (kind, name) in [("Notebook", "lab"), ("PVCViewer", "files"), ("Viewer", "runs")] {
-        assert_eq!(ada.post(&page.button(&format!("Stop {name}")).unwrap()).location(), home);
+        assert_eq!(ada.press(&page.button(&format!("Stop {name}")).unwrap()).location(), home);
         assert!(ada.step(&home).button(&format!("Start {name}")).is_some());
         assert_has(&team.ns.reason(kind, name, "Stopped"), &format!("stopped by {}", team.user));
     }
@@ -140,7 +139,7 @@ fn the_home_page_has_the_users_workspaces_and_stops_and_keeps_them() {
 #[test]
 fn the_home_page_asks_about_no_namespace_that_has_no_binding_for_the_user() {
     let (team, _others) = (Team::new(), [Team::new(), Team::new()]);
-    let (mut ada, replica) = (team.member(Dialect::Envoy), team.site.replica(&[]));
+    let (mut ada, replica) = (team.member(), team.site.replica(&[]));
     ada.gate = replica.url.clone();
     assert_has(&ada.step(&format!("{HOME}/")).body, "Open lab");
     // Each of four kinds is asked about for the namespace and for the cluster, and Notebooks once more for `patch`.

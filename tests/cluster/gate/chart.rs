@@ -43,24 +43,34 @@ fn both_accounts_get_the_rights_that_their_flags_call_for() {
 }
 
 #[test]
-fn under_istio_a_policy_covers_the_hosts_and_outlives_the_release() {
-    let mut names = std::collections::HashSet::new();
-    for (domain, hosts) in
-        [("NB.example.org", "*.nb.example.org"), ("https://nb.example.org:8443/", "*.nb.example.org:8443")]
-    {
-        let text = chart::template(&json!({"gate": {"domain": domain}}), &["--namespace=tools", "--no-hooks"]).unwrap();
+fn the_domain_and_the_hosts_under_it_are_sent_to_the_gate_in_the_way_that_was_chosen() {
+    for (routing, route, kind) in [
+        ("istio", "", Some("VirtualService")),
+        ("gateway-api", "", Some("HTTPRoute")),
+        ("none", "", None),
+        ("none", "ingress", Some("Ingress")),
+        ("gateway-api", "none", None),
+    ] {
+        let values = json!({"gate": {"domain": "https://NB.example.org:8443/", "route": route}, "settings": {"routing": routing}});
+        let text = chart::template(&values, &["--namespace=tools", "--no-hooks"]).unwrap();
         let rendered = yaml::documents(&text).unwrap();
-        let policy = of_kind(&rendered, "AuthorizationPolicy").next().unwrap();
-        assert!(
-            names.insert(policy["metadata"]["name"].to_string()),
-            "a new domain would leave the old one's routes open"
-        );
-        assert_eq!(policy["spec"]["rules"], json!([{"to": [{"operation": {"hosts": [hosts]}}]}]));
-        assert_eq!(policy["metadata"]["annotations"]["helm.sh/resource-policy"], "keep");
-        assert_eq!(named(&rendered, "VirtualService", "berth-login")["spec"]["hosts"], json!([DOMAIN]));
-        assert!(arguments(&rendered).contains(&"--gate-trusted-namespaces=istio-system"));
+        let routes: Vec<_> =
+            ["VirtualService", "HTTPRoute", "Ingress"].iter().flat_map(|kind| of_kind(&rendered, kind)).collect();
+        assert_eq!(routes.iter().map(|route| &route["kind"]).collect::<Vec<_>>(), Vec::from_iter(kind));
+        for route in routes {
+            assert_has(&route["spec"].to_string(), &json!([DOMAIN, format!("*.{DOMAIN}")]).to_string());
+            assert_has(&route["spec"].to_string(), "berth-gate");
+        }
         assert_has(&text, "system:serviceaccount:tools:berth-gate");
         assert!(!text.contains("berth-system"));
+    }
+}
+
+#[test]
+fn the_install_tests_the_network_unless_the_administrator_does_without() {
+    for is_allowed in [false, true] {
+        let values = json!({"gate": {"domain": DOMAIN, "allowUnenforcedNetworkPolicies": is_allowed}});
+        assert_eq!(chart::template(&values, &[]).unwrap().contains("--test-network=http://berth-gate."), !is_allowed);
     }
 }
 
@@ -73,7 +83,7 @@ fn the_example_team_gets_its_notebook_and_only_the_allowed_images() {
         run(site.world.cluster.kubectl().args(["apply", "--filename"]).arg(folder.join(file))).unwrap();
     }
     let ns = site.world.namespace_named("physics");
-    ns.wait("Notebook", "lab", |notebook| condition(notebook, "Protected")["status"] == "True");
+    ns.wait("Notebook", "lab", |notebook| condition(notebook, "Routed")["status"] == "True");
     let allowed = ns.exists("StatefulSet", "lab")["spec"]["template"].take();
     let create = |pod: &Value| {
         let path = ns.path("Pod", "") + "?dryRun=All";

@@ -1,20 +1,25 @@
-//! The gate under its own service account, beside berth. The gateway and the OpenID provider are stand-ins, which can
+//! The gate under its own service account, beside berth. The pods' servers and the OpenID provider are stand-ins, which can
 //! misbehave on request; the real node has real ones.
 
 mod answers;
 mod buttons;
 mod chart;
-pub mod gateway;
+mod connections;
+mod destinations;
+mod forwarding;
 mod login;
+mod operator;
 pub mod replica;
 mod site;
 pub mod visitor;
-mod wiring;
+
+use std::net::{Ipv4Addr, SocketAddr};
 
 use serde_json::{Value, json};
+use xtask::stand_in::pod;
 
 use self::site::{DOMAIN, HOME, Site};
-use self::visitor::{Dialect, Reply, Visitor};
+use self::visitor::{Reply, Visitor};
 use crate::harness::kubeflow::{annotated, assert_has, merged, mounting, notebook, pod_of, running, tensorboard};
 use crate::harness::{Transient, condition, eventually};
 
@@ -26,6 +31,19 @@ struct Team {
     site: &'static Site,
     ns: Transient<'static>,
     user: String,
+    /// The address of the Notebook's pod.
+    address: Ipv4Addr,
+}
+
+/// Starts a stand-in for a pod's server, on the port of each kind.
+fn new_server() -> Ipv4Addr {
+    let address = pod::free_address().unwrap();
+    pod::serve([8888, 8081, 6006, 6080].map(|port| SocketAddr::from((address, port)))).unwrap();
+    address
+}
+
+fn running_at(address: Ipv4Addr) -> Value {
+    merged(running(), json!({"podIP": address, "podIPs": [{"ip": address}]}))
 }
 
 impl Team {
@@ -35,7 +53,7 @@ impl Team {
 
     fn at(site: &'static Site) -> Self {
         let ns = Transient(site.world.namespace());
-        let team = Self { site, user: format!("ada@{}.example.org", ns.name), ns };
+        let team = Self { site, user: format!("ada@{}.example.org", ns.name), ns, address: new_server() };
         team.bind("edit", "User", &team.user);
         team.ns.create("Notebook", "lab", notebook(json!({})));
         team.make_ready("Notebook", "lab", ("StatefulSet", "lab"));
@@ -43,14 +61,15 @@ impl Team {
     }
 
     fn make_ready(&self, kind: &str, name: &str, (workload_kind, workload): (&str, &str)) {
-        pod_of(&self.ns, workload_kind, workload, Some("node"), running());
+        let address = if workload == "lab" { self.address } else { new_server() };
+        pod_of(&self.ns, workload_kind, workload, Some("node"), running_at(address));
         self.ns.mark_ready(workload_kind, workload);
         self.ns.wait(kind, name, |object| condition(object, "Ready")["status"] == "True");
     }
 
     fn add_viewers(&self) {
         let pod = merged(mounting("data"), json!({"containers": [{"name": "a", "image": "a"}]}));
-        let networking = json!({"targetPort": 81, "basePrefix": "/pvcviewers"});
+        let networking = json!({"targetPort": 8081, "basePrefix": "/pvcviewers"});
         self.ns.create(
             "PVCViewer",
             "files",
@@ -91,8 +110,8 @@ impl Team {
     }
 
     /// Returns the team's user, who has logged in and opened the Notebook.
-    fn member(&self, dialect: Dialect) -> Visitor {
-        let mut visitor = Visitor::new(self.site, dialect, &self.user);
+    fn member(&self) -> Visitor {
+        let mut visitor = Visitor::new(self.site, &self.user);
         visitor.await_status(&self.lab(""), 200);
         visitor
     }

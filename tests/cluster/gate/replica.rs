@@ -1,7 +1,7 @@
 //! Installs and runs `berth gate` under its own service account.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -12,10 +12,16 @@ use xtask::testbed::{ControlPlane, Process, SYSTEM_NAMESPACE, berth_command, fre
 pub struct Replica {
     pub url: String,
     pub ops_url: String,
+    /// The port that a NetworkPolicy would close.
+    pub test_port: u16,
     process: Mutex<Process>,
 }
 
 impl Replica {
+    pub fn process(&self) -> MutexGuard<'_, Process> {
+        self.process.lock().unwrap()
+    }
+
     pub fn log(&self) -> String {
         self.process.lock().unwrap().log()
     }
@@ -55,11 +61,18 @@ impl Launcher {
         command.args(["gate", "--gate-addr", &address, "--ops-addr", &ops, "--system-namespace", SYSTEM_NAMESPACE]);
         command.args(["--oidc-issuer-url", &self.issuer, "--oidc-client-id", CLIENT, "--oidc-client-secret-file"]);
         command.arg(self.dir.join("client-secret")).arg("--kubeconfig").arg(self.dir.join("gate.kubeconfig"));
+        let test_port = free_port().unwrap();
+        command.arg(format!("--gate-test-port={test_port}"));
         command.args(&self.flags).arg("--log-level=debug").args(flags);
         let mut process = Process::spawn(&mut command, &self.dir.join(format!("gate-{port}.log"))).unwrap();
         let is_ready = || xtask::http::get(&format!("http://{ops}/readyz")).map(drop);
         process.wait_until("the gate to be ready", Duration::from_secs(120), is_ready).unwrap();
-        Replica { url: format!("http://{address}"), ops_url: format!("http://{ops}"), process: Mutex::new(process) }
+        Replica {
+            url: format!("http://{address}"),
+            ops_url: format!("http://{ops}"),
+            test_port,
+            process: Mutex::new(process),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A cluster with berth, the gate and the two stand-ins.
+//! A cluster with berth, the gate and a stand-in for the provider.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,6 @@ use xtask::stand_in::provider::Provider;
 use xtask::stand_in::server::{respond, serve};
 use xtask::testbed::free_port;
 
-use super::gateway::Gateway;
 use super::replica::{Launcher, Replica};
 use crate::harness::{BINARY, GATEWAY_API, ISTIO, KUBEVIRT, Setup, World, eventually};
 
@@ -17,26 +16,24 @@ pub const HOME: &str = "https://nb.example.org";
 pub struct Site {
     pub world: World,
     pub provider: Provider,
-    pub gateway: Gateway,
+
     pub gate: Replica,
     launcher: Launcher,
 }
 
 impl Site {
-    /// Every kind of workspace is behind the gate, by Traefik's Middleware.
+    /// Every kind of workspace is behind the gate.
     pub fn shared() -> &'static Site {
         static SITE: LazyLock<Site> = LazyLock::new(|| {
             let crds = [GATEWAY_API, KUBEVIRT[0], KUBEVIRT[1], KUBEVIRT[2]];
             let world = World::start(Setup { crds: &crds, ..Setup::default() });
-            world.cluster.apply(include_str!("../../crds/middlewares.yaml")).unwrap();
+
             // It stands in for every pod, none of which is a Jupyter.
             let pods = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
             let probe_url = format!("--probe-url=http://{}/{{namespace}}/{{name}}", pods.local_addr().unwrap());
             serve(pods, |_| respond(404, &[], "<html>")).unwrap();
             let flags = [
                 "--routing=gateway-api",
-                "--instance-gateway-api",
-                "--instance-gateway=kubeflow/kubeflow-gateway",
                 "--submarine-gateway=kubeflow/kubeflow-gateway",
                 "--stop-idle=notebook,pvcviewer,viewer",
                 "--busy-cpu=off",
@@ -56,11 +53,10 @@ impl Site {
     /// Turns the gate on in a world that has run without it.
     pub fn over(world: World, kinds: &str, operator_flags: &[&str]) -> Self {
         let port = free_port().unwrap();
-        let (provider, gateway) = (Provider::start().unwrap(), Gateway::start(format!("http://127.0.0.1:{port}")));
+        let provider = Provider::start().unwrap();
         let shared_flags = vec![
             format!("--gate-domain={DOMAIN}"),
             format!("--gate-kinds={kinds}"),
-            format!("--gate-gateway-url={}", gateway.url),
             "--gate-request-period=1s".to_owned(),
         ];
         let flags: Vec<_> = shared_flags.iter().map(String::as_str).chain(operator_flags.iter().copied()).collect();
@@ -69,10 +65,12 @@ impl Site {
             let edit = world.api.get("rbac.authorization.k8s.io/v1", "ClusterRole", "", "edit").unwrap();
             json!(edit).to_string().matches("/connect").count() == kinds.split(',').count()
         });
-        world.restart_with(&[&flags[..], &["--gate-test-period=1s"]].concat());
-
-        let launcher = Launcher::new(BINARY.as_ref(), &world.cluster, &provider, shared_flags);
-        Self { world, provider, gateway, gate: launcher.launch(port, &[]), launcher }
+        let launcher = Launcher::new(BINARY.as_ref(), &world.cluster, &provider, shared_flags.clone());
+        let gate = launcher.launch(port, &[]);
+        // Nothing closes the gate's second port here, as in a cluster that enforces no NetworkPolicy.
+        let test = [format!("--gate-url={}", gate.url), format!("--gate-test-port={}", gate.test_port)];
+        world.restart_with(&[&flags[..], &[&test[0], &test[1], "--gate-test-period=1s"]].concat());
+        Self { world, provider, gate, launcher }
     }
 
     /// Starts another replica. A flag given here replaces the usual one.

@@ -1,6 +1,8 @@
-//! Does what a browser and a gateway would do together, and so sees each answer of the gate's as it is.
+//! Does what a browser would do, with no gateway in between, and so sees each answer of the gate's as it is.
 
 use std::collections::BTreeMap;
+use std::io::BufReader;
+use std::net::TcpStream;
 use std::time::Duration;
 
 use http::{HeaderMap, HeaderName, HeaderValue};
@@ -9,24 +11,13 @@ use xtask::http::local_agent;
 use xtask::stand_in::provider::{Provider, Signature};
 
 use super::replica::Replica;
-use super::{DOMAIN, Site, eventually};
+use super::{Site, eventually};
 
 const NAVIGATION: [(&str, &str); 2] = [("sec-fetch-mode", "navigate"), ("sec-fetch-dest", "document")];
-
-#[derive(Clone, Copy, Debug)]
-pub enum Dialect {
-    Forwarded,
-    Envoy,
-}
-
-impl Dialect {
-    pub const BOTH: [Self; 2] = [Self::Forwarded, Self::Envoy];
-}
 
 #[derive(Clone)]
 pub struct Visitor {
     provider: Provider,
-    dialect: Dialect,
     /// The replica that it reaches.
     pub gate: String,
     /// What the provider says of it.
@@ -59,17 +50,30 @@ impl Reply {
         self.header("location").unwrap_or_else(|| panic!("it is no redirect: {self:#?}"))
     }
 
-    /// Returns the URL to which the button with this label posts.
-    pub fn button(&self, label: &str) -> Option<String> {
+    /// Returns what the stand-in for a pod says it has got.
+    #[track_caller]
+    pub fn at_the_pod(&self) -> Value {
+        serde_json::from_str(&self.body).ok().filter(|_| self.status == 200).unwrap_or_else(|| panic!("{self:#?}"))
+    }
+
+    /// Returns the form of the button with this label.
+    pub fn button(&self, label: &str) -> Option<Button> {
         let mut forms = self.body.split("<form method=\"post\" action=\"").skip(1);
         let form =
             forms.find(|form| form.split("</form>").next().unwrap().contains(&format!("aria-label=\"{label}\"")))?;
-        form.split('"').next().map(str::to_owned)
+        let url = format!("https://{}{}", split(&self.url).0, form.split('"').next()?);
+        Some(Button { url, token: form.split("value=\"").nth(1)?.split('"').next()?.to_owned() })
     }
 }
 
-pub fn send(method: &str, url: &str, headers: HeaderMap) -> anyhow::Result<http::Response<String>> {
-    let mut request = http::Request::builder().method(method).uri(url).body(())?;
+#[derive(Clone, Debug, PartialEq)]
+pub struct Button {
+    pub url: String,
+    pub token: String,
+}
+
+fn send(method: &str, url: &str, headers: HeaderMap, body: &str) -> anyhow::Result<http::Response<String>> {
+    let mut request = http::Request::builder().method(method).uri(url).body(body)?;
     *request.headers_mut() = headers;
     let (head, mut body) = local_agent(&[], Duration::from_secs(60)).run(request)?.into_parts();
     Ok(http::Response::from_parts(head, body.read_to_string()?))
@@ -81,14 +85,13 @@ fn split(url: &str) -> (&str, &str) {
 }
 
 impl Visitor {
-    pub(super) fn new(site: &Site, dialect: Dialect, email: &str) -> Self {
-        Self::at(&site.gate, &site.provider, dialect, email)
+    pub(super) fn new(site: &Site, email: &str) -> Self {
+        Self::at(&site.gate, &site.provider, email)
     }
 
-    pub fn at(gate: &Replica, provider: &Provider, dialect: Dialect, email: &str) -> Self {
+    pub fn at(gate: &Replica, provider: &Provider, email: &str) -> Self {
         Self {
             provider: provider.clone(),
-            dialect,
             gate: gate.url.clone(),
             claims: json!({"email": email, "email_verified": true}),
             signature: Signature::Good,
@@ -101,21 +104,32 @@ impl Visitor {
         (split(url).0.to_owned(), name.to_owned())
     }
 
+    fn jar(&self, host: &str) -> String {
+        let own = self.cookies.iter().filter(|((of, _), _)| of == host);
+        own.map(|((_, name), value)| format!("{name}={value}")).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Sends the head of a request as it is written here, and leaves the connection to the test.
+    pub fn connect(&self, method: &str, url: &str, headers: &str) -> BufReader<TcpStream> {
+        let (host, target) = split(url);
+        let head = format!("{method} {target} HTTP/1.1\r\nHost: {host}\r\nCookie: {}\r\n{headers}\r\n", self.jar(host));
+        xtask::stand_in::pod::send(self.gate.trim_start_matches("http://"), &head).unwrap()
+    }
+
     /// Makes one request, with the cookies that it has for the host.
     pub fn request(&mut self, method: &str, url: &str, headers: &[(&str, &str)]) -> Reply {
-        let (host, target) = split(url);
-        let jar =
-            self.cookies.iter().filter(|((of, _), _)| of == host).map(|((_, name), value)| format!("{name}={value}"));
-        let jar = jar.collect::<Vec<_>>().join("; ");
-        let described = [("x-forwarded-method", method), ("x-forwarded-host", host), ("x-forwarded-uri", target)];
-        let (method, path, framing) = match self.dialect {
-            _ if host == DOMAIN => (method, target.to_owned(), &[("host", host)][..]),
-            Dialect::Envoy => (method, format!("/check/envoy{target}"), &[("host", host)][..]),
-            Dialect::Forwarded => ("GET", "/check/forwarded".to_owned(), &described[..]),
-        };
-        let all = framing.iter().chain(headers).copied().chain((!jar.is_empty()).then_some(("cookie", &*jar)));
+        self.request_with(method, url, headers, "")
+    }
+
+    fn request_with(&mut self, method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> Reply {
+        let (host, path) = split(url);
+        let jar = self.jar(host);
+        let all = [("host", host)]
+            .into_iter()
+            .chain(headers.iter().copied())
+            .chain((!jar.is_empty()).then_some(("cookie", &*jar)));
         let all = all.map(|(name, value)| (HeaderName::try_from(name).unwrap(), HeaderValue::try_from(value).unwrap()));
-        let (head, body) = send(method, &format!("{}{path}", self.gate), all.collect()).unwrap().into_parts();
+        let (head, body) = send(method, &format!("{}{path}", self.gate), all.collect(), body).unwrap().into_parts();
         for header in head.headers.get_all("set-cookie") {
             let cookie = cookie::Cookie::parse(header.to_str().unwrap()).unwrap();
             assert!(header.len() <= 4096, "a browser would drop a cookie of {} bytes", header.len());
@@ -185,11 +199,14 @@ impl Visitor {
 
     /// Posts a form from a page of the URL's own host.
     pub fn post(&mut self, url: &str) -> Reply {
-        let origin = format!("https://{}", split(url).0);
-        self.request(
-            "POST",
-            url,
-            &[NAVIGATION[0], NAVIGATION[1], ("origin", &origin), ("sec-fetch-site", "same-origin")],
-        )
+        self.press(&Button { url: url.to_owned(), token: String::new() })
+    }
+
+    pub fn press(&mut self, button: &Button) -> Reply {
+        let origin = format!("https://{}", split(&button.url).0);
+        let form = ("content-type", "application/x-www-form-urlencoded");
+        let headers = [NAVIGATION[0], NAVIGATION[1], ("origin", &origin), ("sec-fetch-site", "same-origin"), form];
+        let token = percent_encoding::utf8_percent_encode(&button.token, percent_encoding::NON_ALPHANUMERIC);
+        self.request_with("POST", &button.url, &headers, &format!("token={token}"))
     }
 }

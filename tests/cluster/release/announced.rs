@@ -17,10 +17,31 @@ pub fn undone(mut objects: Objects, before: &Objects) -> Objects {
         undo_retention(object, was);
         undo_closing_of_minio(object, was);
     }
+    undo_the_proxy(&mut objects, before);
     objects.retain(|key @ (kind, name), _| {
         before.contains_key(key) || kind != "NetworkPolicy" || !name.starts_with("submarine-")
     });
     objects
+}
+
+/// Whether an object served only to have the gateway ask the gate.
+pub fn is_replaced_by_the_proxy((kind, _): &(String, String), object: &Value) -> bool {
+    let is_on_a_gated_host =
+        ["hosts", "hostnames"].iter().any(|hosts| object["spec"][hosts].to_string().contains(".nb.example.org"));
+    kind == "Middleware" || is_on_a_gated_host
+}
+
+/// Behind the gate, routes and Middlewares go, and NetworkPolicies admit the gate in place of the gateway.
+fn undo_the_proxy(objects: &mut Objects, before: &Objects) {
+    for (key, was) in before {
+        if is_replaced_by_the_proxy(key, was) {
+            objects.entry(key.clone()).or_insert_with(|| was.clone());
+        } else if let Some(policy) =
+            objects.get_mut(key).filter(|it| it["metadata"]["labels"]["berth.dev/gate"] == "workspace")
+        {
+            policy["spec"]["ingress"] = was["spec"]["ingress"].clone();
+        }
+    }
 }
 
 /// A Submarine's claims and Secrets lose their owner, so that they outlive it.

@@ -71,8 +71,6 @@ each:
   - gate: {kinds: [notebook, pvcviewer]}
   - gate: {settings: {oidc-issuer-url: "https://login.example.org", oidc-client-id: berth}}
   - gate: {settings: {oidc-issuer-url: "https://login.example.org", oidc-client-id: berth}, clientSecret: oidc}
-  - gate: {istio: {namespace: edge}}
-  - gate: {istio: {selector: {a: b}}}
   - gate: {replicas: 3}
   - gate: {podLabels: {a: b}}
   - gate: {podAnnotations: {a: b}}

@@ -1,4 +1,4 @@
-//! The gate of one build of berth, with stand-ins for the gateway, the OpenID provider and the users' servers.
+//! The gate of one build of berth, with stand-ins for the OpenID provider and the users' servers.
 
 use std::net::TcpListener;
 use std::path::Path;
@@ -8,16 +8,15 @@ use xtask::stand_in::provider::Provider;
 use xtask::stand_in::server::{respond, serve};
 use xtask::testbed::{ControlPlane, free_port};
 
-use crate::gate::gateway::Gateway;
 use crate::gate::replica::{Launcher, Replica};
-use crate::gate::visitor::{Dialect, Visitor};
+use crate::gate::visitor::Visitor;
 
 /// A session and a key that were recorded under these last for a century.
 const LASTING: [&str; 2] = ["--gate-session-time=36500d", "--gate-key-rotation=36500d"];
 
 pub struct Gate {
     port: u16,
-    gateway: Gateway,
+
     provider: Provider,
     /// Where a server that has no kernels answers for every Notebook.
     servers: String,
@@ -40,7 +39,7 @@ impl Gate {
         .unwrap();
         Self {
             port,
-            gateway: Gateway::start(format!("http://127.0.0.1:{port}")),
+
             provider: Provider::start().unwrap(),
             servers,
             flags: flags.iter().filter(|flag| flag.starts_with("--gate-")).map(ToString::to_string).collect(),
@@ -50,23 +49,17 @@ impl Gate {
 
     /// Returns the settings by which the operator finds the stand-ins, whose ports differ from run to run.
     pub fn operator_variables(&self) -> [(String, String); 2] {
-        [("BERTH_GATE_GATEWAY_URL", &self.gateway.url), ("BERTH_PROBE_URL", &self.servers)]
+        [("BERTH_GATE_URL", &format!("http://127.0.0.1:{}", self.port)), ("BERTH_PROBE_URL", &self.servers)]
             .map(|(name, value)| (name.to_owned(), value.clone()))
     }
 
     pub fn start(&self, binary: &Path, plane: &ControlPlane) {
-        let mut flags = self.flags.clone();
-        flags.push(format!("--gate-gateway-url={}", self.gateway.url));
+        let flags = self.flags.clone();
         self.replica.get_or_init(|| Launcher::new(binary, plane, &self.provider, flags).launch(self.port, &LASTING));
     }
 
     /// Returns a browser that has no cookies yet.
     pub fn visitor(&self, email: &str) -> Visitor {
-        Visitor::at(
-            self.replica.get().expect("the gate has not been started"),
-            &self.provider,
-            Dialect::Forwarded,
-            email,
-        )
+        Visitor::at(self.replica.get().expect("the gate has not been started"), &self.provider, email)
     }
 }

@@ -38,6 +38,9 @@ const CORRECTED_DEFAULTS: [(&str, &str); 8] = [
     ),
 ];
 
+/// These told berth how a gateway asks the gate, which none does now. The changelog has the step for each.
+const REMOVED_FLAGS: [&str; 3] = ["--gate-gateway-url", "--gate-gateway-ca-file", "--gate-middleware"];
+
 pub fn of(binary: &Path) -> BTreeMap<&'static str, Section> {
     BTreeMap::from([
         ("commands", commands(binary)),
@@ -162,7 +165,9 @@ fn assert_kept(name: &str, current: Section) {
         let recorded: Section = serde_json::from_value(recorded[name].clone()).unwrap();
         assert!(!recorded.is_empty(), "{} has no {name}", release.display());
         let mut lost = Vec::new();
-        for (subject, facts) in recorded {
+        for (subject, facts) in
+            recorded.into_iter().filter(|(subject, _)| !REMOVED_FLAGS.iter().any(|flag| subject.starts_with(flag)))
+        {
             let correction = CORRECTED_DEFAULTS.iter().find(|(wrong, _)| *wrong == subject);
             let subject = correction.map_or(subject.as_str(), |(_, right)| right);
             let is_lost = |fact: &&String| current.get(subject).is_none_or(|now| !now.contains(*fact));

@@ -34,7 +34,7 @@ const SERIES: &[(&str, &[&str])] = &[
 
 /// The operator serves these where the gate is on and a stop has been announced.
 const SERIES_BEHIND_THE_GATE: &[(&str, &[&str])] =
-    &[("berth_gate_hosts", &["state"]), ("berth_workspaces_stopping_soon", &["kind", "namespace", "cause"])];
+    &[("berth_workspaces_stopping_soon", &["kind", "namespace", "cause"])];
 
 /// A labelled metric has no series until something has happened, so one Notebook is denied, and another is created and
 /// then stopped because its pod never starts.

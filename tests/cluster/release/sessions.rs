@@ -6,6 +6,8 @@ use super::gate::Gate;
 use super::recording::{self, text};
 use super::upgrade::Upgrade;
 use crate::gate::visitor::Visitor;
+use crate::harness::eventually;
+use xtask::stand_in::pod;
 
 const HOME: &str = "https://nb.example.org/";
 const NOTEBOOK: &str = "https://physics.nb.example.org/notebook/physics/running/";
@@ -18,8 +20,9 @@ pub fn log_in_and_out(gate: &Gate) -> Value {
     let mut cookies = json!({});
     for user in [STAYS, LEAVES] {
         let mut visitor = gate.visitor(user);
-        for url in [NOTEBOOK, HOME] {
-            visitor.await_status(url, 200);
+        // No server runs in the Notebook's pod.
+        for (url, status) in [(NOTEBOOK, 424), (HOME, 200)] {
+            visitor.await_status(url, status);
             cookies[user][url] = visitor.cookies[&Visitor::slot(url, COOKIE)].as_str().into();
         }
         if user == LEAVES {
@@ -35,12 +38,16 @@ fn a_session_outlives_an_upgrade_and_so_does_a_logout() {
     for upgrade in Upgrade::behind_the_gate().iter() {
         let gate = upgrade.cluster.gate.as_ref().unwrap();
         let cookies = recording::read(&upgrade.release.join("sessions/cookies.yaml")).remove(0);
+        let address = pod::free_address().unwrap();
+        pod::serve([(address, 8888).into()]).unwrap();
+        let status = json!({"status": {"podIP": address, "podIPs": [{"ip": address}]}});
+        upgrade.cluster.api.merge_patch("v1", "Pod", "physics", "running-0/status", &status).unwrap();
         let status = |user: &str, url: &str| {
             let mut visitor = gate.visitor(user);
             visitor.cookies.insert(Visitor::slot(url, COOKIE), text(&cookies[user][url], "").to_owned());
             visitor.step(url).status
         };
-        assert_eq!([status(STAYS, NOTEBOOK), status(STAYS, HOME)], [200, 200]);
+        eventually("the session to reach its pod", || [status(STAYS, NOTEBOOK), status(STAYS, HOME)] == [200, 200]);
         assert_eq!([status(LEAVES, NOTEBOOK), status(LEAVES, HOME)], [303, 303]);
     }
 }

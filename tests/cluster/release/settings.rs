@@ -94,7 +94,6 @@ const VARIABLES: &[(&str, &str)] = &[
     ("BERTH_PROMETHEUS_URL", "http://127.0.0.1:1"),
     ("BERTH_PROMETHEUS_TOKEN_FILE", "/dev/null"),
     ("BERTH_GATE_KINDS", "notebook"),
-    ("BERTH_GATE_MIDDLEWARE", "false"),
     ("BERTH_GATE_URL", "http://127.0.0.1:1"),
     ("BERTH_GATE_TEST_PERIOD", "7s"),
     ("BERTH_GATE_NETWORK_POLICY", "false"),
@@ -102,12 +101,8 @@ const VARIABLES: &[(&str, &str)] = &[
 ];
 
 /// Both `berth run` and `berth gate` read these.
-const SHARED_GATE_VARIABLES: &[(&str, &str)] = &[
-    ("BERTH_GATE_DOMAIN", "nb.example.org"),
-    ("BERTH_GATE_GATEWAY_URL", "http://127.0.0.1:1"),
-    ("BERTH_GATE_GATEWAY_CA_FILE", "/dev/null"),
-    ("BERTH_GATE_REQUEST_PERIOD", "7m"),
-];
+const SHARED_GATE_VARIABLES: &[(&str, &str)] =
+    &[("BERTH_GATE_DOMAIN", "nb.example.org"), ("BERTH_GATE_REQUEST_PERIOD", "7m")];
 
 const GATE_VARIABLES: &[(&str, &str)] = &[
     ("BERTH_GATE_ADDR", "127.0.0.1:0"),

@@ -7,10 +7,10 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use serde_json::{Value, json};
 use xtask::testbed::Berth;
 
-use super::installation::{BEHIND_THE_GATE, Cluster, Installation, UNDER_ISTIO};
+use super::installation::{BEHIND_THE_GATE, BEHIND_THE_GATE_UNDER_ISTIO, Cluster, Installation, UNDER_ISTIO};
 use super::recording::{self, text};
 use super::restore::restore;
-use crate::harness::{BINARY, PARENTS};
+use crate::harness::{BINARY, PARENTS, eventually};
 
 /// The objects of one namespace, by kind and name.
 pub type Objects = BTreeMap<(String, String), Value>;
@@ -39,7 +39,9 @@ impl Upgrade {
     pub fn behind_the_gate() -> MutexGuard<'static, Vec<Self>> {
         static UPGRADES: LazyLock<Mutex<Vec<Upgrade>>> = LazyLock::new(|| {
             let releases = recording::releases().into_iter().filter(|it| it.join(BEHIND_THE_GATE.name).exists());
-            let upgrades: Vec<_> = releases.map(|release| Upgrade::of(&release, &BEHIND_THE_GATE)).collect();
+            let of_release =
+                |release: PathBuf| [BEHIND_THE_GATE, BEHIND_THE_GATE_UNDER_ISTIO].map(|it| Upgrade::of(&release, &it));
+            let upgrades: Vec<_> = releases.flat_map(of_release).collect();
             assert!(!upgrades.is_empty(), "no release was recorded with its gate");
             Mutex::new(upgrades)
         });
@@ -71,6 +73,11 @@ impl Upgrade {
         }
         let berth = cluster.run(BINARY.as_ref(), installation.flags);
         cluster.settle();
+        if cluster.gate.is_some() {
+            eventually("the Middlewares to go", || {
+                cluster.api.list("traefik.io/v1alpha1", "Middleware", "").map(|all| all.is_empty())
+            });
+        }
         let after = before.keys().map(|namespace| (namespace.clone(), snapshot(&cluster, namespace))).collect();
         Self { release: release.to_owned(), before, after, berth, cluster }
     }

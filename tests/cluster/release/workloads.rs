@@ -1,6 +1,7 @@
 //! The current build takes over what a release made, and changes nothing that runs.
 
 use serde_json::{Value, json};
+use xtask::testbed::BERTH;
 
 use super::announced;
 use super::installation::UNDER_GATEWAY_API;
@@ -130,8 +131,35 @@ fn an_upgrade_under_gateway_api_leaves_routes_and_workloads_as_they_are() {
 }
 
 #[test]
-fn an_upgrade_behind_the_gate_leaves_routes_policies_and_announced_stops_as_they_are() {
+fn an_upgrade_behind_the_gate_leaves_workloads_and_announced_stops_as_they_are() {
     Upgrade::behind_the_gate().iter().for_each(|upgrade| assert_undisturbed(upgrade, ""));
+}
+
+/// A workspace would be open if its route lost its filter or its Middleware, or if its pods lost their NetworkPolicy.
+#[test]
+fn an_upgrade_behind_the_gate_removes_the_old_routes_and_opens_nothing_on_the_way() {
+    for upgrade in Upgrade::behind_the_gate().iter() {
+        for (namespace, before) in &upgrade.before {
+            let replaced = before.iter().filter(|(key, was)| announced::is_replaced_by_the_proxy(key, was));
+            let left: Vec<_> =
+                replaced.map(|(key, _)| key).filter(|key| upgrade.after[namespace].contains_key(key)).collect();
+            assert!(left.is_empty(), "{namespace} still has {left:?}");
+
+            let writes =
+                upgrade.cluster.plane.audit_where(BERTH, |it| it.namespace == *namespace && it.is_write()).unwrap();
+            let is_route = |resource: &str| ["httproutes", "virtualservices"].contains(&resource);
+            assert!(writes.iter().filter(|it| is_route(&it.resource)).all(|it| it.verb == "delete"), "{writes:#?}");
+            assert!(
+                writes.iter().filter(|it| it.resource == "networkpolicies").all(|it| it.verb == "patch"),
+                "{writes:#?}"
+            );
+            let mut after_the_middleware = writes.iter().skip_while(|it| it.resource != "middlewares");
+            assert!(!after_the_middleware.any(|it| is_route(&it.resource) && it.code < 300), "{writes:#?}");
+        }
+        let policy = &upgrade.after["physics"][&("NetworkPolicy".to_owned(), "berth-notebook-running".to_owned())];
+        let peers = policy["spec"]["ingress"].to_string();
+        assert!(peers.contains(r#""gate""#) && !peers.contains("kubeflow"), "{peers}");
+    }
 }
 
 #[test]

@@ -76,10 +76,6 @@ pub struct Args {
     #[arg(long = "peer", value_name = "KIND[:LABEL]=COMMAND", value_parser = Peer::parse, requires = "crds")]
     peers: Vec<Peer>,
 
-    /// The oauth2-proxy to compare the gate with. It has the label "default"
-    #[arg(long, value_name = "PROGRAM")]
-    oauth2_proxy: Option<PathBuf>,
-
     /// A folder of CRDs: DIR/*.yaml for every contestant, which must include Istio's VirtualService, and
     /// DIR/KIND/*.yaml for the peers of that kind. berth and the floor also get berth's own
     #[arg(long, value_name = "DIR")]
@@ -138,7 +134,7 @@ fn measure(args: Args, tenth: Option<Results>, out: &Path) -> Result<(Results, u
     if scenarios.is_empty() {
         scenarios.extend(Scenario::value_variants().iter().filter(|&&scenario| args.scale.allows(scenario)));
     }
-    let mut heats = schedule::heats(&scenarios, &args.peers, args.oauth2_proxy.is_some(), args.runs.into());
+    let mut heats = schedule::heats(&scenarios, &args.peers, args.runs.into());
     heats.retain(|heat| args.only.is_empty() || args.only.iter().any(|name| name == heat.contestant.name()));
     ensure!(!heats.is_empty(), "none of the contestants in --only takes part in these scenarios");
 
@@ -147,7 +143,7 @@ fn measure(args: Args, tenth: Option<Results>, out: &Path) -> Result<(Results, u
         clusters: Clusters::new(berth.clone(), args.crds, args.scale)?,
         berth,
         peers: args.peers,
-        oauth2_proxy: args.oauth2_proxy,
+
         scale: args.scale,
         deadline: Duration::from_secs(args.deadline.into()),
     };

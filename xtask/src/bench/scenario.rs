@@ -37,8 +37,10 @@ pub enum Scenario {
     Rest,
     /// PVCViewer admission over TLS, straight to the webhook, preflight off
     Admission,
-    /// The gate's check for users with a session, beside oauth2-proxy's
+    /// Requests through the gate from users with a session, beside JupyterHub's proxy
     Gate,
+    /// 3,000 open websockets through the gate, beside JupyterHub's proxy
+    Websockets,
     /// One create at a time through the API server, preflight on
     Create,
     /// 10,000 Notebooks. It takes no scale above 1; for that, use `notebooks`
@@ -54,7 +56,8 @@ impl Scenario {
             Self::Life => format!("The whole life of {count} Notebooks"),
             Self::Large => format!("{count} Notebooks of 200 kB, and a restart"),
             Self::Fairness => format!("Single Notebooks while another namespace creates {count}"),
-            Self::Gate => format!("{count} checks with a session"),
+            Self::Gate => format!("{count} requests through the proxy"),
+            Self::Websockets => format!("{count} open websockets"),
             Self::Instances => format!("{count} Instances"),
             Self::SmallClass | Self::Class => format!("{count} Instances under one quota"),
             Self::Pvcviewers => format!("{count} PVCViewers"),
@@ -96,7 +99,8 @@ impl Scale {
         match scenario {
             Scenario::Notebooks | Scenario::Restart | Scenario::Life | Scenario::Fairness => self.of(1000),
             Scenario::Large => self.of(400),
-            Scenario::Gate => self.of(200_000),
+            Scenario::Gate => self.of(100_000),
+            Scenario::Websockets => self.of(3000),
             Scenario::Instances | Scenario::Pvcviewers => self.of(300),
             Scenario::Submarines | Scenario::Viewers | Scenario::Create => self.of(50),
             Scenario::SmallClass => self.of(30),

@@ -24,14 +24,14 @@ pub struct Heat {
 
 /// Round after round of every scenario, each round with another contestant first, so that a machine whose speed
 /// drifts affects them all alike.
-pub fn heats(scenarios: &[Scenario], peers: &[Peer], has_gate_peer: bool, runs: usize) -> Vec<Heat> {
+pub fn heats(scenarios: &[Scenario], peers: &[Peer], runs: usize) -> Vec<Heat> {
     let scenarios: BTreeSet<_> = scenarios.iter().copied().collect();
     let records_burst = scenarios.contains(&Scenario::Notebooks);
     let restarts = scenarios.contains(&Scenario::Restart);
     let mut heats = Vec::new();
     for round in 0..runs {
         for &scenario in &scenarios {
-            let mut contestants = contestants(scenario, peers, has_gate_peer);
+            let mut contestants = contestants(scenario, peers);
             if scenario == Scenario::Notebooks && restarts {
                 contestants.retain(|contestant| *contestant == Contestant::Floor);
             }
@@ -43,11 +43,11 @@ pub fn heats(scenarios: &[Scenario], peers: &[Peer], has_gate_peer: bool, runs: 
     heats
 }
 
-fn contestants(scenario: Scenario, peers: &[Peer], has_gate_peer: bool) -> Vec<Contestant> {
+fn contestants(scenario: Scenario, peers: &[Peer]) -> Vec<Contestant> {
     let (has_floor, kinds): (_, &[Kind]) = match scenario {
         Scenario::Tenfold | Scenario::Create => return vec![Contestant::Berth, Contestant::Floor],
-        Scenario::Gate if has_gate_peer => return vec![Contestant::Berth, Contestant::default_peer()],
-        Scenario::SmallClass | Scenario::Class | Scenario::Gate => return vec![Contestant::Berth],
+        Scenario::Gate | Scenario::Websockets => return vec![Contestant::Berth, Contestant::default_peer()],
+        Scenario::SmallClass | Scenario::Class => return vec![Contestant::Berth],
         Scenario::Rest => (false, &Kind::ALL),
         Scenario::Restart | Scenario::Life | Scenario::Large => (false, &[Kind::Notebook]),
         Scenario::Admission => (false, &[Kind::PvcViewer]),
@@ -76,7 +76,7 @@ impl Heat {
             Scenario::Life => life::run(setup, contestant)?,
             Scenario::Large => start(Kind::Notebook, Crowd::None)?.large(count)?,
             Scenario::Fairness => fairness::run(setup, contestant)?,
-            Scenario::Gate => gate::run(setup, contestant)?,
+            Scenario::Gate | Scenario::Websockets => gate::run(setup, contestant, scenario)?,
             Scenario::Instances => burst(Kind::Instance)?,
             Scenario::SmallClass | Scenario::Class => start(Kind::Instance, Crowd::None)?.class(count)?,
             Scenario::Pvcviewers => burst(Kind::PvcViewer)?,
@@ -107,7 +107,7 @@ mod tests {
 
     fn order(scenarios: &[Scenario], peers: &[&str], runs: usize) -> Vec<String> {
         let peers: Vec<_> = peers.iter().map(|peer| Peer::parse(peer).unwrap()).collect();
-        heats(scenarios, &peers, false, runs).iter().map(|heat| heat.contestant.name().to_owned()).collect()
+        heats(scenarios, &peers, runs).iter().map(|heat| heat.contestant.name().to_owned()).collect()
     }
 
     #[test]

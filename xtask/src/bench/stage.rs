@@ -29,7 +29,7 @@ const IDLE_CPU_SECONDS: f64 = 0.025;
 pub struct Setup {
     pub berth: PathBuf,
     pub peers: Vec<Peer>,
-    pub oauth2_proxy: Option<PathBuf>,
+
     pub scale: Scale,
     pub deadline: Duration,
     pub clusters: Clusters,

@@ -13,7 +13,7 @@ use crate::{workspace, yaml};
 const GENERATED: &str = "charts/berth/generated";
 const SCHEMA: &str = "charts/berth/values.schema.json";
 /// The chart sets these itself, or relies on their defaults.
-const RESERVED_FLAGS: [&str; 15] = [
+const RESERVED_FLAGS: [&str; 16] = [
     "cert-dir",
     "client-ca",
     "context",
@@ -21,6 +21,7 @@ const RESERVED_FLAGS: [&str; 15] = [
     "gate-addr",
     "gate-domain",
     "gate-kinds",
+    "gate-test-port",
     "kubeconfig",
     "oidc-client-secret-file",
     "ops-addr",
@@ -71,10 +72,9 @@ pub(super) fn add(files: &mut Files, binary: &Path, settings: &str) -> Result<()
         let public = print(&["manifests", "rbac", only, "--instance-public-pool=192.0.2.1"])?;
         let extra = member(&public, "ClusterRole", "rules").into_iter().filter(|rule| !rules.contains(rule));
         list(&format!("{kind}/public-rules"), extra.collect())?;
-        let wired =
-            print(&["manifests", "rbac", only, "--gate-domain=a.test", "--gate-kinds=", "--routing=gateway-api"])?;
-        let extra = member(&wired, "ClusterRole", "rules").into_iter().filter(|rule| !rules.contains(rule));
-        let wiring: Vec<_> = extra.collect();
+        let gated = print(&["manifests", "rbac", only, "--gate-domain=a.test"])?;
+        let extra = member(&gated, "ClusterRole", "rules").into_iter().filter(|rule| !rules.contains(rule));
+        let gated_rules: Vec<_> = extra.collect();
         list(&format!("{kind}/rules"), rules)?;
 
         let mut gate = print(&["manifests", "gate", only, "--gate-kinds=notebook,pvcviewer,viewer,instance"])?;
@@ -85,7 +85,7 @@ pub(super) fn add(files: &mut Files, binary: &Path, settings: &str) -> Result<()
                 serde_json::from_value(role.context("the gate has no role")?["rules"].take())?,
             )?;
             list(&format!("{kind}/gate-objects"), gate)?;
-            list(&format!("{kind}/wiring-rules"), wiring)?;
+            list(&format!("{kind}/gated-rules"), gated_rules)?;
         }
         list(
             &format!("{kind}/user-roles"),

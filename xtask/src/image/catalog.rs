@@ -55,10 +55,12 @@ trap exit TERM; httpd -f -p "${FB_PORT:-80}" -h /tmp/www & wait $!"#;
     Ok(busybox(FILE_SERVER)?.writable("/srv").command(&["/bin/sh", "-c", serve]))
 }
 
-/// One page, at the port and below the path that a CrownLabs `Standalone` environment is told.
+/// One page, at the port and below the path that a CrownLabs `Standalone` environment is told. Another is at the root,
+/// where only a rewritten request gets.
 pub fn standalone() -> Result<Image> {
     let serve = r#"root="/tmp/www/$CROWNLABS_BASE_PATH"
 mkdir -p "$root" && echo "This is a Standalone environment." > "$root/index.html" || exit
+echo "This is the root." > /tmp/www/index.html
 trap exit TERM; httpd -f -p "$CROWNLABS_LISTEN_PORT" -h /tmp/www & wait $!"#;
     Ok(busybox(STANDALONE)?.command(&["/bin/sh", "-c", serve]))
 }

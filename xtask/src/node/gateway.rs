@@ -1,9 +1,9 @@
-//! Traefik as a Gateway API gateway that takes HTTPRoutes from every namespace.
+//! Traefik as a Gateway API gateway that takes HTTPRoutes from every namespace. Inside the sandbox it also speaks TLS.
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::START_TIMEOUT;
+use super::{START_TIMEOUT, certificate};
 use crate::testbed::{ADMIN, ControlPlane, KUBERNETES, Process};
 use crate::{tools, workspace};
 
@@ -22,28 +22,21 @@ const CRDS: [&str; 7] = [
     "gateway-api/tlsroutes.yaml",
 ];
 
-/// Traefik reads Middlewares only once it can list all of these.
-const TRAEFIK_KINDS: [&str; 10] = [
-    "IngressRoute",
-    "IngressRouteTCP",
-    "IngressRouteUDP",
-    "Middleware",
-    "MiddlewareTCP",
-    "ServersTransport",
-    "ServersTransportTCP",
-    "TLSOption",
-    "TLSStore",
-    "TraefikService",
-];
+const TLS_PORT: u16 = 443;
 
 pub(super) fn start(cluster: &ControlPlane, port: u16) -> Result<Process> {
     cluster.apply(&workspace::crds(&CRDS, "gateway-api.yaml")?)?;
-    let stand_in = include_str!("../../../tests/crds/middlewares.yaml");
-    let stand_ins =
-        TRAEFIK_KINDS.map(|kind| stand_in.replace("Middleware", kind).replace("middleware", &kind.to_lowercase()));
-    cluster.apply(&stand_ins.join("---\n"))?;
+
     let api = cluster.api(ADMIN);
     api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": GATEWAY_NAMESPACE}}))?;
+    let pair = certificate()?;
+    api.apply(&json!({
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {"namespace": GATEWAY_NAMESPACE, "name": "tls"},
+        "type": "kubernetes.io/tls",
+        "stringData": {"tls.crt": pair.certificate, "tls.key": pair.key},
+    }))?;
     api.apply(&json!({
         "apiVersion": API_VERSION,
         "kind": "GatewayClass",
@@ -58,6 +51,13 @@ pub(super) fn start(cluster: &ControlPlane, port: u16) -> Result<Process> {
             "gatewayClassName": "traefik",
             "listeners": [
                 {"name": "web", "protocol": "HTTP", "port": port, "allowedRoutes": {"namespaces": {"from": "All"}}},
+                {
+                    "name": "tls",
+                    "protocol": "HTTPS",
+                    "port": TLS_PORT,
+                    "tls": {"certificateRefs": [{"name": "tls"}]},
+                    "allowedRoutes": {"namespaces": {"from": "All"}},
+                },
             ],
         },
     }))?;
@@ -65,8 +65,8 @@ pub(super) fn start(cluster: &ControlPlane, port: u16) -> Result<Process> {
     let mut command = tools::TRAEFIK.command()?;
     command.env("KUBECONFIG", cluster.kubeconfig(KUBERNETES)).args([
         &format!("--entrypoints.web.address=:{port}"),
+        &format!("--entrypoints.tls.address=:{TLS_PORT}"),
         "--providers.kubernetesgateway",
-        "--providers.kubernetescrd",
         "--providers.providersthrottleduration=100ms",
         "--global.checknewversion=false",
         "--global.sendanonymoususage=false",

@@ -10,6 +10,7 @@ mod gateway;
 mod host;
 mod kubelet;
 mod metrics_api;
+mod nginx;
 mod provider;
 mod runtime;
 mod sandbox;
@@ -25,10 +26,12 @@ use anyhow::Result;
 pub use gateway::{GATEWAY_NAME, GATEWAY_NAMESPACE};
 pub use host::check;
 pub use metrics_api::MetricsStandIn;
+pub use nginx::Nginx;
 pub use provider::Provider;
 pub use sandbox::{Sandbox, isolated};
 pub use volumes::STORAGE_CLASS;
 
+use crate::certificates::{Authority, Pair};
 use crate::testbed::{ControlPlane, Options, Process};
 use runtime::Runtime;
 use volumes::Provisioner;
@@ -37,8 +40,15 @@ use volumes::Provisioner;
 pub const NAME: &str = "testbed";
 /// The node's address, at which pods reach a server that a test runs.
 pub const ADDRESS: Ipv4Addr = Ipv4Addr::new(10, 244, 0, 1);
+/// The gate's domain. A browser takes every name below `localhost` for loopback.
+pub const DOMAIN: &str = "berth.localhost";
 const POD_RANGE: &str = "10.244.0.0/16";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Returns a certificate for [`DOMAIN`] and the hosts below it, from an authority that nobody knows.
+fn certificate() -> Result<Pair> {
+    Authority::new("testbed")?.issue(&[DOMAIN, &format!("*.{DOMAIN}")], 2100)
+}
 
 /// The running cluster. From inside the sandbox, the addresses of pods and Services can be reached directly.
 #[derive(Debug)]

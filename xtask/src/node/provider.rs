@@ -1,14 +1,13 @@
 //! A real OpenID provider: npm's `oidc-provider` with its login form for development, which takes any password.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
 
 use super::{ADDRESS, GATEWAY_NAME, GATEWAY_NAMESPACE, Node, START_TIMEOUT};
-use crate::testbed::{ADMIN, Process, free_port, run};
+use crate::testbed::{ADMIN, Process, free_port};
 use crate::{http, tools};
 
 const PACKAGE: &str = "oidc-provider@9.16.1";
@@ -32,22 +31,14 @@ impl Provider {
 
     /// Installs it in the cache, which needs the network, and returns its folder.
     pub fn fetch() -> Result<PathBuf> {
-        let (folder, bin) = (tools::cache_dir()?.join(PACKAGE), tools::NODE.environment()?.join("bin"));
-        if !folder.join(".complete").exists() {
-            std::fs::create_dir_all(&folder)?;
-            let mut npm = Command::new(bin.join("node"));
-            npm.arg(bin.join("npm")).args(["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix"]);
-            run(npm.arg(&folder).arg(PACKAGE)).with_context(|| format!("cannot get {PACKAGE} from npm"))?;
-            File::create(folder.join(".complete"))?;
-        }
-        Ok(folder)
+        tools::npm_package(PACKAGE)
     }
 
-    /// Starts it for a client that is sent back to `redirect_uri`.
-    pub fn start(node: &Node, redirect_uri: &str) -> Result<Self> {
+    /// Starts it for a client that is sent back to one of `redirect_uris`.
+    pub fn start(node: &Node, redirect_uris: &[String]) -> Result<Self> {
         let (host, port) = (format!("{NAME}.localhost"), free_port()?);
         let issuer = format!("http://{host}:{}", node.gateway_port);
-        let client = json!({"client_id": Self::CLIENT, "client_secret": Self::SECRET, "redirect_uris": [redirect_uri]});
+        let client = json!({"client_id": Self::CLIENT, "client_secret": Self::SECRET, "redirect_uris": redirect_uris});
         let mut command = Command::new(tools::NODE.environment()?.join("bin/node"));
         command.current_dir(Self::fetch()?).args(["--input-type=module", "--eval", PROGRAM, &issuer]);
         command.args([json!({"clients": [client]}).to_string(), port.to_string()]);

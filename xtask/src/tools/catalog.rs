@@ -49,6 +49,8 @@ pub const HELM: Tool = Tool::new("helm", &["kubernetes-helm=4.2.0"])
 pub const KUSTOMIZE: Tool = Tool::new("kustomize", &["kustomize=5.8.1"]).or_on_path(&["version"], (5, 0));
 /// A Gateway API gateway.
 pub const TRAEFIK: Tool = Tool::new("traefik", &["traefik=3.7.1"]).or_on_path(&["version"], (3, 7));
+/// A reverse proxy that knows nothing of Kubernetes.
+pub const NGINX: Tool = Tool::new("nginx", &["nginx=1.31.1"]);
 /// Cluster DNS.
 pub const COREDNS: Tool = Tool::new("coredns", &["coredns=1.8.4"]).or_on_path(&["-version"], (1, 8));
 /// Checks workflow files.
@@ -65,7 +67,7 @@ pub const JUPYTERLAB: Tool = Tool::new("jupyter-lab", &["jupyterlab=4", "python=
 pub const CODE_SERVER: Tool = Tool::new("code-server", &["code-server=4.114.0"]);
 /// TensorBoard, which still imports `pkg_resources` from setuptools.
 pub const TENSORBOARD: Tool = Tool::new("tensorboard", &["tensorboard=2.20", "python=3.12", "setuptools<80"]);
-/// Runs the OpenID provider.
+/// Runs the OpenID provider, and JupyterHub's proxy in the benchmark.
 pub const NODE: Tool = Tool::new("node", &["nodejs=22"]);
 /// Installs all the others.
 pub(super) const MICROMAMBA: Tool = Tool::new("micromamba", &[]).or_on_path(&["--version"], (2, 0));

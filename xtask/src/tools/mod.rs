@@ -4,6 +4,7 @@
 
 mod catalog;
 mod conda;
+mod npm;
 
 use std::env;
 use std::io::{self, Write};
@@ -15,6 +16,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, ensure};
 
 pub use catalog::*;
+pub use npm::npm_package;
 
 use crate::testbed::run;
 

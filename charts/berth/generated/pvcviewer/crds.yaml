@@ -109,6 +109,10 @@
                       status:
                         description: "`True`, `False` or `Unknown`."
                         type: string
+                      stopTime:
+                        description: When the workspace will be stopped, on the conditions that announce a stop.
+                        nullable: true
+                        type: string
                       type:
                         description: The aspect, such as `Ready`.
                         type: string

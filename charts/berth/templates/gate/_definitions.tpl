@@ -3,12 +3,9 @@
 {{- dig "gate" "domain" "" .Values.AsMap | trim | trimSuffix "/" | lower }}
 {{- end }}
 
-{{/* The domain without its scheme, and with its port unless that is the scheme's own. */}}
-{{- define "berth.gate.authority" -}}
-{{- $domain := include "berth.gate.domain" . }}
-{{- if hasPrefix "http://" $domain }}{{ $domain | trimPrefix "http://" | trimSuffix ":80" }}
-{{- else }}{{ $domain | trimPrefix "https://" | trimSuffix ":443" }}
-{{- end }}
+{{/* The domain without its scheme and its port. */}}
+{{- define "berth.gate.host" -}}
+{{- include "berth.gate.domain" . | trimPrefix "http://" | trimPrefix "https://" | splitList ":" | first }}
 {{- end }}
 
 {{- define "berth.gate.selector" -}}

@@ -7,7 +7,7 @@
 {{- $volumes = append $volumes (dict "name" "client-secret" "secret" (dict "secretName" .)) }}
 {{- $mounts = append $mounts (dict "name" "client-secret" "mountPath" "/etc/berth/oidc" "readOnly" true) }}
 {{- end }}
-{{- $shared := pick .Values.settings "gate-gateway-url" "gate-gateway-ca-file" "gate-request-period" "log-level" "log-format" -}}
+{{- $shared := pick .Values.settings "gate-request-period" "log-level" "log-format" -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -29,7 +29,7 @@ spec:
     spec:
       {{- include "berth.pod" . | nindent 6 }}
       serviceAccountName: berth-gate
-      terminationGracePeriodSeconds: {{ add .Values.shutdownDelaySeconds 20 }}
+      terminationGracePeriodSeconds: {{ add .Values.shutdownDelaySeconds 70 }}
       topologySpreadConstraints: {{- include "berth.spread" (include "berth.gate.selector" .) | indent 8 }}
       containers:
         - name: gate
@@ -48,6 +48,7 @@ spec:
           {{- end }}
           ports:
             - {name: gate, containerPort: 4180}
+            - {name: network-test, containerPort: 4181}
             - {name: ops, containerPort: 8080}
           {{- include "berth.probes" . | nindent 10 }}
           {{- with $mounts }}
@@ -70,6 +71,21 @@ spec:
   ports:
     - {name: http, port: 80, targetPort: gate}
     - {name: http-metrics, port: 8080, targetPort: ops}
+    - {name: http-network-test, port: 4181, targetPort: network-test}
+---
+# It leaves the port network-test closed. Whether berth reaches that shows whether the cluster enforces policies.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: berth-gate
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "berth.labels" . | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "berth.gate.selector" . | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: 4180, protocol: TCP}, {port: 8080, protocol: TCP}]
 {{- if and .Values.podDisruptionBudget (gt $replicas 1) }}
 ---
 {{ include "berth.budget" (list . "berth-gate" (include "berth.gate.selector" .)) }}

@@ -1,15 +1,17 @@
+{{- /* Sends DOMAIN and *.DOMAIN to the gate. A workspace behind the gate has no route of its own. */}}
 {{- if include "berth.gate.domain" . }}
-{{- $authority := include "berth.gate.authority" . }}
-{{- $host := splitList ":" $authority | first }}
-{{- $routing := get .Values.settings "routing" | default "istio" }}
-{{- $gateway := get .Values.settings "gateway" | default "kubeflow/kubeflow-gateway" }}
-{{- /* The checks are not among these: only the gateway calls them. */}}
-{{- $paths := list "/" "/login" "/callback" "/logout" "/act" }}
-{{- if eq $routing "gateway-api" }}
+{{- $host := include "berth.gate.host" . }}
+{{- $hosts := list $host (printf "*.%s" $host) }}
+{{- $settings := .Values.settings }}
+{{- $byRouting := dict "istio" "virtualservice" "gateway-api" "httproute" "none" "none" }}
+{{- $route := .Values.gate.route | default (get $byRouting (get $settings "routing" | default "istio")) }}
+{{- $gateway := get $settings "gateway" | default "kubeflow/kubeflow-gateway" }}
+
+{{- if eq $route "httproute" }}
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata:
-  name: berth-login
+  name: berth
   namespace: {{ .Release.Namespace }}
   labels: {{- include "berth.labels" . | nindent 4 }}
 spec:
@@ -18,53 +20,55 @@ spec:
       {{- if contains "/" $gateway }}
       namespace: {{ splitList "/" $gateway | first }}
       {{- end }}
-  hostnames: [{{ quote $host }}]
+  hostnames: {{ toJson $hosts }}
   rules:
-    - matches:
-        {{- range $paths }}
-        - path: {type: Exact, value: {{ quote . }}}
-        {{- end }}
-      backendRefs: [{name: berth-gate, port: 80}]
-{{- else if eq $routing "istio" }}
+    - backendRefs: [{name: berth-gate, port: 80}]
+      {{- if ne (toString (get $settings "route-timeouts")) "false" }}
+      timeouts: {request: 0s}
+      {{- end }}
+
+{{- else if eq $route "virtualservice" }}
 apiVersion: networking.istio.io/v1alpha3
 kind: VirtualService
 metadata:
-  name: berth-login
+  name: berth
   namespace: {{ .Release.Namespace }}
   labels: {{- include "berth.labels" . | nindent 4 }}
 spec:
-  hosts: [{{ quote $host }}]
+  hosts: {{ toJson $hosts }}
   gateways: [{{ quote $gateway }}]
   http:
-    - match:
-        {{- range $paths }}
-        - uri: {exact: {{ quote . }}}
-        {{- end }}
-      route:
+    - route:
         - destination:
-            host: berth-gate.{{ .Release.Namespace }}.svc.{{ get .Values.settings "cluster-domain" | default "cluster.local" }}
+            host: berth-gate.{{ .Release.Namespace }}.svc.{{ get $settings "cluster-domain" | default "cluster.local" }}
             port: {number: 80}
----
-{{- $istio := .Values.gate.istio | default dict }}
-apiVersion: security.istio.io/v1beta1
-kind: AuthorizationPolicy
+
+{{- else if eq $route "ingress" }}
+{{- $ingress := .Values.gate.ingress | default dict }}
+apiVersion: networking.k8s.io/v1
+kind: Ingress
 metadata:
-  {{- /* A new domain gets a new policy, since the old one's routes stay until berth has moved them. */}}
-  name: berth-gate-{{ sha256sum $authority | trunc 8 }}
-  namespace: {{ $istio.namespace | default "istio-system" }}
+  name: berth
+  namespace: {{ .Release.Namespace }}
   labels: {{- include "berth.labels" . | nindent 4 }}
-  {{- /* The routes outlive the release, and would be open without this. */}}
-  annotations: {{- include "berth.keep" . | nindent 4 }}
+  {{- with $ingress.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
 spec:
-  selector:
-    matchLabels: {{ toJson ($istio.selector | default (dict "istio" "ingressgateway")) }}
-  action: CUSTOM
-  provider: {name: berth-gate}
+  {{- with $ingress.className }}
+  ingressClassName: {{ quote . }}
+  {{- end }}
+  tls:
+    - hosts: {{ toJson $hosts }}
+      {{- with $ingress.tlsSecret }}
+      secretName: {{ quote . }}
+      {{- end }}
   rules:
-    - to:
-        - operation:
-            hosts: [{{ printf "*.%s" $authority | quote }}]
-{{- else }}
-{{- fail "the gate needs routes, and settings.routing is none" }}
+    {{- range $hosts }}
+    - host: {{ quote . }}
+      http:
+        paths:
+          - {path: /, pathType: Prefix, backend: {service: {name: berth-gate, port: {number: 80}}}}
+    {{- end }}
 {{- end }}
 {{- end }}

@@ -6,7 +6,7 @@ use crate::install::NAME;
 use crate::k8s::json::Json;
 use crate::k8s::read;
 use crate::k8s::resource::{DEPLOYMENT, VALIDATING_WEBHOOKS};
-use crate::workspace::gating;
+use crate::workspace::gated;
 
 pub struct Installed {
     pub namespace: String,
@@ -28,7 +28,7 @@ pub async fn find(client: &Client, namespace: Option<&String>) -> Result<Option<
     }
     let Some(launch) = launch_of(client, &namespace, NAME, NAME).await? else { return Ok(None) };
     // Whoever may not read the gate's Deployment still gets a plan from the operator's settings.
-    let gate = launch_of(client, &namespace, gating::NAME, "gate").await.ok().flatten();
+    let gate = launch_of(client, &namespace, gated::NAME, "gate").await.ok().flatten();
     Ok(Some(Installed { namespace, launch, gate }))
 }
 

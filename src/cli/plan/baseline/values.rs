@@ -76,7 +76,7 @@ fn flags(settings: &Value) -> impl Iterator<Item = String> {
 
 /// Returns the flags that the chart derives from its value `gate`.
 fn gate_arguments(values: &Value, on: &[&str]) -> Vec<String> {
-    let (gate, settings) = (&values["gate"], &values["settings"]);
+    let gate = &values["gate"];
     let domain = gate["domain"].text().trim().trim_end_matches('/').to_lowercase();
     if domain.is_empty() {
         return Vec::new();
@@ -86,12 +86,7 @@ fn gate_arguments(values: &Value, on: &[&str]) -> Vec<String> {
         gated = vec!["notebook", "pvcviewer", "viewer"];
     }
     gated.retain(|kind| on.contains(kind));
-    let mut args = vec![format!("--gate-domain={domain}"), format!("--gate-kinds={}", gated.join(","))];
-    if matches!(settings["routing"].text(), "" | "istio") && settings["gate-trusted-namespaces"].is_blank() {
-        let namespace = gate["istio"]["namespace"].as_str().unwrap_or("istio-system");
-        args.push(format!("--gate-trusted-namespaces={namespace}"));
-    }
-    args
+    vec![format!("--gate-domain={domain}"), format!("--gate-kinds={}", gated.join(","))]
 }
 
 /// Spells a value as the chart's `berth.setting` does.
@@ -128,8 +123,7 @@ mod tests {
             ),
             (
                 &["kinds: {viewer: no, submarine: no, instance: no}\ngate: {domain: Labs.example.org}"],
-                "--controllers=pvcviewer,notebook --gate-domain=labs.example.org --gate-kinds=notebook,pvcviewer \
-                 --gate-trusted-namespaces=istio-system",
+                "--controllers=pvcviewer,notebook --gate-domain=labs.example.org --gate-kinds=notebook,pvcviewer",
             ),
             (&["Setings: {}"], r#"the chart has no value "Setings". Did you mean "settings"?"#),
             (&["settings: [routing]"], "settings must be a map"),

@@ -9,7 +9,9 @@ use serde_json::Value;
 
 use super::api::{self, Environment, TemplateSpec, TemplateStatus};
 use super::{GROUP, Settings};
+use crate::framework::config::Config;
 use crate::framework::crd;
+use crate::framework::description::Description;
 use crate::framework::field::FieldPath;
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, Webhook};
@@ -55,6 +57,11 @@ impl Kind for Templates {
 
     const INFO: &'static KindInfo = &INFO;
 
+    fn config(&self) -> &Config {
+        static NOTHING: LazyLock<Config> = LazyLock::new(Config::default);
+        &NOTHING
+    }
+
     fn validate(&self, template: &Template) -> Vec<Finding> {
         admit::validate(&self.0, template)
     }
@@ -71,8 +78,8 @@ impl Kind for Templates {
         Ok(Report::default())
     }
 
-    fn url(&self, _: &Template) -> Option<String> {
-        None
+    fn describe<'a>(&self, _: &'a Template) -> Description<'a> {
+        Description::default()
     }
 }
 

@@ -29,5 +29,5 @@ pub async fn ask(http: &Http, url: &str) -> Result<Result<Answer, NoHeartbeat>, 
     };
     // It beats once a minute while it is in use, and is alive in between.
     let last_use = if status == "alive" { now() } else { reply.local(last_heartbeat / 1000) };
-    Ok(Ok(Answer { last_use: (last_heartbeat > 0).then_some(last_use), unseen: Vec::new() }))
+    Ok(Ok(Answer { last_use: (last_heartbeat > 0).then_some(last_use), ..Answer::default() }))
 }

@@ -95,7 +95,7 @@ impl Cpu {
     pub fn of(&self, unit: &Unit, at: i64) -> Result<Answer, String> {
         let (sample, busy) = match self {
             Self::Samples { samples, busy } => (samples.get(&unit.pod.metadata.key()), *busy),
-            Self::Off => return Ok(Answer { last_use: None, unseen: vec![TURNED_OFF] }),
+            Self::Off => return Ok(Answer { unseen: vec![TURNED_OFF], ..Answer::default() }),
             Self::Failed(why) => return Err((*why).to_owned()),
         };
         let is_recent =
@@ -105,6 +105,6 @@ impl Cpu {
         let amounts: Option<Vec<_>> = own.map(|container| Quantity::of(container.usage.get("cpu")?)).collect();
         let amounts =
             amounts.filter(|amounts| !amounts.is_empty()).ok_or("the metrics API has no recent figure for its pod")?;
-        Ok(Answer { last_use: (amounts.into_iter().sum::<Quantity>() >= busy).then_some(at), unseen: Vec::new() })
+        Ok(Answer { last_use: (amounts.into_iter().sum::<Quantity>() >= busy).then_some(at), ..Answer::default() })
     }
 }

@@ -50,7 +50,7 @@ pub async fn ask(
         StatusCode::OK if !reply.looks_like_json() && !was_redirected => {
             return Ok(Err(Silence::OtherServer(format!("{KERNELS} did not answer with a JSON list"))));
         }
-        StatusCode::OK => Answer { last_use: last_use_in_list(KERNELS, &reply)?, unseen: Vec::new() },
+        StatusCode::OK => Answer { last_use: last_use_in_list(KERNELS, &reply)?, ..Answer::default() },
         StatusCode::NOT_FOUND => return Ok(Err(Silence::OtherServer(format!("{KERNELS} answered {}", reply.status)))),
         StatusCode::FORBIDDEN | StatusCode::UNAUTHORIZED => return Ok(Err(Silence::Refused(reply.status))),
         status => return Err(format!("{KERNELS} answered {status}")),

@@ -73,7 +73,8 @@ type Item = (usize, Key);
 impl Survey {
     /// The cluster's client must exist first, since that chooses the process's cryptography.
     pub fn new(settings: &Settings, kinds: &Kinds, purpose: Purpose) -> anyhow::Result<Self> {
-        let is_surveyed = |kind: &&Arc<dyn AnyKind>| kind.policy().is_some_and(|policy| policy.stops_idle);
+        let is_surveyed =
+            |kind: &&Arc<dyn AnyKind>| kind.config().policy.as_ref().is_some_and(|policy| policy.stops_idle);
         let kinds = kinds.reconciled().iter().filter(is_surveyed).cloned().collect();
         Ok(Self { signals: Signals::new(settings, purpose)?, kinds })
     }
@@ -82,7 +83,7 @@ impl Survey {
     pub async fn run(&self, cluster: &dyn Observer) {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for kind in &self.kinds {
-            groups.entry(kind.policy().map(|policy| policy.probe_period)).or_default().push(&**kind);
+            groups.entry(kind.config().policy.as_ref().map(|policy| policy.probe_period)).or_default().push(&**kind);
         }
         let runs = groups.iter().filter_map(|(period, kinds)| Some(self.repeat((*period)?, kinds, cluster)));
         futures::future::join_all(runs).await;

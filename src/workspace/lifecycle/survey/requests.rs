@@ -8,7 +8,7 @@ use crate::k8s::meta::time;
 use crate::workspace::lifecycle::LAST_REQUEST;
 use crate::workspace::lifecycle::decision::Workspace;
 use crate::workspace::lifecycle::idle::CLOCK_SKEW;
-use crate::workspace::lifecycle::notice::BY_REQUESTS;
+
 use crate::workspace::lifecycle::units::sees_requests;
 
 #[derive(Clone, Copy)]
@@ -27,6 +27,10 @@ impl Requests {
     }
 
     pub fn answer(self) -> Answer {
-        Answer { last_use: self.latest, unseen: vec![BY_REQUESTS] }
+        Answer {
+            last_use: self.latest,
+            unseen: vec!["requests count as use only if they come through the gate"],
+            is_by_requests: true,
+        }
     }
 }

@@ -70,6 +70,8 @@ impl Subject {
 /// What a server told.
 #[derive(Debug, Default, PartialEq)]
 pub struct Answer {
+    /// Whether it is the gate's note of the last request.
+    pub is_by_requests: bool,
     pub last_use: Option<i64>,
     pub unseen: Vec<&'static str>,
 }
@@ -130,7 +132,7 @@ impl Signals {
                     query
                         .as_ref()
                         .map_err(Clone::clone)
-                        .map(|busy| Answer { last_use: last_use(busy), unseen: Vec::new() }),
+                        .map(|busy| Answer { last_use: last_use(busy), ..Answer::default() }),
                 );
             }
         }
@@ -198,7 +200,8 @@ fn run_of(unit: &Unit, server: &Server) -> String {
 fn add(reading: &mut Reading, signal: Result<Answer, String>) {
     match signal {
         Err(why) => drop(reading.failure.get_or_insert(why)),
-        Ok(Answer { last_use, unseen }) => {
+        Ok(Answer { last_use, unseen, is_by_requests }) => {
+            reading.is_by_requests |= is_by_requests;
             reading.last_use = reading.last_use.max(last_use);
             let new: Vec<_> =
                 unseen.into_iter().map(str::to_owned).filter(|gap| !reading.unseen.contains(gap)).collect();

@@ -1,34 +1,26 @@
-//! The two servers that answer a gateway's check: `berth gate` and oauth2-proxy.
+//! The two proxies: `berth gate` and JupyterHub's `configurable-http-proxy`.
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
-use serde_json::Value;
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
 
-use super::visitor::split;
+use super::population::Population;
 use crate::bench::stage::START_TIMEOUT;
-use crate::http;
 use crate::stand_in::provider::{CLIENT, Provider, SECRET};
 use crate::testbed::{ADMIN, ControlPlane, Process, SYSTEM_NAMESPACE, Scratch, berth_command, free_port, run};
+use crate::{http, tools};
 
 /// The host of the gate's login. Each namespace has a host below it.
 pub const DOMAIN: &str = "notebooks.example.com";
-/// oauth2-proxy takes a key of exactly this length.
-const COOKIE_SECRET: &str = "only-for-the-benchmark-32-bytes!";
-
-#[derive(Clone, Copy, PartialEq)]
-enum Program {
-    Gate,
-    Oauth2Proxy,
-}
+const JUPYTERHUB_PROXY: &str = "configurable-http-proxy@5.2.0";
 
 /// A running server, which ends on drop.
 pub struct Server {
     pub process: Process,
-    program: Program,
-    address: String,
+    pub address: String,
     _dir: Scratch,
 }
 
@@ -44,60 +36,36 @@ impl Server {
         let (dir, address, ops) = (Scratch::new()?, free_address()?, free_address()?);
         let mut command = berth_command(berth);
         command.args(["gate", "--gate-addr", &address, "--ops-addr", &ops]).args(shared);
-        // No gateway runs. Without this, the gate would look for one under each host's own name.
-        command.args(["--gate-gateway-url", &format!("http://{}", free_address()?)]);
+        command.arg(format!("--gate-test-port={}", free_port()?));
         command.args(["--oidc-issuer-url", &provider.issuer, "--oidc-client-id", CLIENT]);
         command.arg("--oidc-client-secret-file").arg(dir.write("client-secret", SECRET)?);
         command.arg("--kubeconfig").arg(dir.write("kubeconfig", kubeconfig.to_string())?);
         let process = launch(&mut command, &dir, &format!("http://{ops}/readyz"))?;
-        Ok(Self { process, program: Program::Gate, address, _dir: dir })
+        Ok(Self { process, address, _dir: dir })
     }
 
-    /// Starts oauth2-proxy. Like the gate, it logs no allowed request and keeps none of the provider's tokens in its cookie.
-    pub fn oauth2_proxy(program: &Path, provider: &Provider) -> Result<Self> {
-        let (dir, address) = (Scratch::new()?, free_address()?);
-        let mut command = Command::new(program);
-        command.env_clear().args([
-            &format!("--http-address={address}"),
-            "--provider=oidc",
-            &format!("--oidc-issuer-url={}", provider.issuer),
-            &format!("--client-id={CLIENT}"),
-            &format!("--client-secret={SECRET}"),
-            &format!("--cookie-secret={COOKIE_SECRET}"),
-            "--code-challenge-method=S256",
-            "--insecure-oidc-skip-nonce=false",
-            "--email-domain=*",
-            "--upstream=static://202",
-            "--request-logging=false",
-            "--session-cookie-minimal",
+    /// Starts JupyterHub's proxy at its defaults, and gives it a route for each Notebook as the hub would.
+    pub fn jupyterhub_proxy(population: &Population) -> Result<Self> {
+        let (dir, port, api_port) = (Scratch::new()?, free_port()?, free_port()?);
+        let mut command = Command::new(tools::NODE.environment()?.join("bin/node"));
+        command
+            .env_clear()
+            .arg(tools::npm_package(JUPYTERHUB_PROXY)?.join("node_modules/.bin/configurable-http-proxy"));
+        command.args([
+            "--ip=127.0.0.1",
+            &format!("--port={port}"),
+            "--api-ip=127.0.0.1",
+            &format!("--api-port={api_port}"),
         ]);
-        let process = launch(&mut command, &dir, &format!("http://{address}/ping"))?;
-        Ok(Self { process, program: Program::Oauth2Proxy, address, _dir: dir })
-    }
-
-    /// The status with which its check lets a request pass.
-    pub fn consent(&self) -> u16 {
-        if self.program == Program::Gate { 200 } else { 202 }
-    }
-
-    /// Returns the URL at which a login begins that ends at `page`.
-    pub fn entrance(&self, page: &str) -> Result<String> {
-        let (host, path) = split(page)?;
-        Ok(match self.program {
-            Program::Gate => page.to_owned(),
-            Program::Oauth2Proxy => format!("https://{host}/oauth2/start?rd={path}"),
-        })
-    }
-
-    /// Returns where a gateway takes a request: to the server's own pages, or else to its check.
-    pub fn route(&self, host: &str, target: &str) -> String {
-        let path = match self.program {
-            Program::Gate if host == DOMAIN => target,
-            Program::Gate => "/check/forwarded",
-            Program::Oauth2Proxy if target.starts_with("/oauth2/") => target,
-            Program::Oauth2Proxy => "/oauth2/auth",
-        };
-        format!("http://{}{path}", self.address)
+        let routes = format!("http://127.0.0.1:{api_port}/api/routes");
+        let process = launch(&mut command, &dir, &routes)?;
+        let agent = http::local_agent(&[], START_TIMEOUT);
+        for (path, address) in population.routes() {
+            let route = json!({"target": format!("http://{address}")});
+            let status = agent.post(format!("{routes}{path}")).send(route.to_string())?.status();
+            ensure!(status == 201, "the route for {path} got {status}");
+        }
+        Ok(Self { process, address: format!("127.0.0.1:{port}"), _dir: dir })
     }
 }
 

@@ -1,13 +1,16 @@
-//! Does what a browser and a gateway would do together: it keeps cookies, follows a login, and asks the check.
+//! Does what a browser and a gateway would do together: it keeps cookies, follows a login, and sends requests.
 
 use std::collections::BTreeMap;
+use std::io::BufReader;
+use std::net::TcpStream;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use ureq::Agent;
 use ureq::http::Response;
 
 use super::servers::Server;
+use crate::stand_in::pod;
 use crate::stand_in::provider::{Provider, Signature};
 
 const NAVIGATION: [(&str, &str); 2] = [("sec-fetch-mode", "navigate"), ("sec-fetch-dest", "document")];
@@ -31,7 +34,7 @@ impl<'a> Visitor<'a> {
     /// Logs in as `user`, on the way to `page`.
     pub fn log_in(&mut self, provider: &Provider, user: &str, page: &str) -> Result<()> {
         let claims = json!({"sub": user, "email": user, "email_verified": true, "groups": ["staff", "research"]});
-        let mut url = self.server.entrance(page)?;
+        let mut url = page.to_owned();
         for _ in 0..MOST_REDIRECTS {
             if url.starts_with(&provider.issuer) {
                 url = provider.authorise(&url, &claims, Signature::Good)?;
@@ -40,29 +43,42 @@ impl<'a> Visitor<'a> {
             self.keep_cookies(split(&url)?.0, &response)?;
             let next = response.headers().get("location").with_context(|| format!("{url} answered {response:?}"))?;
             url = next.to_str()?.to_owned();
-            if url == page || url == split(page)?.1 {
+            if url == page {
                 return Ok(());
             }
         }
         bail!("the redirects do not end, at {url}")
     }
 
-    /// Returns the status with which the check answers a script's request for `url`.
-    pub fn check(&self, url: &str) -> Result<u16> {
-        Ok(self.get(url, &FETCH)?.status().as_u16())
+    /// Sends a request as a page's script does.
+    pub fn fetch(&self, url: &str) -> Result<Response<String>> {
+        self.get(url, &FETCH)
+    }
+
+    pub fn open_websocket(&self, url: &str) -> Result<BufReader<TcpStream>> {
+        let (host, target) = split(url)?;
+        let headers = format!("Host: {host}\r\nOrigin: https://{host}\r\nCookie: {}\r\n", self.cookies_for(host));
+        let request = format!("GET {target} HTTP/1.1\r\n{headers}{}\r\n", pod::WEBSOCKET);
+        let mut socket = pod::send(&self.server.address, &request)?;
+        let head = pod::read_head(&mut socket)?;
+        ensure!(head.starts_with("http/1.1 101"), "a websocket to {url} got {head}");
+        Ok(socket)
+    }
+
+    fn cookies_for(&self, host: &str) -> String {
+        let own = self.cookies.iter().filter(|((of, _), _)| of == host);
+        own.map(|((_, name), value)| format!("{name}={value}")).collect::<Vec<_>>().join("; ")
     }
 
     fn get(&self, url: &str, headers: &[(&str, &str)]) -> Result<Response<String>> {
         let (host, target) = split(url)?;
-        let mut request = self.agent.get(self.server.route(host, target)).header("host", host);
-        let forwarded = [("x-forwarded-method", "GET"), ("x-forwarded-host", host), ("x-forwarded-uri", target)];
-        for (name, value) in forwarded.iter().chain(headers) {
+        let mut request = self.agent.get(format!("http://{}{target}", self.server.address)).header("host", host);
+        for (name, value) in headers {
             request = request.header(*name, *value);
         }
-        let own = self.cookies.iter().filter(|((of, _), _)| of == host);
-        let cookies: Vec<_> = own.map(|((_, name), value)| format!("{name}={value}")).collect();
+        let cookies = self.cookies_for(host);
         if !cookies.is_empty() {
-            request = request.header("cookie", cookies.join("; "));
+            request = request.header("cookie", cookies);
         }
         let (head, mut body) = request.call().with_context(|| format!("GET {url}"))?.into_parts();
         Ok(Response::from_parts(head, body.read_to_string()?))
@@ -83,7 +99,7 @@ impl<'a> Visitor<'a> {
 }
 
 /// Returns a URL's host, and its path with the query.
-pub fn split(url: &str) -> Result<(&str, &str)> {
+fn split(url: &str) -> Result<(&str, &str)> {
     let parts = url.strip_prefix("https://").and_then(|rest| Some(rest.split_at(rest.find('/')?)));
     parts.with_context(|| format!("{url} is not behind the gateway"))
 }

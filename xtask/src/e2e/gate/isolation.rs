@@ -1,10 +1,9 @@
 //! Who is kept out, and what a pod is not shown.
 
-use std::time::{Duration, Instant};
-
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use super::programs::Terminal;
 use super::{BIOLOGY, PHYSICS, Visit, log_in};
 use crate::browser::Browser;
 use crate::e2e::stage::PATIENCE;
@@ -12,10 +11,16 @@ use crate::image;
 use crate::testbed::{SYSTEM_NAMESPACE, wait_for};
 
 const REFUSED: &str = "You do not have access";
-/// Answers each request with that request's own head. It reads first, since Traefik fails on an answer that comes before
-/// it has sent the request.
+/// Answers each request with that request's own head.
 const ECHO: &str = r#"head=$(while read -r line && [ ${#line} -gt 1 ]; do echo "$line"; done)
 printf 'HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\n\r\n%s\n' "$head""#;
+
+pub fn unenforced(Visit { site, .. }: &Visit) -> Result<()> {
+    ensure!(site.install(&["--set=gate.allowUnenforcedNetworkPolicies=false"]).is_err(), "the install succeeded");
+    let log = site.kubectl(SYSTEM_NAMESPACE, "logs job/berth-ping")?;
+    ensure!(log.contains("gate.allowUnenforcedNetworkPolicies"), "its check says {log}");
+    Ok(())
+}
 
 pub fn strangers_are_refused(Visit { site, ada }: &Visit) -> Result<()> {
     let bo = Browser::start()?;
@@ -95,20 +100,20 @@ pub fn the_pod_sees_no_credentials(Visit { site, ada }: &Visit) -> Result<()> {
 }
 
 pub fn revocation(Visit { site, ada }: &Visit) -> Result<()> {
-    let url = format!("{}/api/status", site.notebook(BIOLOGY, "intro"));
-    ada.await_page(&url, "last_activity")?;
-    site.kubectl(BIOLOGY, "delete rolebinding ada")?;
-    let deleted = Instant::now();
-    ada.await_page(&url, REFUSED)?;
-    ensure!(deleted.elapsed() < Duration::from_secs(60), "it took {:?}", deleted.elapsed());
-    Ok(())
+    let notebook = site.notebook(BIOLOGY, "intro");
+    Terminal::open(ada, &notebook)?.ends_after(|| site.kubectl(BIOLOGY, "delete rolebinding ada").map(drop))?;
+    ada.await_page(&format!("{notebook}/lab"), REFUSED)
 }
 
 pub fn logout(Visit { site, ada }: &Visit) -> Result<()> {
-    ada.open(&site.home())?;
-    ada.click("header button")?;
-    ada.await_text("h1", "You are logged out")?;
-    ada.save_pictures("logged-out")?;
+    Terminal::open(ada, &site.notebook(PHYSICS, "intro"))?.ends_after(|| {
+        ada.in_another_tab(|| {
+            ada.open(&site.home())?;
+            ada.click("header button")?;
+            ada.await_text("h1", "You are logged out")?;
+            ada.save_pictures("logged-out")
+        })
+    })?;
     // The provider still has its own session, and is told to ask again.
     ada.await_page(&format!("{}/api/status", site.notebook(PHYSICS, "intro")), "Sign-in")
 }

@@ -1,6 +1,8 @@
-//! The gate as its users meet it: Chromium, through Traefik, with a real OpenID provider. The cases build on each other.
+//! The gate as its users meet it: Chromium, over TLS through Traefik, with a real OpenID provider. The cases build on each
+//! other.
 
 mod isolation;
+mod programs;
 pub(crate) mod site;
 pub(super) mod start_time;
 mod work;
@@ -9,10 +11,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use self::site::{Site, TEAMS};
+use self::site::{Front, Site, TEAMS};
 use super::stage::Stage;
 use crate::browser::{self, Browser};
 use crate::node::Provider;
+use crate::tools;
 
 const PHYSICS: &str = TEAMS[0].1;
 const BIOLOGY: &str = TEAMS[1].1;
@@ -25,28 +28,35 @@ struct Visit<'a> {
 
 type Case = (&'static str, fn(&Visit) -> Result<()>);
 
-const CASES: [Case; 11] = [
+const CASES: [Case; 17] = [
     ("a bookmark leads through the login to JupyterLab, where a cell runs", work::log_in_and_run_a_cell),
-    ("a websocket and the session outlive an upgrade of the gate and a new key", work::upgrade),
+    ("an install that asks for NetworkPolicies fails on this node, which enforces none", isolation::unenforced),
+    ("a running cell keeps its kernel and its output through an upgrade of the gate and a new key", work::upgrade),
+    ("a terminal runs a command", programs::terminal),
+    ("100 MiB go up and come down with the same digest", programs::large_file),
+    ("code-server lists its folder", programs::code_server),
+    ("TensorBoard draws its page, and an Instance gets its path rewritten", programs::tensorboard_and_instance),
     ("the other user is refused the notebook, the file browser and TensorBoard", isolation::strangers_are_refused),
     ("a script in the other user's page can neither read nor drive the notebook", isolation::scripts_are_refused),
     ("the pod sees neither the gate's cookie nor its token", isolation::the_pod_sees_no_credentials),
-    ("access is gone within a minute of deleting the RoleBinding", isolation::revocation),
+    ("an open terminal ends within 30 s of the loss of a role", isolation::revocation),
     ("Keep running puts the idle stop off", work::keep_running),
     ("after an idle stop, Start leads back to the same file", work::idle_stop_and_start),
     ("a start that fails has its cause on the page", work::failed_start),
     ("a stopped Instance starts from its URL", work::instance),
-    ("a logout closes the notebook's host too", isolation::logout),
+    ("an open terminal ends within 30 s of a logout, which closes the notebook's host too", isolation::logout),
+    ("behind nginx, a user logs in and runs a cell", work::behind_nginx),
 ];
 
 /// Gets what the step needs, before the sandbox cuts off the network.
 pub fn prepare() -> Result<()> {
     browser::check()?;
+    tools::NGINX.path()?;
     Provider::fetch().map(drop)
 }
 
 pub fn run(stage: &Stage) -> Result<()> {
-    let visit = Visit { site: Site::start(stage)?, ada: Browser::start()? };
+    let visit = Visit { site: Site::start(stage, Front::Traefik)?, ada: Browser::start()? };
     for (claim, case) in CASES {
         let started = Instant::now();
         let shown = || visit.ada.text("body").unwrap_or_default();

@@ -1,10 +1,12 @@
 //! The gate on the real node, with a provider and two teams of one user each.
 
+use std::cell::Cell;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::e2e::stage::{PATIENCE, Stage};
-use crate::node::Provider;
+use crate::node::{DOMAIN, Nginx, Provider};
 use crate::testbed::{SYSTEM_NAMESPACE, run};
 use crate::yaml;
 
@@ -15,20 +17,37 @@ const OPEN_JUPYTER: &str = r#"cd && exec jupyter lab --no-browser --ip=0.0.0.0 -
 --IdentityProvider.token= --ServerApp.allow_origin='*' --ServerApp.allow_credentials=True --ServerApp.disable_check_xsrf=True \
 --LabApp.news_url=None --LabApp.extension_manager=readonly --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"#;
 
-pub struct Site<'a> {
-    pub stage: &'a Stage,
-    provider: Provider,
+/// What a browser talks to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Front {
+    /// Traefik without TLS, which alone can be reached from outside the sandbox.
+    Plain,
+    Traefik,
+    Nginx,
 }
 
-fn origin(stage: &Stage, prefix: &str) -> String {
-    stage.node.gateway_url().replace("127.0.0.1", &format!("{prefix}berth.localhost"))
+impl Front {
+    fn origin(self, stage: &Stage, prefix: &str) -> String {
+        match self {
+            Self::Plain => stage.node.gateway_url().replace("127.0.0.1", &format!("{prefix}{DOMAIN}")),
+            Self::Traefik => format!("https://{prefix}{DOMAIN}"),
+            Self::Nginx => format!("https://{prefix}{DOMAIN}:{}", Nginx::PORT),
+        }
+    }
+}
+
+pub struct Site<'a> {
+    pub stage: &'a Stage,
+    front: Cell<Front>,
+    provider: Provider,
 }
 
 impl<'a> Site<'a> {
     /// Installs or upgrades the chart with the gate on. The first team gets one workspace of each kind, and the second
     /// a Notebook.
-    pub fn start(stage: &'a Stage) -> Result<Self> {
-        let site = Self { provider: Provider::start(&stage.node, &format!("{}/callback", origin(stage, "")))?, stage };
+    pub fn start(stage: &'a Stage, front: Front) -> Result<Self> {
+        let callbacks = [front, Front::Nginx].map(|front| format!("{}/callback", front.origin(stage, "")));
+        let site = Self { provider: Provider::start(&stage.node, &callbacks)?, front: front.into(), stage };
         let metadata = json!({"name": "berth-oidc", "namespace": SYSTEM_NAMESPACE});
         let data = json!({"client-secret": Provider::SECRET});
         stage.api.apply(&json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": data}))?;
@@ -44,7 +63,7 @@ impl<'a> Site<'a> {
             objects.iter().take(count).try_for_each(|object| stage.api.apply(object).map(drop))?;
         }
         for (_, namespace) in TEAMS {
-            for condition in ["Protected", "Routed", "Ready"] {
+            for condition in ["Protected=False", "Routed", "Ready"] {
                 site.wait(namespace, condition, "notebook/intro")?;
             }
         }
@@ -56,6 +75,9 @@ impl<'a> Site<'a> {
             "domain": self.home(),
             "kinds": ["notebook", "pvcviewer", "viewer", "instance"],
             "clientSecret": "berth-oidc",
+            "route": if self.front.get() == Front::Nginx { "none" } else { "httproute" },
+            // This node has no network plugin that enforces them.
+            "allowUnenforcedNetworkPolicies": true,
             "settings": {
                 "oidc-issuer-url": self.provider.issuer,
                 "oidc-client-id": Provider::CLIENT,
@@ -66,12 +88,18 @@ impl<'a> Site<'a> {
         self.stage.install(&[&values, args].concat())
     }
 
+    /// Upgrades the chart for the address of another front.
+    pub fn move_behind(&self, front: Front) -> Result<()> {
+        self.front.set(front);
+        self.install(&[])
+    }
+
     pub fn home(&self) -> String {
-        origin(self.stage, "")
+        self.front.get().origin(self.stage, "")
     }
 
     pub fn origin(&self, namespace: &str) -> String {
-        origin(self.stage, &format!("{namespace}."))
+        self.front.get().origin(self.stage, &format!("{namespace}."))
     }
 
     /// Returns the URL of a Notebook, with no slash at the end.

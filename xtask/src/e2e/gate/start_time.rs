@@ -9,16 +9,18 @@ use ureq::Agent;
 use ureq::http::{Request, Response};
 
 use super::PHYSICS;
-use super::site::Site;
+use super::site::{Front, Site};
 use crate::bench::quantile;
 use crate::e2e::stage::{PATIENCE, Stage};
 use crate::http::local_agent;
+use crate::node::{GATEWAY_NAME, GATEWAY_NAMESPACE};
 use crate::testbed::wait_for;
 
 const NOTEBOOK: &str = "intro";
 /// The name of the bare Pod, and of its Service and route.
 const BARE: &str = "bare";
 const GATEWAY_API: &str = "gateway.networking.k8s.io/v1";
+const FORM: &str = "application/x-www-form-urlencoded";
 const ROUNDS: usize = 7;
 const POLL: Duration = Duration::from_millis(50);
 /// Traefik applies changes at most every 2 s, so those of a stop would delay the next start.
@@ -75,10 +77,9 @@ struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    /// Copies the Notebook's Service and route for the bare Pod. The copy has a host of its own and does not ask the
-    /// gate, which lets nobody through to a pod that is no workspace.
+    /// Gives the bare Pod a Service and a route, since the gate lets nobody through to a pod that is no workspace.
     fn prepare(stage: &'a Stage) -> Result<Self> {
-        let site = Site::start(stage)?;
+        let site = Site::start(stage, Front::Plain)?;
         site.kubectl(PHYSICS, "create serviceaccount presser")?;
         site.kubectl(
             PHYSICS,
@@ -93,15 +94,11 @@ impl<'a> Race<'a> {
 
         let service = json!({"selector": {"app": BARE}, "ports": spec_of("v1", "Service")?["ports"]});
         stage.api.create(&bare("v1", "Service", service))?;
-        let mut route = spec_of(GATEWAY_API, "HTTPRoute")?;
-        route["hostnames"] = json!([format!("{BARE}.localhost")]);
-        for rule in route["rules"].as_array_mut().into_iter().flatten() {
-            let filters = rule["filters"].as_array_mut().context("the Notebook's route does not ask the gate")?;
-            filters.retain(|filter| filter["type"] != "ExtensionRef");
-            for backend in rule.get_mut("backendRefs").and_then(Value::as_array_mut).into_iter().flatten() {
-                backend["name"] = json!(BARE);
-            }
-        }
+        let route = json!({
+            "parentRefs": [{"name": GATEWAY_NAME, "namespace": GATEWAY_NAMESPACE}],
+            "hostnames": [format!("{BARE}.localhost")],
+            "rules": [{"backendRefs": [{"name": BARE, "port": 80}]}],
+        });
         stage.api.create(&bare(GATEWAY_API, "HTTPRoute", route))?;
 
         let pod_spec = spec_of("apps/v1", "StatefulSet")?["template"]["spec"].take();
@@ -121,13 +118,13 @@ impl<'a> Race<'a> {
         };
         let url = format!("{origin}/notebook/{PHYSICS}/{NOTEBOOK}/api/status");
         let answers =
-            || self.send("GET", &url, &[]).map(|it| it.status() == 200 && it.body().contains("last_activity"));
+            || self.send("GET", &url, &[], "").map(|it| it.status() == 200 && it.body().contains("last_activity"));
         ensure!(!answers()?, "Jupyter answers before its start");
 
         let started =
             if contestant == Contestant::Notebook { self.press_start()? } else { self.create_pod(contestant)? };
         while !answers()? {
-            ensure!(started.elapsed() < PATIENCE, "Jupyter never answered: {:?}", self.send("GET", &url, &[])?);
+            ensure!(started.elapsed() < PATIENCE, "Jupyter never answered: {:?}", self.send("GET", &url, &[], "")?);
             sleep(POLL);
         }
         Ok(started.elapsed().as_secs_f64())
@@ -136,13 +133,16 @@ impl<'a> Race<'a> {
     /// Submits the form of the stopped Notebook's page, and returns when it began to.
     fn press_start(&self) -> Result<Instant> {
         let navigation = [("sec-fetch-mode", "navigate"), ("sec-fetch-dest", "document")];
-        let page = self.send("GET", &format!("{}/", self.site.notebook(PHYSICS, NOTEBOOK)), &navigation)?.into_body();
-        let mut forms = page.split("<form method=\"post\" action=\"").skip(1);
+        let page =
+            self.send("GET", &format!("{}/", self.site.notebook(PHYSICS, NOTEBOOK)), &navigation, "")?.into_body();
+        let mut forms = page.split("name=\"token\" value=\"").skip(1);
         let form = forms.find(|form| form.contains(&format!("aria-label=\"Start {NOTEBOOK}\"")));
-        let action = form.and_then(|form| form.split('"').next()).context("the page has no Start button")?;
+        let token = form.and_then(|form| form.split('"').next()).context("the page has no Start button")?;
 
-        let (origin, pressed) = (self.site.origin(PHYSICS), Instant::now());
-        let answer = self.send("POST", action, &[("origin", &origin), ("sec-fetch-site", "same-origin")])?;
+        let origin = self.site.origin(PHYSICS);
+        let headers = [("origin", &*origin), ("sec-fetch-site", "same-origin"), ("content-type", FORM)];
+        let pressed = Instant::now();
+        let answer = self.send("POST", &format!("{origin}/.berth/act"), &headers, &format!("token={token}"))?;
         ensure!(answer.status().is_redirection(), "the gate answered the press with {answer:?}");
         Ok(pressed)
     }
@@ -175,7 +175,7 @@ impl<'a> Race<'a> {
     }
 
     /// Sends a request for `url` to the gateway, since only a browser resolves the names below `localhost`.
-    fn send(&self, method: &str, url: &str, headers: &[(&str, &str)]) -> Result<Response<String>> {
+    fn send(&self, method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> Result<Response<String>> {
         let parts = url.strip_prefix("http://").and_then(|rest| rest.split_once('/'));
         let (host, target) = parts.with_context(|| format!("{url} is not behind the gateway"))?;
         let mut request =
@@ -183,7 +183,7 @@ impl<'a> Race<'a> {
         for (name, value) in [("host", host), ("authorization", &self.authorization)].iter().chain(headers) {
             request = request.header(*name, *value);
         }
-        let (head, mut body) = self.agent.run(request.body("")?)?.into_parts();
+        let (head, mut body) = self.agent.run(request.body(body)?)?.into_parts();
         Ok(Response::from_parts(head, body.read_to_string()?))
     }
 }

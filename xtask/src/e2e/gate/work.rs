@@ -1,22 +1,36 @@
 //! A user's day: log in, work, be stopped, and start again.
 
-use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::site::Front;
 use super::{PHYSICS, Visit, log_in};
-use crate::browser::{CONTROL, SHIFT};
+use crate::browser::{Browser, CONTROL, SHIFT};
 use crate::e2e::stage::PATIENCE;
 use crate::image;
+use crate::node::Nginx;
 use crate::testbed::{SYSTEM_NAMESPACE, wait_for};
 
 const FILE: &str = "work.ipynb";
 const CELL: &str = ".jp-Notebook .jp-Cell:last-child .cm-content";
+const LAST_OUTPUT: &str = ".jp-Notebook .jp-Cell:nth-last-child(2) .jp-OutputArea";
+/// Prints ten numbers a second until there is a file `enough`, and then how many they were.
+const COUNT: &str = "import itertools as i, os, time; \
+    numbers = i.takewhile(lambda _: not os.path.exists('enough'), i.count()); \
+    print('in all', len([(print(n, end=' ', flush=True), time.sleep(0.1)) for n in numbers]))";
 
 fn bookmark(visit: &Visit) -> String {
     format!("{}/lab/tree/{FILE}", visit.site.notebook(PHYSICS, "intro"))
 }
 
-fn run_cell(Visit { ada, .. }: &Visit, code: &str, printed: &str) -> Result<()> {
+fn gate_pods(Visit { site, .. }: &Visit) -> Result<String> {
+    site.kubectl(SYSTEM_NAMESPACE, "get pods --selector=app.kubernetes.io/component=gate --output=name")
+}
+
+fn run_cell(ada: &Browser, code: &str, printed: &str) -> Result<()> {
     ada.await_text(".jp-StatusBar-Widget", "Idle")?;
     ada.click(CELL)?;
     ada.type_in(CELL, &format!("{code}{SHIFT}\n"))?;
@@ -34,32 +48,40 @@ pub fn log_in_and_run_a_cell(visit: &Visit) -> Result<()> {
     let request = json!({"method": "PUT", "body": json!({"type": "notebook", "content": content}).to_string()});
     ada.fetch(&format!("{base}/api/contents/{FILE}"), &request)?;
     ada.open(&bookmark(visit))?;
-    run_cell(visit, "answer = 1234 * 2; answer", "2468")?;
+    run_cell(ada, "answer = 1234 * 2; answer", "2468")?;
     site.wait(PHYSICS, "Ready", "notebook/intro")
 }
 
 pub fn upgrade(visit: &Visit) -> Result<()> {
     let (Visit { site, ada }, base) = (visit, visit.site.notebook(PHYSICS, "intro"));
-    let kernels: Value = serde_json::from_str(&ada.fetch(&format!("{base}/api/kernels"), &json!({}))?.1)?;
-    let channels = format!("{base}/api/kernels/{}/channels", kernels[0]["id"].as_str().context("there is no kernel")?);
-    // JupyterLab would open its own socket again without a word, and this one would stay closed.
-    ada.evaluate("window.held = new WebSocket(arguments[0])", &[channels.replacen("http", "ws", 1).into()])?;
+    run_cell(ada, COUNT, "0 1 2 3")?;
+    let started = Instant::now();
     let poll = "window.seen = []; setInterval(() => fetch(arguments[0]).then(r => seen.push(r.status), () => seen.push(0)), 100)";
     ada.evaluate(poll, &[format!("{base}/api/status").into()])?;
 
-    let pods = || site.kubectl(SYSTEM_NAMESPACE, "get pods --selector=app.kubernetes.io/component=gate --output=name");
-    let before = pods()?;
+    let before = gate_pods(visit)?;
     site.install(&["--set=gate.settings.gate-key-rotation=1s"])?;
-    wait_for("the gate's old pods to go", PATIENCE, || pods().map(|now| before.lines().all(|old| !now.contains(old))))?;
+    wait_for("the gate's old pods to go", PATIENCE, || {
+        gate_pods(visit).map(|now| before.lines().all(|old| !now.contains(old)))
+    })?;
     // A key seals from the time at which its successor is made.
     wait_for("two more keys", PATIENCE, || {
         site.kubectl(SYSTEM_NAMESPACE, "describe secret berth-gate").map(|secret| secret.matches("\nkey.").count() >= 3)
     })?;
 
-    let state = ada.evaluate("return [held.readyState, [...new Set(seen)], seen.length]", &[])?;
-    ensure!(state[0] == 1 && state[1] == json!([200]), "the socket's state, the statuses and their number are {state}");
-    println!("    0 of {} requests failed", state[2]);
-    run_cell(visit, "answer + 1000", "3468")
+    sleep(Duration::from_secs(60).saturating_sub(started.elapsed()));
+    let file = json!({"type": "file", "format": "text", "content": ""});
+    ada.fetch(&format!("{base}/api/contents/enough"), &json!({"method": "PUT", "body": file.to_string()}))?;
+    ada.await_text(LAST_OUTPUT, "in all")?;
+    let output = ada.text(LAST_OUTPUT)?;
+    let (numbers, count) = output.split_once("in all").context("the output has changed")?;
+    let expected = (0..count.trim().parse()?).map(|number: u32| number.to_string());
+    ensure!(numbers.split_whitespace().eq(expected), "the cell shows {output}");
+
+    let state = ada.evaluate("return [[...new Set(seen)], seen.length]", &[])?;
+    ensure!(state[0] == json!([200]), "the statuses and their number are {state}");
+    println!("    all{count} numbers arrived, and 0 of {} requests failed", state[1]);
+    run_cell(ada, "answer + 1000", "3468")
 }
 
 pub fn keep_running(Visit { site, ada }: &Visit) -> Result<()> {
@@ -100,7 +122,6 @@ pub fn failed_start(Visit { site, ada }: &Visit) -> Result<()> {
     ada.save_pictures("failed")
 }
 
-/// Its Service goes with the stop, and Traefik must still ask the gate.
 pub fn instance(Visit { site, ada }: &Visit) -> Result<()> {
     ada.open(&site.home())?;
     ada.click("[aria-label='Stop lab']")?;
@@ -111,4 +132,15 @@ pub fn instance(Visit { site, ada }: &Visit) -> Result<()> {
     )?;
     ada.click("[aria-label='Start lab']")?;
     ada.await_text("body", "This is a Standalone environment.")
+}
+
+pub fn behind_nginx(visit: &Visit) -> Result<()> {
+    visit.site.move_behind(Front::Nginx)?;
+    let _nginx = Nginx::start(&visit.site.stage.node)?;
+    let ada = Browser::start()?;
+    // Until the replicas for the other address have gone, one of them may answer.
+    wait_for("the gate's old pods to go", PATIENCE, || gate_pods(visit).map(|pods| pods.lines().count() == 2))?;
+    ada.open(&bookmark(visit))?;
+    log_in(&ada, "ada")?;
+    run_cell(&ada, "4321 * 2", "8642")
 }

@@ -1,0 +1,164 @@
+//! The pods of the workspaces behind the gate, and which of them holds each address.
+//!
+//! The gate watches pods itself, so it depends neither on the operator nor on a Service, which a tenant can point anywhere.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use parking_lot::RwLock;
+use serde_json::Value;
+
+use super::{Endpoint, Workspace, mirror};
+use crate::cluster::client::Client;
+use crate::framework::description::Part;
+use crate::framework::info::KindInfo;
+use crate::gate::Report;
+use crate::gate::proxy::Connections;
+use crate::gate::refusal::Refusal;
+use crate::k8s::condition::{Condition, Conditions, READY};
+use crate::k8s::meta::Key;
+use crate::k8s::object::Object;
+use crate::k8s::resource::POD;
+use crate::k8s::serving_pod;
+
+const MOST_PORTS: usize = 32;
+
+/// A kind's name with the key of a pod or of a workspace.
+type Place = (&'static str, Key);
+
+/// A pod that has an address.
+pub struct Pod {
+    pub uid: String,
+    pub address: IpAddr,
+    pub part: Part,
+    pub connections: Arc<Connections>,
+    workspace: Place,
+    /// When it got its address. It is `None` for a pod on the host's network, which shares its node's.
+    addressed: Option<Timestamp>,
+    created: Option<Timestamp>,
+    is_ready: bool,
+    /// A pod that is being deleted gives its address back before it leaves the API server.
+    is_leaving: bool,
+    named_ports: Vec<(String, u16)>,
+}
+
+impl Pod {
+    fn of(kind: &KindInfo, pod: &serving_pod::Pod) -> Option<Self> {
+        if pod.is_finished() {
+            return None;
+        }
+        let conditions = &pod.status.conditions;
+        // The kubelet sets this condition whenever it gives the pod a new network, as after a reboot.
+        let networked = conditions.if_true("PodReadyToStartContainers").and_then(Condition::since);
+        let named = pod.ports().filter(|port| !port.name.is_empty()).take(MOST_PORTS);
+        Some(Self {
+            uid: pod.metadata.uid.clone(),
+            address: pod.status.pod_ip.parse().ok()?,
+            part: (kind.part_of)(pod),
+            connections: Arc::default(),
+            workspace: (kind.name, Key::new(&pod.metadata.namespace, (kind.workload_of)(&pod.metadata.labels)?)),
+            addressed: networked.max(pod.metadata.created()).filter(|_| !pod.spec.host_network),
+            created: pod.metadata.created(),
+            is_ready: conditions.if_true(READY).is_some(),
+            is_leaving: pod.metadata.is_terminating() || conditions.if_false("PodReadyToStartContainers").is_some(),
+            named_ports: named.map(|port| (port.name.clone(), port.container_port)).collect(),
+        })
+    }
+
+    /// Returns the number of a port that is given by its number or its name.
+    pub fn port(&self, port: &Value) -> Option<u16> {
+        match port {
+            Value::String(name) => {
+                self.named_ports.iter().find(|(declared, _)| declared == name).map(|(_, port)| *port)
+            }
+            number => number.as_u64()?.try_into().ok(),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Index {
+    by_name: HashMap<Place, Arc<Pod>>,
+    by_workspace: HashMap<Place, Vec<Arc<Pod>>>,
+    by_address: HashMap<IpAddr, Vec<Arc<Pod>>>,
+    /// The kinds whose watch works. What is known of any other's pods may be out of date.
+    current: HashSet<&'static str>,
+}
+
+impl Index {
+    fn set(&mut self, place: Place, mut pod: Option<Pod>) {
+        if let Some(old) = self.by_name.remove(&place) {
+            remove(&mut self.by_workspace, &old.workspace, &old);
+            remove(&mut self.by_address, &old.address, &old);
+            // Kept connections go on only to the very same pod. They close when the last request that uses one has ended.
+            if let Some(new) = pod.as_mut().filter(|new| new.uid == old.uid && new.address == old.address) {
+                new.connections = old.connections.clone();
+            }
+        }
+        let Some(pod) = pod.map(Arc::new) else { return };
+        self.by_workspace.entry(pod.workspace.clone()).or_default().push(pod.clone());
+        self.by_address.entry(pod.address).or_default().push(pod.clone());
+        self.by_name.insert(place, pod);
+    }
+
+    /// A pod's status can outlive its address, as when its node is lost. Of two that name one address, only the one
+    /// that clearly got it later holds it.
+    fn holds_its_address(&self, pod: &Pod) -> bool {
+        let mut rivals = self.by_address.get(&pod.address).into_iter().flatten().filter(|other| other.uid != pod.uid);
+        !pod.is_leaving && rivals.all(|other| other.addressed.is_none() || other.addressed < pod.addressed)
+    }
+}
+
+fn remove<K: Eq + std::hash::Hash>(lists: &mut HashMap<K, Vec<Arc<Pod>>>, key: &K, pod: &Arc<Pod>) {
+    let Some(list) = lists.get_mut(key) else { return };
+    list.retain(|other| !Arc::ptr_eq(other, pod));
+    if list.is_empty() {
+        lists.remove(key);
+    }
+}
+
+#[derive(Default)]
+pub struct Pods(RwLock<Index>);
+
+impl Pods {
+    pub async fn follow(&self, client: &Client, kind: &'static KindInfo, report: Report) {
+        let note = |state: Result<(), String>| {
+            let mut index = self.0.write();
+            let _ = if state.is_ok() { index.current.insert(kind.name) } else { index.current.remove(kind.name) };
+            report(state);
+        };
+        let apply = |key: &Key, object: Option<Object>| {
+            let pod = object.and_then(|object| Pod::of(kind, &object.read()));
+            self.0.write().set((kind.name, key.clone()), pod);
+        };
+        mirror::follow(client, &POD, Some(kind.pod_selector), note, apply).await;
+    }
+
+    /// Returns the pod that serves an endpoint. It need not be ready, so that a user gets in as soon as the server
+    /// answers. Of several, it is a ready one, and of those the oldest.
+    pub fn serving(&self, workspace: &Workspace, endpoint: &Endpoint) -> Result<Option<Arc<Pod>>, Refusal> {
+        let index = self.0.read();
+        if !index.current.contains(workspace.kind.name) {
+            return Err(Refusal::ApiServerDown);
+        }
+        let own = index.by_workspace.get(&(workspace.kind.name, workspace.identity.key())).into_iter().flatten();
+        let usable = own
+            .filter(|pod| (pod.part.name.is_none() || pod.part.name == endpoint.part) && index.holds_its_address(pod));
+        Ok(usable.min_by_key(|pod| (Reverse(pod.is_ready), pod.created, &pod.uid)).cloned())
+    }
+
+    pub fn has_a_ready_one(&self, workspace: &Workspace) -> bool {
+        let is_ready =
+            |endpoint| self.serving(workspace, endpoint).is_ok_and(|pod| pod.is_some_and(|pod| pod.is_ready));
+        workspace.endpoints.iter().any(is_ready)
+    }
+
+    /// Whether the pod with this uid still holds this address.
+    pub fn is_at(&self, uid: &str, address: IpAddr) -> bool {
+        let index = self.0.read();
+        index.by_address.get(&address).into_iter().flatten().any(|pod| pod.uid == uid && index.holds_its_address(pod))
+    }
+}

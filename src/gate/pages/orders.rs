@@ -1,0 +1,136 @@
+//! Start, Stop and Keep running. Each button posts an order that the gate has sealed for one user and one workspace,
+//! so a tab that is left open, or a monitor, starts nothing.
+
+use std::time::Duration;
+
+use axum::response::Response;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tracing::{info, warn};
+
+use crate::gate::cluster::{Right, Workspace};
+use crate::gate::login::keyring::Sealed;
+use crate::gate::login::session::User;
+use crate::gate::refusal::Refusal;
+use crate::gate::{Gate, pages};
+use crate::k8s::meta::{Key, stamp};
+use crate::workspace::gated::NAME;
+use crate::workspace::lifecycle::{KEEP_UNTIL, start_patch, stop_patch};
+
+/// How long Keep running keeps a workspace, as far as the policy lets it.
+const KEEP: Duration = Duration::from_secs(12 * 3600);
+/// How long the next page waits for the gate's own watch to show the change.
+const SETTLING: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Start,
+    Stop,
+    Keep,
+}
+
+impl Action {
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Stop => "stop",
+            Self::Keep => "keep",
+        }
+    }
+
+    /// Returns `None` if the workspace is as the action would leave it.
+    fn patch(self, workspace: &Workspace, user: &User, now: Timestamp) -> Option<Value> {
+        let switch = workspace.kind.stop_switch?;
+        match self {
+            Self::Start => workspace.is_stopped().then(|| start_patch(switch)),
+            Self::Stop => (!workspace.is_stopped()).then(|| stop_patch(switch, now, Some(&user.name))),
+            Self::Keep => {
+                let is_kept = workspace.kept_until.is_some_and(|until| until.as_second() >= (now + KEEP).as_second());
+                (!is_kept).then(|| json!({"metadata": {"annotations": {KEEP_UNTIL: stamp(now + KEEP)}}}))
+            }
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Order {
+    action: Action,
+    user: String,
+    kind: String,
+    namespace: String,
+    name: String,
+    uid: String,
+    /// The URL that the browser goes to afterwards.
+    back: String,
+}
+
+impl Sealed for Order {
+    const PURPOSE: &str = "order";
+}
+
+pub struct Button {
+    pub action: Action,
+    /// The sealed order, which its form posts.
+    pub token: String,
+}
+
+impl Gate {
+    /// Returns a button for a page of this origin.
+    pub(super) fn button(
+        &self,
+        user: &User,
+        action: Action,
+        workspace: &Workspace,
+        origin: &str,
+        back: String,
+    ) -> Result<Button, Refusal> {
+        let order = Order {
+            action,
+            user: user.name.clone(),
+            kind: workspace.kind.name.to_owned(),
+            namespace: workspace.identity.namespace.clone(),
+            name: workspace.identity.name.clone(),
+            uid: workspace.identity.uid.clone(),
+            back,
+        };
+        Ok(Button { action, token: self.vault.seal(origin, &order, self.session_time)? })
+    }
+
+    pub(super) async fn obey(&self, user: &User, origin: &str, sealed: &str) -> Result<Response, Refusal> {
+        let order = self.vault.open(origin, sealed).filter(|order: &Order| order.user == user.name);
+        let order = order.ok_or(Refusal::Expired)?;
+        self.presses.admit(&user.name)?;
+        let outcome = self.carry_out(user, &order).await;
+        let (action, result) = (order.action.verb(), outcome.as_ref().map_or_else(Refusal::code, |()| "done"));
+        info!(user = user.name, kind = order.kind, namespace = order.namespace, name = order.name, result, "{action}");
+        self.metrics.count_action(action, result);
+        outcome.and_then(|()| pages::redirect(&order.back))
+    }
+
+    async fn carry_out(&self, user: &User, order: &Order) -> Result<(), Refusal> {
+        let workspace = self.directory.get(&order.kind, &Key::new(&order.namespace, &order.name));
+        let workspace = workspace.filter(|workspace| workspace.identity.uid == order.uid).ok_or(Refusal::Expired)?;
+        for right in [Right::Connect, Right::Patch] {
+            if !self.access.may(user, right, workspace.scope()).await? {
+                return Err(Refusal::NotAllowed(user.name.clone(), order.action.verb()));
+            }
+        }
+        let now = Timestamp::now();
+        let Some(patch) = order.action.patch(&workspace, user, now) else { return Ok(()) };
+        match self.client.amend(NAME, workspace.kind.resource, workspace.identity.reference(), patch).await.body {
+            // An admission webhook that cannot be reached is a 500, whose words name it.
+            Err(error) if matches!(error.code, 0 | 401) => {
+                warn!(%error, "cannot patch a workspace");
+                return Err(Refusal::ApiServerDown);
+            }
+            result => result.map_err(|error| Refusal::Declined(error.message))?,
+        };
+        let is_shown = |seen: &Workspace| {
+            let is_stale = order.action == Action::Keep && seen.next_stop == workspace.next_stop;
+            order.action.patch(seen, user, now).is_none() && !is_stale
+        };
+        let _ = tokio::time::timeout(SETTLING, self.directory.wait(&workspace, is_shown)).await;
+        Ok(())
+    }
+}

@@ -1,0 +1,46 @@
+//! A body that passes through unchanged until its request is revoked.
+
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use axum::BoxError;
+use axum::body::Bytes;
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use hyper::body::{Body, Frame, Incoming, SizeHint};
+
+use crate::gate::refusal::Refusal;
+
+/// It fails at the revocation, so that hyper breaks the connection off and nobody takes the part for the whole.
+pub struct Revocable {
+    body: Incoming,
+    /// It is `None` once it has happened.
+    revoked: Option<BoxFuture<'static, Refusal>>,
+}
+
+impl Revocable {
+    pub fn new(body: Incoming, revoked: BoxFuture<'static, Refusal>) -> Self {
+        Self { body, revoked: Some(revoked) }
+    }
+}
+
+impl Body for Revocable {
+    type Data = Bytes;
+    type Error = BoxError;
+
+    fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
+        if self.revoked.as_mut().is_none_or(|revoked| revoked.poll_unpin(cx).is_ready()) {
+            self.revoked = None;
+            return Poll::Ready(Some(Err("the request has been revoked".into())));
+        }
+        Pin::new(&mut self.body).poll_frame(cx).map_err(BoxError::from)
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.body.is_end_stream()
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.body.size_hint()
+    }
+}

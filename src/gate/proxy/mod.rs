@@ -1,0 +1,93 @@
+//! The reverse proxy. `grant` decides whether a request may pass, and `forward` carries it to the workspace's pod.
+
+mod body;
+mod connections;
+mod grant;
+mod headers;
+mod tunnel;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::response::Response;
+use futures::FutureExt;
+use http::request::Parts;
+use http::{Request, StatusCode, Uri, Version};
+use hyper::body::{Body as _, Incoming};
+use hyper::upgrade::OnUpgrade;
+use tokio::time::Instant;
+use tracing::debug;
+
+use self::body::Revocable;
+pub use self::connections::Connections;
+pub use self::grant::{Caller, Grant};
+pub use self::tunnel::Tunnels;
+use super::Gate;
+use super::refusal::Refusal;
+
+pub enum Failure {
+    /// The workspace has no pod whose server takes connections. Nothing of the request has reached a pod.
+    NotListening,
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+/// Sends the request to the pod, and returns the pod's answer as soon as its head has come. Both bodies stream.
+pub async fn forward(
+    gate: &Arc<Gate>,
+    grant: &Arc<Grant>,
+    mut head: Parts,
+    body: Incoming,
+) -> Result<Response, Failure> {
+    let endpoint = grant.endpoint();
+    if grant.workspace.is_stopped() {
+        return Err(Failure::NotListening);
+    }
+    let pod = gate.pods.serving(&grant.workspace, endpoint)?.ok_or(Failure::NotListening)?;
+    let address = SocketAddr::new(pod.address, pod.port(&endpoint.port).ok_or(Failure::NotListening)?);
+
+    let client = head.extensions.remove::<OnUpgrade>().filter(|_| headers::asks_for_a_websocket(&head));
+    headers::prepare_request(&mut head, &gate.domain, grant, client.is_some())?;
+    head.uri = uri_at(address, endpoint.rewritten(head.uri.path(), pod.part.is_at_root), head.uri.query())?;
+    head.version = Version::HTTP_11;
+
+    let deadline = endpoint.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    let revocation = |deadline| grant.clone().revoked(gate.clone(), deadline).boxed();
+    let body = if body.is_end_stream() { Body::empty() } else { Body::new(Revocable::new(body, revocation(deadline))) };
+    let mut revoked = revocation(deadline);
+    let answer = tokio::select! {
+        biased;
+        answer = pod.connections.send(&gate.pods, &pod, Request::from_parts(head, body)) => answer,
+        refusal = &mut revoked => return Err(refusal.into()),
+    };
+    let mut response = answer.map_err(|error| {
+        debug!(?error, "a pod did not answer");
+        if error.is_connect() { Failure::NotListening } else { Refusal::NoAnswer.into() }
+    })?;
+    gate.requests.note(&grant.workspace);
+
+    let is_switching = response.status() == StatusCode::SWITCHING_PROTOCOLS;
+    headers::prepare_response(response.headers_mut(), is_switching)?;
+    *response.version_mut() = Version::HTTP_11;
+    if is_switching {
+        let client = client.ok_or(Refusal::NoAnswer)?;
+        // A websocket is not one request, so the endpoint's timeout does not apply to it.
+        gate.tunnels.open(client, hyper::upgrade::on(&mut response), revocation(None));
+        return Ok(response.map(|_| Body::empty()));
+    }
+    Ok(response.map(|body| Body::new(Revocable::new(body, revoked))))
+}
+
+fn uri_at(address: SocketAddr, mut target: String, query: Option<&str>) -> Result<Uri, Refusal> {
+    if let Some(query) = query {
+        target.extend(["?", query]);
+    }
+    let uri = Uri::builder().scheme("http").authority(address.to_string()).path_and_query(target).build();
+    uri.map_err(|_| Refusal::Malformed("The workspace's rewrite does not give a valid path."))
+}

@@ -1,0 +1,73 @@
+//! Websockets. After the handshake the gate copies bytes both ways, and reads none of them.
+
+use std::time::Duration;
+
+use futures::future::BoxFuture;
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncWriteExt, BufReader, copy_buf, split};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::gate::refusal::Refusal;
+
+/// Thousands of websockets are open and silent, so their buffers are small. Most bytes come from the pod.
+const FROM_CLIENT: usize = 1 << 10;
+const FROM_POD: usize = 4 << 10;
+/// A replica that leaves ends its websockets at random moments within this time, so that they do not all come back at once.
+const SPREAD: Duration = Duration::from_secs(5);
+/// How long a pod may go on sending after it has been told that its client has gone.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+
+/// The open websockets of this replica.
+#[derive(Default)]
+pub struct Tunnels {
+    tasks: TaskTracker,
+    closing: CancellationToken,
+}
+
+impl Tunnels {
+    /// Joins the two connections once both have switched.
+    pub fn open(&self, client: OnUpgrade, pod: OnUpgrade, revoked: BoxFuture<'static, Refusal>) {
+        let closing = self.closing.clone();
+        self.tasks.spawn(async move {
+            tokio::select! {
+                _ = revoked => {}
+                _ = relay(client, pod, closing) => {}
+            }
+        });
+    }
+
+    pub async fn close(&self) {
+        self.closing.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+}
+
+/// When the replica leaves, the pod is told first, and all that it has sent until then still reaches the client.
+/// Jupyter keeps any later output of a kernel until the client has connected again, so none is lost.
+async fn relay(client: OnUpgrade, pod: OnUpgrade, closing: CancellationToken) -> hyper::Result<()> {
+    let (from_client, mut to_client) = split(TokioIo::new(client.await?));
+    let (from_pod, mut to_pod) = split(TokioIo::new(pod.await?));
+    let mut from_client = BufReader::with_capacity(FROM_CLIENT, from_client);
+    let mut from_pod = BufReader::with_capacity(FROM_POD, from_pod);
+    let leave = async {
+        closing.cancelled().await;
+        sleep(SPREAD.mul_f64(fastrand::f64())).await;
+    };
+    let inward = async {
+        tokio::select! {
+            _ = copy_buf(&mut from_client, &mut to_pod) => {}
+            () = leave => {}
+        }
+        let _ = to_pod.shutdown().await;
+        sleep(LAST_WORDS).await;
+    };
+    tokio::select! {
+        _ = copy_buf(&mut from_pod, &mut to_client) => {}
+        () = inward => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! From an object's description to its NetworkPolicy or its route, and to what its status says of those.
+
+use serde_json::Value;
+
+use super::{Exposure, ROUTED, Route};
+use crate::framework::config::Publisher;
+use crate::framework::description::Description;
+use crate::framework::info::KindInfo;
+use crate::framework::outcome::{Outcome, Report};
+use crate::framework::plan::Plan;
+use crate::framework::view::{Context, Unknown};
+use crate::k8s::condition::{Condition, Conditions};
+use crate::k8s::json::Json;
+use crate::k8s::meta::ObjectMeta;
+use crate::workspace::gated::{Gated, PROTECTED, Protection};
+
+impl Publisher for Exposure {
+    fn plan(&self, kind: &KindInfo, parent: &ObjectMeta, description: &Description, cx: Context, plan: &mut Plan) {
+        if let Some(gated) = &self.gated {
+            gated.isolate(kind, parent, &description.pods, plan);
+        }
+        let Some(own) = &description.route else { return };
+        let is_blocked = plan.obstacles.iter().any(|obstacle| obstacle.part.is_none());
+        if description.endpoints.is_empty() {
+            self.withdraw(&own.name, parent, cx, plan);
+        } else if own.is_held || is_blocked {
+            self.keep(&own.name, parent, cx, plan);
+        } else {
+            let endpoints = description.endpoints.clone();
+            let route = Route::new(own.name.clone(), vec![self.host.clone()], vec![self.gateway.clone()], endpoints);
+            self.publish(&Route { labels: own.labels.clone(), ..route }, parent, cx, plan);
+        }
+    }
+
+    fn report(
+        &self,
+        parent: &ObjectMeta,
+        description: &Description,
+        outcome: &Outcome,
+        cx: Context,
+        report: &mut Report<Value>,
+    ) -> Result<(), Unknown> {
+        match (self.gate(), &description.route) {
+            (Some(gate), _) => report_behind(gate, parent, description, cx, report),
+            (None, Some(own)) if !description.endpoints.is_empty() => {
+                self.report_routes(std::slice::from_ref(&own.name), parent, outcome, cx, report)
+            }
+            (None, _) => Ok(()),
+        }
+    }
+}
+
+fn report_behind(
+    gate: &Gated,
+    parent: &ObjectMeta,
+    description: &Description,
+    cx: Context,
+    report: &mut Report<Value>,
+) -> Result<(), Unknown> {
+    let origin = gate.domain.origin(&parent.namespace);
+    if let Some(path) = description.url.as_ref().filter(|url| url.starts_with('/')) {
+        report.status.set(&["url"], format!("{origin}{path}"));
+    }
+    // A kind that has reported on a route has a part that is open to guests.
+    let has_a_route = report.conditions.of_type(ROUTED).is_some();
+    if report.status["url"].text().starts_with(&origin) && !has_a_route {
+        report.conditions.push(Condition::new(ROUTED, true, "Gate", "the gate serves it"));
+        report.conditions.push(protected(gate, description, cx)?);
+    }
+    Ok(())
+}
+
+fn protected(gate: &Gated, description: &Description, cx: Context) -> Result<Condition, Unknown> {
+    if !gate.has_network_policies {
+        let message = "berth writes no NetworkPolicy for it, since --gate-network-policy is off";
+        return Ok(Condition::new(PROTECTED, false, "NoPolicy", message));
+    }
+    let testing =
+        || Condition::unknown(PROTECTED, "Testing", "berth is testing that the cluster enforces NetworkPolicies");
+    Ok(match Protection::of(cx)? {
+        Some(protection) => protection.condition(),
+        // A new leader changes no status before it has a result of its own.
+        None => description.conditions.of_type(PROTECTED).cloned().unwrap_or_else(testing),
+    })
+}

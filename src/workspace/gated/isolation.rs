@@ -1,0 +1,78 @@
+//! Keeps every way to a workspace closed but the one through the gate.
+
+use serde_json::{Value, json};
+
+use super::{Domain, LABEL};
+use crate::framework::child::Child;
+use crate::framework::info::KindInfo;
+use crate::framework::plan::Plan;
+use crate::k8s::meta::{Labels, ObjectMeta};
+use crate::k8s::names::is_label_value;
+use crate::k8s::orphan::Orphan;
+use crate::k8s::resource::NETWORK_POLICY;
+
+const OF_A_WORKSPACE: &str = "workspace";
+
+/// The gate, as it concerns one kind.
+#[derive(Clone, Debug)]
+pub struct Gated {
+    /// Whether the kind is behind the gate. One that is not must keep its routes off the gate's hosts.
+    pub is_included: bool,
+    pub domain: Domain,
+    /// The gateway that serves the gate's hosts, written `[namespace/]name`.
+    pub gateway: String,
+    pub system_namespace: String,
+    pub has_network_policies: bool,
+    /// The pods of these namespaces may reach a workspace directly.
+    pub trusted_namespaces: Vec<String>,
+}
+
+impl Gated {
+    /// Whether a route with these gateways and hosts would get requests for the gate's hosts. No host stands for all.
+    pub fn shares_a_host<'a>(&self, gateways: &[String], hosts: impl Iterator<Item = &'a str>) -> bool {
+        // Where a namespace is left out, or Istio's dotted form is used, the name alone is enough to be careful.
+        let name =
+            |gateway: &'_ str| gateway.rsplit('/').next().and_then(|name| name.split('.').next()).map(str::to_owned);
+        let is_ours = |gateway: &str| match gateway.contains('/') && self.gateway.contains('/') {
+            true => gateway == self.gateway,
+            false => name(gateway) == name(&self.gateway),
+        };
+        let mut hosts = hosts.peekable();
+        gateways.iter().any(|gateway| is_ours(gateway))
+            && (hosts.peek().is_none() || hosts.any(|host| self.domain.overlaps(host)))
+    }
+
+    /// Plans the NetworkPolicy for the pods with these labels. It comes before all else, so that none runs without it.
+    pub fn isolate(&self, kind: &KindInfo, parent: &ObjectMeta, pods: &Labels, plan: &mut Plan) {
+        // An object whose name cannot be a label has no pods.
+        if pods.is_empty() || !pods.values().all(|value| is_label_value(value)) {
+            return;
+        }
+        let name = format!("berth-{}-{}", kind.name, parent.name);
+        if !self.is_included || !self.has_network_policies {
+            return plan.unwanted.push((&NETWORK_POLICY, name));
+        }
+        let spec = json!({"podSelector": {"matchLabels": pods}, "policyTypes": ["Ingress"], "ingress": [{"from": self.peers()}]});
+        let manifest = json!({"metadata": {"name": name, "labels": {LABEL: OF_A_WORKSPACE}}, "spec": spec});
+        plan.put_first(Child::new(&NETWORK_POLICY, manifest).managing(&[&["spec"]]));
+    }
+
+    /// Returns who may reach a workspace: its own namespace, the gate, the operator and the trusted namespaces.
+    fn peers(&self) -> Value {
+        let namespace = |name: &String| json!({"matchLabels": {"kubernetes.io/metadata.name": name}});
+        let berth = ["gate", "operator"].map(|component| {
+            json!({
+                "namespaceSelector": namespace(&self.system_namespace),
+                "podSelector": {"matchLabels": {"app.kubernetes.io/name": "berth", "app.kubernetes.io/component": component}},
+            })
+        });
+        let trusted = self.trusted_namespaces.iter().map(|name| json!({"namespaceSelector": namespace(name)}));
+        [json!({"podSelector": {}})].into_iter().chain(berth).chain(trusted).collect()
+    }
+}
+
+/// Returns the name of the workspace of this kind whose NetworkPolicy this is.
+pub fn parent_of<'a>(kind: &str, orphan: &'a Orphan) -> Option<&'a str> {
+    let name = orphan.name().strip_prefix("berth-")?.strip_prefix(kind)?.strip_prefix('-')?;
+    (orphan.metadata.label(LABEL) == Some(OF_A_WORKSPACE)).then_some(name)
+}
