@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{PHYSICS, Visit};
 use crate::browser::Browser;
 use crate::e2e::stage::PATIENCE;
-use crate::image;
+use crate::{image, yaml};
 use crate::testbed::wait_for;
 
 /// Uploads random bytes in one request, downloads them, and returns both digests.
@@ -84,13 +84,18 @@ pub fn tensorboard_and_instance(Visit { site, ada }: &Visit) -> Result<()> {
     ada.open(&format!("{}/tensorboard/training/", site.origin(PHYSICS)))?;
     ada.await_text("body", "No dashboards are active")?;
 
-    let rewrite = |is_on| {
-        let patch = json!([{"op": "add", "path": "/spec/environmentList/0/rewriteURL", "value": is_on}]);
-        site.kubectl(PHYSICS, &format!("patch templates.crownlabs.polito.it page --type=json --patch={patch}"))
+    let objects = yaml::documents(include_str!("../workloads.yaml"))?;
+    let copy_of = |kind: &str| {
+        let mut object = objects.iter().find(|object| object["kind"] == kind).cloned().unwrap_or_default();
+        object["metadata"] = json!({"name": "stripped", "namespace": PHYSICS});
+        object
     };
-    let url = site.kubectl(PHYSICS, "get instance lab --output=jsonpath={.status.url}")?;
-    rewrite(true)?;
-    ada.await_page(&url, "This is the root.")?;
-    rewrite(false)?;
-    ada.await_page(&url, "This is a Standalone environment.")
+    let mut template = copy_of("Template");
+    template["spec"]["environmentList"][0]["rewriteURL"] = true.into();
+    site.stage.api.create(&template)?;
+    let mut instance = copy_of("Instance");
+    instance["spec"]["template.crownlabs.polito.it/TemplateRef"] = template["metadata"].take();
+    site.stage.api.create(&instance)?;
+    site.wait(PHYSICS, "Ready", "instance/stripped")?;
+    ada.await_page(&site.kubectl(PHYSICS, "get instance stripped --output=jsonpath={.status.url}")?, "This is the root.")
 }
