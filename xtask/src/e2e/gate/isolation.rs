@@ -84,12 +84,12 @@ pub fn the_pod_sees_no_credentials(Visit { site, ada }: &Visit) -> Result<()> {
     site.kubectl(PHYSICS, "create rolebinding script --clusterrole=edit --serviceaccount=physics:default")?;
     let token = site.kubectl(PHYSICS, "create token default --audience=berth")?;
     let url = format!("{}/", site.notebook(PHYSICS, "echo"));
-    ada.await_page(&url, "User-Agent")?;
+    ada.await_page(&url, "user-agent")?;
     ada.evaluate("document.cookie = 'theirs=1'", &[])?;
     for (credentials, authorization, kept) in [
         ("include", "token theirs".to_owned(), &["theirs=1", "token theirs"][..]),
         ("include", format!("Bearer {}", token.trim()), &["theirs=1"]),
-        ("omit", format!("Bearer {}", token.trim()), &["User-Agent"]),
+        ("omit", format!("Bearer {}", token.trim()), &["user-agent"]),
     ] {
         let (_, head) =
             ada.fetch(&url, &json!({"credentials": credentials, "headers": {"Authorization": authorization}}))?;
