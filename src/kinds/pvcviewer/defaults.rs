@@ -215,7 +215,9 @@ fn fill_networking(kind: &PvcViewers, viewer: &mut Object, old: Option<&Object>)
     }
     is_implied.then(|| {
         let name = if viewer.name().is_empty() { "<name>" } else { viewer.name() };
-        let place = match kind.shared.backend().is_some() || kind.shared.gated(&super::INFO).is_some() {
+        let place = match kind.shared.backend().is_some()
+            || kind.shared.gated(&super::INFO).is_some_and(|gate| gate.is_included)
+        {
             false => format!("gets the Service {CHILD_PREFIX}{name}, with the path"),
             true => "is published at".to_owned(),
         };

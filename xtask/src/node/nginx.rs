@@ -34,7 +34,8 @@ impl Nginx {
             .replace("notebooks.example.org", DOMAIN)
             .replace("/etc/nginx/tls", &dir.display().to_string())
             .replace("berth-gate.berth-system.svc", gate);
-        let process = format!("daemon off; master_process off; error_log stderr; pid {}/nginx.pid;", dir.display());
+        let process =
+            format!("user root; daemon off; master_process off; error_log stderr; pid {}/nginx.pid;", dir.display());
         let file = dir.join("nginx.conf");
         fs::write(&file, format!("{process}\nevents {{}}\nhttp {{\naccess_log off;\n{site}}}\n"))?;
 

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::{PHYSICS, Visit};
 use crate::browser::Browser;
 use crate::e2e::stage::PATIENCE;
-use crate::{image, yaml};
 use crate::testbed::wait_for;
+use crate::{image, yaml};
 
 /// Uploads random bytes in one request, downloads them, and returns both digests.
 const ROUND_TRIP: &str = "
@@ -97,5 +97,8 @@ pub fn tensorboard_and_instance(Visit { site, ada }: &Visit) -> Result<()> {
     instance["spec"]["template.crownlabs.polito.it/TemplateRef"] = template["metadata"].take();
     site.stage.api.create(&instance)?;
     site.wait(PHYSICS, "Ready", "instance/stripped")?;
-    ada.await_page(&site.kubectl(PHYSICS, "get instance stripped --output=jsonpath={.status.url}")?, "This is the root.")
+    ada.await_page(
+        &site.kubectl(PHYSICS, "get instance stripped --output=jsonpath={.status.url}")?,
+        "This is the root.",
+    )
 }
