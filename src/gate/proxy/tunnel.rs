@@ -1,20 +1,23 @@
 //! Websockets. After the handshake the gate copies bytes both ways, and reads none of them.
 
+use std::future::poll_fn;
+use std::io;
+use std::mem::MaybeUninit;
+use std::pin::Pin;
 use std::time::Duration;
 
 use futures::future::BoxFuture;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncWriteExt, BufReader, copy_buf, split};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf, split};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::gate::refusal::Refusal;
 
-/// Thousands of websockets are open and silent, so their buffers are small. Most bytes come from the pod.
-const FROM_CLIENT: usize = 1 << 10;
-const FROM_POD: usize = 4 << 10;
+/// How much of one direction waits here for a slow reader.
+const CHUNK: usize = 16 << 10;
 /// A replica that leaves ends its websockets at random moments within this time, so that they do not all come back at once.
 const SPREAD: Duration = Duration::from_secs(5);
 /// How long a pod may go on sending after it has been told that its client has gone.
@@ -49,25 +52,39 @@ impl Tunnels {
 /// When the replica leaves, the pod is told first, and all that it has sent until then still reaches the client.
 /// Jupyter keeps any later output of a kernel until the client has connected again, so none is lost.
 async fn relay(client: OnUpgrade, pod: OnUpgrade, closing: CancellationToken) -> hyper::Result<()> {
-    let (from_client, mut to_client) = split(TokioIo::new(client.await?));
+    let (from_client, to_client) = split(TokioIo::new(client.await?));
     let (from_pod, mut to_pod) = split(TokioIo::new(pod.await?));
-    let mut from_client = BufReader::with_capacity(FROM_CLIENT, from_client);
-    let mut from_pod = BufReader::with_capacity(FROM_POD, from_pod);
     let leave = async {
         closing.cancelled().await;
         sleep(SPREAD.mul_f64(fastrand::f64())).await;
     };
     let inward = async {
         tokio::select! {
-            _ = copy_buf(&mut from_client, &mut to_pod) => {}
+            _ = copy(from_client, &mut to_pod) => {}
             () = leave => {}
         }
         let _ = to_pod.shutdown().await;
         sleep(LAST_WORDS).await;
     };
     tokio::select! {
-        _ = copy_buf(&mut from_pod, &mut to_client) => {}
+        _ = copy(from_pod, to_client) => {}
         () = inward => {}
     }
     Ok(())
+}
+
+/// Unlike tokio's own, it holds no buffer while it waits for bytes. Thousands of websockets are open and silent.
+async fn copy(mut from: impl AsyncRead + Unpin, mut to: impl AsyncWrite + Unpin) -> io::Result<()> {
+    loop {
+        let bytes = poll_fn(|cx| {
+            let mut space = [MaybeUninit::uninit(); CHUNK];
+            let mut buffer = ReadBuf::uninit(&mut space);
+            Pin::new(&mut from).poll_read(cx, &mut buffer).map_ok(|()| buffer.filled().to_vec())
+        })
+        .await?;
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        to.write_all(&bytes).await?;
+    }
 }

@@ -52,7 +52,7 @@ pub fn direct(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
     let count = setup.scale.count(Scenario::Admission);
     let answering = wait_for("the webhook to answer", TIMEOUT, || call(0).map(drop));
     stage.ensure_running().and(answering)?;
-    requests::measure(count, call, || stage.usage())
+    requests::measure(count, requests::FEW, call, || stage.usage())
 }
 
 /// Creates one object at a time. A PVCViewer passes two webhooks, a Notebook is what users create most.

@@ -81,7 +81,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     crds: Option<PathBuf>,
 
-    /// Measure only these: berth, floor, or the label of peers
+    /// Measure only these: berth, floor, jupyterhub, or the label of peers
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     only: Vec<String>,
 

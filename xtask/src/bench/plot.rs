@@ -72,7 +72,7 @@ impl Panel<'_> {
             let colour = match contestant {
                 Contestant::Berth => "#0969da",
                 Contestant::Floor => "#d1d9e0",
-                Contestant::Peer(_) => "#818b98",
+                Contestant::Peer(_) | Contestant::Jupyterhub => "#818b98",
             };
             let bound = if summary.lower_bound { "&gt; " } else { "" };
             let (length, min, max) = (x(summary.median) - BAR_START, x(summary.min), x(summary.max));

@@ -1,4 +1,4 @@
-//! Measures a server that is sent many requests over a few kept-alive connections.
+//! Measures a server that is sent many requests over kept-alive connections.
 
 use std::time::Instant;
 
@@ -8,17 +8,19 @@ use super::pool;
 use super::results::{Measure, Outcome, quantile};
 use super::usage::Usage;
 
-const CONNECTIONS: usize = 4;
+/// With so few connections a server mostly waits, and is woken for each request.
+pub const FEW: usize = 4;
 
 /// Makes `count` calls, after a twentieth as many to warm up. `call` checks its answer and returns its milliseconds.
 pub fn measure(
     count: usize,
+    connections: usize,
     call: impl Fn(usize) -> Result<f64> + Sync,
     mut usage: impl FnMut() -> Result<Usage>,
 ) -> Result<Outcome> {
-    pool::map(count / 20, CONNECTIONS, &call)?;
+    pool::map(count / 20, connections, &call)?;
     let before = usage()?;
-    let mut latencies = pool::map(count, CONNECTIONS, &call)?;
+    let mut latencies = pool::map(count, connections, &call)?;
     let after = usage()?;
     latencies.sort_by(f64::total_cmp);
     // A tiny run can use less than the kernel counts.

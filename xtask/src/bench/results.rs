@@ -19,6 +19,8 @@ pub enum Contestant {
     Floor,
     /// The Go controllers that the caller supplied under this label.
     Peer(String),
+    /// JupyterHub's proxy, beside the gate.
+    Jupyterhub,
 }
 
 impl Contestant {
@@ -35,6 +37,7 @@ impl Contestant {
             Self::Berth => "berth",
             Self::Floor => "floor",
             Self::Peer(label) => label,
+            Self::Jupyterhub => "jupyterhub",
         }
     }
 }
@@ -44,6 +47,7 @@ impl std::fmt::Display for Contestant {
         match self {
             Self::Berth | Self::Floor => f.write_str(self.name()),
             Self::Peer(label) => write!(f, "Go, {label}"),
+            Self::Jupyterhub => f.write_str("JupyterHub's proxy"),
         }
     }
 }

@@ -39,6 +39,8 @@ pub enum Scenario {
     Admission,
     /// Requests through the gate from users with a session, beside JupyterHub's proxy
     Gate,
+    /// The same over 32 connections in place of 4, so that neither proxy waits for work
+    BusyGate,
     /// 3,000 open websockets through the gate, beside JupyterHub's proxy
     Websockets,
     /// One create at a time through the API server, preflight on
@@ -57,6 +59,7 @@ impl Scenario {
             Self::Large => format!("{count} Notebooks of 200 kB, and a restart"),
             Self::Fairness => format!("Single Notebooks while another namespace creates {count}"),
             Self::Gate => format!("{count} requests through the proxy"),
+            Self::BusyGate => format!("{count} requests through the proxy, 32 at a time"),
             Self::Websockets => format!("{count} open websockets"),
             Self::Instances => format!("{count} Instances"),
             Self::SmallClass | Self::Class => format!("{count} Instances under one quota"),
@@ -99,7 +102,7 @@ impl Scale {
         match scenario {
             Scenario::Notebooks | Scenario::Restart | Scenario::Life | Scenario::Fairness => self.of(1000),
             Scenario::Large => self.of(400),
-            Scenario::Gate => self.of(100_000),
+            Scenario::Gate | Scenario::BusyGate => self.of(100_000),
             Scenario::Websockets => self.of(3000),
             Scenario::Instances | Scenario::Pvcviewers => self.of(300),
             Scenario::Submarines | Scenario::Viewers | Scenario::Create => self.of(50),

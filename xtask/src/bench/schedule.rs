@@ -46,7 +46,9 @@ pub fn heats(scenarios: &[Scenario], peers: &[Peer], runs: usize) -> Vec<Heat> {
 fn contestants(scenario: Scenario, peers: &[Peer]) -> Vec<Contestant> {
     let (has_floor, kinds): (_, &[Kind]) = match scenario {
         Scenario::Tenfold | Scenario::Create => return vec![Contestant::Berth, Contestant::Floor],
-        Scenario::Gate | Scenario::Websockets => return vec![Contestant::Berth, Contestant::default_peer()],
+        Scenario::Gate | Scenario::BusyGate | Scenario::Websockets => {
+            return vec![Contestant::Berth, Contestant::Jupyterhub];
+        }
         Scenario::SmallClass | Scenario::Class => return vec![Contestant::Berth],
         Scenario::Rest => (false, &Kind::ALL),
         Scenario::Restart | Scenario::Life | Scenario::Large => (false, &[Kind::Notebook]),
@@ -76,7 +78,7 @@ impl Heat {
             Scenario::Life => life::run(setup, contestant)?,
             Scenario::Large => start(Kind::Notebook, Crowd::None)?.large(count)?,
             Scenario::Fairness => fairness::run(setup, contestant)?,
-            Scenario::Gate | Scenario::Websockets => gate::run(setup, contestant, scenario)?,
+            Scenario::Gate | Scenario::BusyGate | Scenario::Websockets => gate::run(setup, contestant, scenario)?,
             Scenario::Instances => burst(Kind::Instance)?,
             Scenario::SmallClass | Scenario::Class => start(Kind::Instance, Crowd::None)?.class(count)?,
             Scenario::Pvcviewers => burst(Kind::PvcViewer)?,

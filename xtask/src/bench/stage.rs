@@ -88,7 +88,7 @@ impl Stage {
         let berth_args: Vec<_> = extras.berth_args.iter().map(String::as_str).collect();
         match contestant {
             Contestant::Berth => berth = Some(Berth::start(&setup.berth, &cluster, BERTH, &berth_args)?),
-            Contestant::Floor => {}
+            Contestant::Floor | Contestant::Jupyterhub => {}
             Contestant::Peer(label) => {
                 for peer in setup.peers.iter().filter(|peer| peer.label == *label && kinds.contains(&peer.kind)) {
                     peers.push(peer.start(&cluster, RIVAL, &extras.peer_env)?);

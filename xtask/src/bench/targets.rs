@@ -103,11 +103,13 @@ fn at_full_size() -> Vec<Target> {
         target(Restart, Writes, AtMost, Fixed(0.0), "none to the old Notebooks"),
         peer(Admission, RequestsPerCpuSecond, AtLeast, 5.0, "at least 5 times the peer's"),
         peer(Admission, P99Ms, Under, 1.0, "lower than the peer's"),
-        peer(Gate, RequestsPerCpuSecond, AtLeast, 3.0, "at least 3 times that of JupyterHub's proxy"),
-        peer(Gate, MedianMs, AtMost, 1.0, "no higher than that of JupyterHub's proxy"),
-        peer(Gate, P99Ms, AtMost, 1.0, "no higher than that of JupyterHub's proxy"),
-        target(Websockets, PeakMib, Under, Fixed(64.0), "under 64 MiB"),
+        target(Websockets, ResidentMib, Under, Fixed(64.0), "under 64 MiB"),
     ]);
+    for scenario in [Gate, BusyGate] {
+        let hubs = |factor| Times(factor, scenario, Contestant::Jupyterhub);
+        targets.push(target(scenario, RequestsPerCpuSecond, AtLeast, hubs(3.0), "at least 3 times JupyterHub's"));
+        targets.extend([MedianMs, P99Ms].map(|ms| target(scenario, ms, AtMost, hubs(1.0), "at most JupyterHub's")));
+    }
     let tenfold_class = Times(12.0, SmallClass, Contestant::Berth);
     targets.push(target(Class, CpuSeconds, AtMost, tenfold_class, "at most 12 times that for a tenth as many"));
     targets.extend([NotebookMs, PvcviewerMs].map(|ms| floor(Create, ms, 3.0, "at most 3 times that with no webhook")));

@@ -12,6 +12,7 @@ use axum::body::{Body, Bytes};
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::serve::ListenerExt;
 use futures::{StreamExt, stream};
 use hyper_util::rt::TokioIo;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -46,6 +47,7 @@ pub fn serve(addresses: impl IntoIterator<Item = SocketAddr>) -> Result<()> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
         runtime.spawn(
             axum::serve(listener, Router::new().fallback(move |request| answer(address, request))).into_future(),
         );
@@ -104,6 +106,7 @@ pub const WEBSOCKET: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-We
 /// Opens a connection and sends this text on it, for a request that an HTTP client would not send or not leave open.
 pub fn send(address: &str, text: &str) -> Result<BufReader<TcpStream>> {
     let mut stream = TcpStream::connect(address)?;
+    stream.set_nodelay(true)?;
     stream.set_read_timeout(Some(Duration::from_secs(120)))?;
     stream.write_all(text.as_bytes())?;
     Ok(BufReader::with_capacity(512, stream))

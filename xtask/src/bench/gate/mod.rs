@@ -13,17 +13,17 @@ use self::population::{Population, user};
 use self::servers::Server;
 use self::visitor::Visitor;
 use super::clusters::{Crds, Crowd};
-use super::requests;
 use super::results::{Contestant, Measure, Outcome};
 use super::scenario::Scenario;
 use super::stage::{START_TIMEOUT, Setup};
 use super::usage::Usage;
+use super::{pool, requests};
 use crate::http::local_agent;
 use crate::stand_in::provider::Provider;
 use crate::testbed::{ADMIN, wait_for};
 
 /// What each websocket sends and gets back, which is enough to fill a proxy's buffers.
-const MESSAGE: [u8; 32 << 10] = [b'a'; 32 << 10];
+static MESSAGE: [u8; 32 << 10] = [b'a'; 32 << 10];
 
 /// Each namespace has one user, who goes to each of its Notebooks in turn. JupyterHub's proxy needs no cluster.
 pub fn run(setup: &Setup, contestant: &Contestant, scenario: Scenario) -> Result<Outcome> {
@@ -57,10 +57,11 @@ pub fn run(setup: &Setup, contestant: &Contestant, scenario: Scenario) -> Result
         }
         let count = setup.scale.count(scenario);
         let usage = || Usage::of([server.process.pid()]);
-        match scenario {
-            Scenario::Websockets => hold_websockets((0..count).map(visit), usage),
-            _ => requests::measure(count, |index| time_request(visit(index)), usage),
+        if scenario == Scenario::Websockets {
+            return hold_websockets((0..count).map(visit), setup.scale.rest() / 4, usage);
         }
+        let connections = if scenario == Scenario::BusyGate { pool::CLIENTS } else { requests::FEW };
+        requests::measure(count, connections, |index| time_request(visit(index)), usage)
     };
     measure().with_context(|| server.process.log_tail())
 }
@@ -72,9 +73,10 @@ fn time_request((visitor, url): (&Visitor, &str)) -> Result<f64> {
     Ok(requests::milliseconds_since(started))
 }
 
-/// Opens them all, and then has each carry a message both ways.
+/// Opens them all, has each carry a message both ways, and leaves them open for a `pause`.
 fn hold_websockets<'a>(
     visits: impl Iterator<Item = (&'a Visitor<'a>, &'a str)>,
+    pause: Duration,
     usage: impl Fn() -> Result<Usage>,
 ) -> Result<Outcome> {
     let mut sockets = visits.map(|(visitor, url)| visitor.open_websocket(url)).collect::<Result<Vec<_>>>()?;
@@ -84,6 +86,7 @@ fn hold_websockets<'a>(
         socket.read_exact(&mut echo)?;
         ensure!(echo == MESSAGE, "a websocket sent other bytes back");
     }
+    std::thread::sleep(pause);
     let used = usage()?;
     let measures = [(Measure::ResidentMib, used.resident_mib), (Measure::PeakMib, used.peak_mib)];
     Ok(Outcome { measures: measures.into(), ..Outcome::default() })
