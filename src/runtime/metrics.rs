@@ -85,9 +85,9 @@ impl Scraper {
                 tracing::debug!("some gauges are left out: {unknown}");
             }
         }
-        self.protection.clear();
-        if let Ok(Some(protection)) = Protection::of(view.context()) {
-            self.protection.get_or_create(&[("state", protection.name())]).set(1);
+        let found = Protection::of(view.context()).ok().flatten().map(|protection| protection.name());
+        for state in [Protection::Enforced, Protection::NotEnforced, Protection::Unclear(String::new())] {
+            self.protection.get_or_create(&[("state", state.name())]).set((found == Some(state.name())).into());
         }
         encode(&self.registry)
     }

@@ -39,7 +39,8 @@ fn start_leads_back_to_the_address_as_soon_as_the_server_answers() {
     pod_of(&team.ns, "StatefulSet", "lab", Some("node"), merged(running_at(address), json!({"conditions": []})));
     team.ns.settle();
     assert_eq!(ada.step(&url).verdict(), (424, "not-ready"));
-    pod::serve([SocketAddr::from((address, 8888))]).unwrap();
+    // It serves until the tests end.
+    std::mem::forget(pod::serve([SocketAddr::from((address, 8888))]).unwrap());
     assert_eq!(ada.step(&url).status, 200);
 }
 

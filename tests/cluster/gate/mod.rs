@@ -38,7 +38,8 @@ struct Team {
 /// Starts a stand-in for a pod's server, on the port of each kind.
 fn new_server() -> Ipv4Addr {
     let address = pod::free_address().unwrap();
-    pod::serve([8888, 8081, 6006, 6080].map(|port| SocketAddr::from((address, port)))).unwrap();
+    // It serves until the tests end.
+    std::mem::forget(pod::serve([8888, 8081, 6006, 6080].map(|port| SocketAddr::from((address, port)))).unwrap());
     address
 }
 

@@ -139,7 +139,8 @@ fn a_viewer_is_held_at_no_pods_only_while_it_is_stopped() {
         replicas(&ns, "Deployment", deployment, 1);
 
         scale(0);
-        assert_eq!(ns.reason(kind, name, "Stopped"), "it is scaled to zero");
+        // The status may still tell of the earlier stop.
+        eventually("the new cause", || ns.reason(kind, name, "Stopped") == "it is scaled to zero");
         ns.assert_at_rest(kind);
         assert_eq!(ns.exists("Deployment", deployment)["spec"]["replicas"], 0);
     }

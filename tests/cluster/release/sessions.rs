@@ -39,7 +39,8 @@ fn a_session_outlives_an_upgrade_and_so_does_a_logout() {
         let gate = upgrade.cluster.gate.as_ref().unwrap();
         let cookies = recording::read(&upgrade.release.join("sessions/cookies.yaml")).remove(0);
         let address = pod::free_address().unwrap();
-        pod::serve([(address, 8888).into()]).unwrap();
+        // It serves until the tests end.
+        std::mem::forget(pod::serve([(address, 8888).into()]).unwrap());
         let status = json!({"status": {"podIP": address, "podIPs": [{"ip": address}]}});
         upgrade.cluster.api.merge_patch("v1", "Pod", "physics", "running-0/status", &status).unwrap();
         let status = |user: &str, url: &str| {

@@ -103,7 +103,7 @@ fn at_full_size() -> Vec<Target> {
         target(Restart, Writes, AtMost, Fixed(0.0), "none to the old Notebooks"),
         peer(Admission, RequestsPerCpuSecond, AtLeast, 5.0, "at least 5 times the peer's"),
         peer(Admission, P99Ms, Under, 1.0, "lower than the peer's"),
-        target(Websockets, ResidentMib, Under, Fixed(64.0), "under 64 MiB"),
+        target(Websockets, PeakMib, Under, Fixed(64.0), "under 64 MiB"),
     ]);
     for scenario in [Gate, BusyGate] {
         let hubs = |factor| Times(factor, scenario, Contestant::Jupyterhub);

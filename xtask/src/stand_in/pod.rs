@@ -13,6 +13,7 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::serve::ListenerExt;
+use futures::channel::oneshot;
 use futures::{StreamExt, stream};
 use hyper_util::rt::TokioIo;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -28,7 +29,13 @@ pub fn free_address() -> Result<Ipv4Addr> {
     Ok(Ipv4Addr::new(127, 1, high, low))
 }
 
-/// Serves at these addresses until this process ends. The last segment of a path chooses the answer:
+/// Servers, which end when this is dropped.
+#[derive(Debug)]
+pub struct Servers {
+    _end: oneshot::Sender<()>,
+}
+
+/// Serves at these addresses. The last segment of a path chooses the answer:
 ///
 /// - `kernels` is Jupyter's empty list.
 /// - `hang` never answers.
@@ -38,7 +45,7 @@ pub fn free_address() -> Result<Ipv4Addr> {
 /// - Any other is JSON with the `server` that was reached, and the `target` and `headers` that it got.
 ///
 /// A websocket's bytes are sent back as they come.
-pub fn serve(addresses: impl IntoIterator<Item = SocketAddr>) -> Result<()> {
+pub fn serve(addresses: impl IntoIterator<Item = SocketAddr>) -> Result<Servers> {
     // This process will hold both ends of thousands of connections.
     let limit = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit })?;
@@ -52,8 +59,9 @@ pub fn serve(addresses: impl IntoIterator<Item = SocketAddr>) -> Result<()> {
             axum::serve(listener, Router::new().fallback(move |request| answer(address, request))).into_future(),
         );
     }
-    thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
-    Ok(())
+    let (end, ended) = oneshot::channel();
+    thread::spawn(move || runtime.block_on(ended));
+    Ok(Servers { _end: end })
 }
 
 async fn answer(server: SocketAddr, request: Request) -> Response {

@@ -19,6 +19,7 @@ pub struct Population {
     /// How many namespaces there are. Each has one user.
     pub users: usize,
     notebooks: Vec<(Value, SocketAddr)>,
+    _servers: pod::Servers,
 }
 
 pub fn user(index: usize) -> String {
@@ -39,8 +40,8 @@ impl Population {
         for (notebook, _) in &mut notebooks {
             notebook["spec"]["template"]["spec"]["containers"][0]["ports"] = json!([{"containerPort": port}]);
         }
-        pod::serve(notebooks.iter().map(|(_, address)| *address))?;
-        Ok(Self { users, notebooks })
+        let servers = pod::serve(notebooks.iter().map(|(_, address)| *address))?;
+        Ok(Self { users, notebooks, _servers: servers })
     }
 
     /// Returns the URL of each Notebook's list of kernels.
