@@ -237,7 +237,7 @@ fn ready_means_an_updated_ready_replica_and_conditions_mirror_the_deployment() {
         ns.patch("Deployment", "pvcviewer-files/status", json!({"status": {"conditions": conditions}}));
         let viewer = ns.wait("PVCViewer", "files", |viewer| condition(viewer, "Available")["status"] == status);
         let types: Vec<_> = items(&viewer["status"]["conditions"]).iter().map(|each| &each["type"]).collect();
-        assert_eq!(types, ["Ready", "Routed", "Progressing", "Available"]);
+        assert_eq!(types, ["Ready", "Progressing", "Available", "Routed"]);
     }
     ns.patch("PVCViewer", "files", json!({"spec": {"podSpec": {"hostname": "new"}}}));
     assert!(!is_ready("Starting"));
