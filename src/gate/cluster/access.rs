@@ -91,7 +91,8 @@ impl Access {
                 "name": name,
             });
             let spec = json!({"user": user.name, "groups": user.groups, "resourceAttributes": attributes});
-            Ok(self.review(&ACCESS_REVIEW, spec).await?.allowed)
+            // This is boxed, so that the usual request, whose answer is remembered, has a small future.
+            Ok(Box::pin(self.review(&ACCESS_REVIEW, spec)).await?.allowed)
         };
         let ask = async {
             let answer = review.await;

@@ -1,58 +1,131 @@
-//! The connections to one pod. Each pod has a pool of its own, so a kept connection can never serve another.
+//! The connections to one pod. Each pod has its own, so a kept connection can never serve another.
+//!
+//! hyper-util's pool is made for many hosts, and one for each pod would take a tenth of the gate's CPU.
 
-use std::sync::{Arc, OnceLock};
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use axum::BoxError;
 use axum::body::Body;
-use http::{Request, Uri};
+use http::{Request, Response};
+use hyper::body::Incoming;
+use hyper::client::conn::http1::{Builder, Connection, SendRequest};
 use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::client::legacy::{Client, ResponseFuture};
-use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
 use tokio::net::TcpStream;
+use tokio::time::{Instant, timeout};
 use tower::ServiceExt;
-use tower::util::BoxCloneSyncService;
+use tracing::debug;
 
+use super::Failure;
 use crate::gate::cluster::{Pod, Pods};
+use crate::gate::refusal::Refusal;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 /// Servers written in Node.js close a connection after 5 s of silence. A request that crossed that would fail.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
-const MOST_IDLE: usize = 16;
+const MOST_KEPT: usize = 16;
 /// It bounds the head of an answer, and how much of a body waits here for a slow client.
 const BUFFER: usize = 64 << 10;
 /// A connection to a lost node is noticed after this much silence, and a few more probes.
 const KEEPALIVE: Duration = Duration::from_secs(60);
 
-type Connector = BoxCloneSyncService<Uri, TokioIo<TcpStream>, BoxError>;
-
-/// The pool is made at the first request, since most pods get none from a given replica.
+/// A connection that is dropped from here finishes its request, and then closes.
 #[derive(Default)]
-pub struct Connections(OnceLock<Box<Client<Connector, Body>>>);
+pub struct Connections(Mutex<Vec<Kept>>);
 
-impl Connections {
-    pub fn send(&self, pods: &Arc<Pods>, pod: &Pod, request: Request<Body>) -> ResponseFuture {
-        let client = self.0.get_or_init(|| {
-            let mut builder = Client::builder(TokioExecutor::new());
-            builder.pool_timer(TokioTimer::new()).pool_idle_timeout(IDLE_TIMEOUT).pool_max_idle_per_host(MOST_IDLE);
-            Box::new(builder.http1_max_buf_size(BUFFER).set_host(false).build(connector(pods, pod)))
-        });
-        client.request(request)
+struct Kept {
+    /// It is ready while its connection carries no request.
+    sender: SendRequest<Body>,
+    port: u16,
+    last_request: Instant,
+}
+
+impl Kept {
+    fn is_fresh(&self, now: Instant) -> bool {
+        now < self.last_request + IDLE_TIMEOUT && !self.sender.is_closed()
     }
 }
 
-/// The address can change hands while a connection is being made, so the connector looks again afterwards.
-fn connector(pods: &Arc<Pods>, pod: &Pod) -> Connector {
+/// Sends the request on a kept connection if one is free, and else on a new one.
+pub async fn send(
+    pods: &Pods,
+    pod: &Pod,
+    port: u16,
+    mut request: Request<Body>,
+) -> Result<Response<Incoming>, Failure> {
+    let now = Instant::now();
+    let answer = {
+        let mut all = pod.connections.0.lock();
+        match all.iter_mut().find(|kept| kept.port == port && kept.sender.is_ready() && kept.is_fresh(now)) {
+            Some(kept) => {
+                kept.last_request = now;
+                Ok(kept.sender.try_send_request(request))
+            }
+            None => Err(request),
+        }
+    };
+    request = match answer {
+        Ok(answer) => match answer.await {
+            Ok(response) => return Ok(response),
+            // The request comes back if the connection had closed before any of it was sent.
+            Err(mut error) => error.take_message().ok_or_else(|| no_answer(&error.into_error()))?,
+        },
+        Err(request) => request,
+    };
+    // This is boxed, so that the usual request has a small future.
+    Box::pin(send_anew(pods, pod, port, request)).await
+}
+
+async fn send_anew(pods: &Pods, pod: &Pod, port: u16, request: Request<Body>) -> Result<Response<Incoming>, Failure> {
+    let mut sender = connect(pods, pod, port).await.map_err(|error| {
+        debug!(%error, "cannot connect to a pod");
+        Failure::NotListening
+    })?;
+    let answer = sender.send_request(request);
+    {
+        let mut all = pod.connections.0.lock();
+        if all.len() < MOST_KEPT {
+            all.push(Kept { sender, port, last_request: Instant::now() });
+        }
+    }
+    answer.await.map_err(|error| no_answer(&error))
+}
+
+async fn connect(pods: &Pods, pod: &Pod, port: u16) -> Result<SendRequest<Body>, BoxError> {
     let mut tcp = HttpConnector::new();
     tcp.set_nodelay(true);
     tcp.set_connect_timeout(Some(CONNECT_TIMEOUT));
     tcp.set_keepalive(Some(KEEPALIVE));
-    let pods = Arc::downgrade(pods);
-    let uid: Arc<str> = pod.uid.as_str().into();
-    let address = pod.address;
-    BoxCloneSyncService::new(tcp.map_result(move |connected| match connected {
-        Ok(stream) if pods.upgrade().is_some_and(|pods| pods.is_at(&uid, address)) => Ok(stream),
-        Ok(_) => Err("the pod has lost its address".into()),
-        Err(error) => Err(BoxError::from(error)),
-    }))
+    let stream = tcp.oneshot(format!("http://{}", SocketAddr::new(pod.address, port)).parse()?).await?;
+    // The address can change hands while a connection is being made.
+    if !pods.is_at(&pod.uid, pod.address) {
+        return Err("the pod has lost its address".into());
+    }
+    let (sender, connection) = Builder::new().max_buf_size(BUFFER).handshake(stream).await?;
+    tokio::spawn(drive(connection, Arc::downgrade(&pod.connections)));
+    Ok(sender)
+}
+
+/// Runs a connection to its end, and meanwhile drops those of its pod that have been idle for too long.
+async fn drive(connection: Connection<TokioIo<TcpStream>, Body>, connections: Weak<Connections>) {
+    let mut connection = pin!(connection.with_upgrades());
+    loop {
+        let has_ended = timeout(IDLE_TIMEOUT, &mut connection).await.is_ok();
+        if let Some(connections) = connections.upgrade() {
+            let now = Instant::now();
+            connections.0.lock().retain(|kept| kept.is_fresh(now));
+        }
+        if has_ended {
+            return;
+        }
+    }
+}
+
+fn no_answer(error: &hyper::Error) -> Failure {
+    debug!(%error, "a pod did not answer");
+    Refusal::NoAnswer.into()
 }

@@ -119,7 +119,8 @@ impl Gate {
     ) -> Result<Caller, Refusal> {
         let mut token = None;
         if let Some(text) = bearer_token(headers)? {
-            let user = self.access.bearer(text, session.as_ref().map_or("", |session| &session.user.name)).await?;
+            let asker = session.as_ref().map_or("", |session| &session.user.name);
+            let user = Box::pin(self.access.bearer(text, asker)).await?;
             // Any token that is not meant for the gate is the workspace's own business.
             token = user.map(|user| Credential::Token { text: text.to_owned(), user });
         }

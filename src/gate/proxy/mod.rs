@@ -6,7 +6,6 @@ mod grant;
 mod headers;
 mod tunnel;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::body::Body;
@@ -17,7 +16,6 @@ use http::{Request, StatusCode, Uri, Version};
 use hyper::body::{Body as _, Incoming};
 use hyper::upgrade::OnUpgrade;
 use tokio::time::Instant;
-use tracing::debug;
 
 use self::body::Revocable;
 pub use self::connections::Connections;
@@ -50,26 +48,22 @@ pub async fn forward(
         return Err(Failure::NotListening);
     }
     let pod = gate.pods.serving(&grant.workspace, endpoint)?.ok_or(Failure::NotListening)?;
-    let address = SocketAddr::new(pod.address, pod.port(&endpoint.port).ok_or(Failure::NotListening)?);
+    let port = pod.port(&endpoint.port).ok_or(Failure::NotListening)?;
 
     let client = head.extensions.remove::<OnUpgrade>().filter(|_| headers::asks_for_a_websocket(&head));
     headers::prepare_request(&mut head, &gate.domain, grant, client.is_some())?;
-    head.uri = uri_at(address, endpoint.rewritten(head.uri.path(), pod.part.is_at_root), head.uri.query())?;
+    head.uri = target(endpoint.rewritten(head.uri.path(), pod.part.is_at_root), head.uri.query())?;
     head.version = Version::HTTP_11;
 
     let deadline = endpoint.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
     let revocation = |deadline| grant.clone().revoked(gate.clone(), deadline).boxed();
     let body = if body.is_end_stream() { Body::empty() } else { Body::new(Revocable::new(body, revocation(deadline))) };
     let mut revoked = revocation(deadline);
-    let answer = tokio::select! {
+    let mut response = tokio::select! {
         biased;
-        answer = pod.connections.send(&gate.pods, &pod, Request::from_parts(head, body)) => answer,
+        answer = connections::send(&gate.pods, &pod, port, Request::from_parts(head, body)) => answer?,
         refusal = &mut revoked => return Err(refusal.into()),
     };
-    let mut response = answer.map_err(|error| {
-        debug!(?error, "a pod did not answer");
-        if error.is_connect() { Failure::NotListening } else { Refusal::NoAnswer.into() }
-    })?;
     gate.requests.note(&grant.workspace);
 
     let is_switching = response.status() == StatusCode::SWITCHING_PROTOCOLS;
@@ -84,10 +78,12 @@ pub async fn forward(
     Ok(response.map(|body| Body::new(Revocable::new(body, revoked))))
 }
 
-fn uri_at(address: SocketAddr, mut target: String, query: Option<&str>) -> Result<Uri, Refusal> {
+fn target(mut path: String, query: Option<&str>) -> Result<Uri, Refusal> {
     if let Some(query) = query {
-        target.extend(["?", query]);
+        path.extend(["?", query]);
     }
-    let uri = Uri::builder().scheme("http").authority(address.to_string()).path_and_query(target).build();
-    uri.map_err(|_| Refusal::Malformed("The workspace's rewrite does not give a valid path."))
+    Uri::builder()
+        .path_and_query(path)
+        .build()
+        .map_err(|_| Refusal::Malformed("The workspace's rewrite does not give a valid path."))
 }
