@@ -12,6 +12,8 @@ use super::workloads::STOPPED;
 use crate::image;
 use crate::testbed::Api;
 
+const SERVE: &str = "trap exit TERM; httpd -f -p 8080 & wait $!";
+
 /// More than one, so that the API server keeps opening connections and holds some idle.
 const CLIENTS: usize = 3;
 const PAUSE: Duration = Duration::from_millis(100);
@@ -19,7 +21,7 @@ const PAUSE: Duration = Duration::from_millis(100);
 /// A Notebook that is stopped, and so costs no pod.
 pub fn stopped_notebook(name: &str, revision: usize) -> Value {
     let env = json!([{"name": "REVISION", "value": revision.to_string()}]);
-    let server = json!({"name": name, "image": image::FILE_SERVER, "env": env, "ports": [{"containerPort": 8080}]});
+    let server = json!({"name": name, "image": image::FILE_SERVER, "args": ["sh", "-c", SERVE], "env": env, "ports": [{"containerPort": 8080}]});
     json!({
         "apiVersion": "kubeflow.org/v1",
         "kind": "Notebook",

@@ -33,16 +33,22 @@ pub(super) fn add(files: &mut Files) -> Result<()> {
         match own_ca.iter().find(|base| identity(base) == identity(&object)) {
             None => added.push(object),
             Some(base) if *base == object => {}
-            Some(base) => patches.push(difference(base, &object)),
+            Some(base) => {
+                // The kustomize in kubectl 1.30 reads only one patch from a file.
+                let [kind, name] = identity(base).map(|word| word.as_str().unwrap_or_default().to_lowercase());
+                let path = format!("patches/{kind}-{name}.yaml");
+                files.yaml(&format!("certs/{path}"), &[difference(base, &object)])?;
+                patches.push(json!({"path": path}));
+            }
         }
     }
     files.yaml("certs/certificates.yaml", &added)?;
-    files.yaml("certs/patches.yaml", &patches)?;
+
     let component = json!({
         "apiVersion": "kustomize.config.k8s.io/v1alpha1",
         "kind": "Component",
         "resources": ["certificates.yaml"],
-        "patches": [{"path": "patches.yaml"}],
+        "patches": patches,
     });
     files.yaml("certs/kustomization.yaml", &[component])?;
 

@@ -1,0 +1,7 @@
+# Written by `cargo xtask generate`. Do not edit.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  annotations:
+    cert-manager.io/inject-ca-from: berth-system/berth-webhook
+  name: berth
