@@ -79,7 +79,11 @@ pub fn workload(kind: Kind, index: usize, namespace: &str) -> Value {
             "tensorboardSpec": {"logDir": format!("s3://runs/{index}"), "tensorflowImage": "tensorflow/tensorflow:2.2.2"},
             "podTemplateSpec": {"spec": {"serviceAccountName": ACCOUNT}},
         }),
-        Kind::Submarine => submarine(namespace),
+        Kind::Submarine => {
+            // It then owns its claims and Secrets, as under the Go controller, and they count as its children.
+            metadata["annotations"] = json!({"berth.dev/retain-volumes": "false"});
+            submarine(namespace)
+        }
         Kind::Instance => json!({
             "template.crownlabs.polito.it/TemplateRef": {"name": "editor", "namespace": COURSE},
             "tenant.crownlabs.polito.it/TenantRef": {"name": "student"},
