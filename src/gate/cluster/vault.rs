@@ -28,7 +28,8 @@ pub struct Vault {
     session_time: Duration,
     keyring: ArcSwap<Keyring>,
     /// Whoever reads or writes the Secret holds this, so that an older answer never replaces a newer one.
-    turn: tokio::sync::Mutex<()>,
+    /// It holds the `resourceVersion` of the Secret that the keyring was read from.
+    version: tokio::sync::Mutex<String>,
 }
 
 impl Vault {
@@ -39,7 +40,7 @@ impl Vault {
             rotation: settings.gate_key_rotation,
             session_time: settings.gate_session_time,
             keyring: ArcSwap::default(),
-            turn: tokio::sync::Mutex::default(),
+            version: tokio::sync::Mutex::default(),
         }
     }
 
@@ -77,14 +78,15 @@ impl Vault {
 
     /// Reads the Secret, and writes these changes to it along with any that are due.
     async fn sync(&self, wanted: Changes) -> Result<(), ApiError> {
-        let _turn = self.turn.lock().await;
+        let mut version = self.version.lock().await;
         loop {
             let Some(secret) = self.client.get(&SECRET, &self.namespace, NAME).await? else {
                 self.keyring.store(Arc::default());
+                version.clear();
                 let fix = "The chart creates it, and so does berth manifests gate";
                 return Err(ApiError::unreachable(format!("{} has no Secret {NAME}. {fix}", self.namespace)));
             };
-            self.adopt(&secret);
+            self.adopt(&secret, &mut version);
             let mut changes = self.keyring().upkeep(Timestamp::now(), self.rotation, self.session_time);
             let has_new_key = changes.values().any(Option::is_some);
             changes.extend(wanted.clone());
@@ -93,7 +95,7 @@ impl Vault {
             }
             match self.client.patch(&SECRET, secret.reference(), json!({"data": changes})).await {
                 Err(error) if error.is_conflict() => continue,
-                result => self.adopt(&result?),
+                result => self.adopt(&result?, &mut version),
             }
             if has_new_key {
                 info!("made a new key");
@@ -102,7 +104,11 @@ impl Vault {
         }
     }
 
-    fn adopt(&self, secret: &Object) {
-        self.keyring.store(Arc::new(Keyring::read(&secret.read::<Secret>().data)));
+    fn adopt(&self, secret: &Object, version: &mut String) {
+        let latest = secret.reference().resource_version;
+        if version != latest {
+            latest.clone_into(version);
+            self.keyring.store(Arc::new(Keyring::read(&secret.read::<Secret>().data)));
+        }
     }
 }

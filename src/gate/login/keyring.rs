@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::session::SessionCache;
 use crate::gate::limits::Digest;
 
 const KEY: &str = "key.";
@@ -33,6 +34,8 @@ pub trait Sealed: Serialize + DeserializeOwned {
 pub struct Keyring {
     keys: BTreeMap<Timestamp, Key>,
     logouts: BTreeMap<String, Timestamp>,
+    /// The sessions that these keys have opened. A changed Secret gives a new keyring, and so an empty cache.
+    pub(super) sessions: SessionCache,
 }
 
 fn instant(milliseconds: &str) -> Option<Timestamp> {
@@ -57,7 +60,11 @@ impl Keyring {
         let logout = |(name, bytes): (&String, Vec<u8>)| {
             Some((name.clone(), instant(str::from_utf8(&bytes).ok()?).filter(|_| name.starts_with(LOGOUT))?))
         };
-        Self { keys: entries().filter_map(key).collect(), logouts: entries().filter_map(logout).collect() }
+        Self {
+            keys: entries().filter_map(key).collect(),
+            logouts: entries().filter_map(logout).collect(),
+            sessions: SessionCache::default(),
+        }
     }
 
     /// Returns what is due: a new key, and the removal of what no session that still lasts can need.
@@ -91,10 +98,16 @@ impl Keyring {
     }
 
     pub fn open<T: Sealed>(&self, origin: &str, sealed: &str, now: Timestamp) -> Option<T> {
+        let (value, until) = self.decrypt(origin, sealed)?;
+        (now < until).then_some(value)
+    }
+
+    /// Returns a sealed value with the time at which it expires, which may have passed.
+    pub fn decrypt<T: Sealed>(&self, origin: &str, sealed: &str) -> Option<(T, Timestamp)> {
         let (cookie, jar) = (Cookie::new(format!("{} {origin}", T::PURPOSE), sealed.to_owned()), CookieJar::new());
         let opened = self.keys.values().rev().find_map(|key| jar.private(key).decrypt(cookie.clone()))?;
         let (until, value): (i64, T) = serde_json::from_str(opened.value()).ok()?;
-        (now.as_millisecond() < until).then_some(value)
+        Some((value, Timestamp::from_millisecond(until).ok()?))
     }
 }
 

@@ -7,6 +7,7 @@ mod provider;
 pub mod session;
 mod tickets;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::response::Response;
@@ -60,9 +61,9 @@ impl Gate {
     pub(super) async fn login(&self, to: Option<&str>, headers: &HeaderMap) -> Result<Response, Refusal> {
         let errand = to.map(|sealed| self.errand(sealed)).transpose()?;
         // A host's cookie ends with the login, so one that is half over is renewed before more work depends on it.
-        let is_fresh = |session: &Session| self.time_left(session) > self.session_time / 2;
+        let is_fresh = |session: &Arc<Session>| self.time_left(session) > self.session_time / 2;
         match self.session(&self.domain.home(), headers).filter(is_fresh) {
-            Some(session) => self.send_on(session, errand),
+            Some(session) => self.send_on(Arc::unwrap_or_clone(session), errand),
             None => self.send_to_provider(errand, headers).await,
         }
     }

@@ -29,14 +29,14 @@ pub struct Caller {
 }
 
 enum Credential {
-    Session { cookie: String, user: User },
+    Session { cookie: String, session: Arc<Session> },
     Token { text: String, user: Arc<User> },
 }
 
 impl Credential {
     fn user(&self) -> &User {
         match self {
-            Self::Session { user, .. } => user,
+            Self::Session { session, .. } => &session.user,
             Self::Token { user, .. } => user,
         }
     }
@@ -114,7 +114,7 @@ impl Gate {
     /// Returns the user of a request, which from now on counts among those that the user has open.
     pub(in crate::gate) async fn caller(
         &self,
-        session: Option<Session>,
+        session: Option<Arc<Session>>,
         headers: &HeaderMap,
     ) -> Result<Caller, Refusal> {
         let mut token = None;
@@ -126,7 +126,7 @@ impl Gate {
         }
         let has_our_token = token.is_some();
         let cookie = || cookies::get(headers, session::COOKIE).unwrap_or_default().to_owned();
-        let session = session.map(|session| Credential::Session { cookie: cookie(), user: session.user });
+        let session = session.map(|session| Credential::Session { cookie: cookie(), session });
         let credential = session.or(token).ok_or(Refusal::NoCredentials)?;
         let place = self.open_requests.take(&credential.user().name)?;
         Ok(Caller { credential, has_our_token, _place: place })
