@@ -12,7 +12,7 @@ use crate::k8s::types::Named;
 
 /// Returns why the caller gets no answer. An address that is no pod's gets one, since an API server's may be any.
 pub fn refusal(caller: IpAddr, trusted_namespaces: &[String], view: &dyn View) -> Option<String> {
-    let pods = view.skim(&POD, "", &address_tag(caller)).ok()?;
+    let pods = view.tagged_partial(&POD, "", &address_tag(caller)).ok()?;
     let namespaces: Vec<_> = pods.iter().map(|pod| pod.read::<Named>().metadata.namespace).collect();
     if namespaces.iter().any(|namespace| trusted_namespaces.contains(namespace)) {
         return None;

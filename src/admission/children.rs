@@ -4,7 +4,7 @@ use super::review::DryRun;
 use crate::engine::adoption::is_adoptable;
 use crate::engine::decide::not_installed;
 use crate::engine::ownership::{Owner, Ownership, occupant};
-use crate::engine::rollout::{self, Verdict};
+use crate::engine::rollout::{self, TemplateVerdict};
 use crate::framework::child::{Child, Origin};
 use crate::framework::codes::{API_NOT_INSTALLED, INVALID_NAME, NAME_TAKEN, NO_LOGIN, RESTARTS};
 use crate::framework::dynamic::{AnyParent, Kinds};
@@ -19,9 +19,9 @@ use crate::workspace::pod_checks::references::{self, Reference};
 use crate::workspace::pods;
 
 /// This is far more than a real pod has, and bounds the search for near misses.
-const MOST_REFERENCES: usize = 200;
+const MAX_REFERENCES: usize = 200;
 /// A workload has one or two pods, but anybody in its namespace can make more with its labels.
-const MOST_REPLACED: usize = 8;
+const MAX_REPLACED: usize = 8;
 
 /// Checks the children that are new, have a new pod template or are being started, and returns their templates for
 /// preflight.
@@ -107,14 +107,17 @@ fn would_restart(parent: &dyn AnyParent, workload: &Child, cx: Context) -> Resul
     let (info, metadata) = (parent.kind().info(), parent.metadata());
     let live = cx.view.get(workload.resource, &metadata.namespace, workload.name())?.map(|live| live.object());
     let Some(live) = live.filter(|_| workload.rollout.is_some() && !workload.is_stopped()) else { return Ok(false) };
-    if !matches!(rollout::advance(&live, workload, metadata, true).verdict, Verdict::Render { restarts: true, .. }) {
+    if !matches!(
+        rollout::update_template(&live, workload, metadata, true).verdict,
+        TemplateVerdict::Render { restarts: true, .. }
+    ) {
         return Ok(false);
     }
     let labels = read::decode(&live.template()["metadata"]["labels"]);
     let Some(name) = (info.workload_of)(&labels) else { return Ok(false) };
     let runs = |pod: Pod| pod.is_ready() || pod.status.container_statuses.iter().any(|it| it.state.running().is_some());
     Ok(live.status()["readyReplicas"].as_i64() > Some(0)
-        || pods::skim(info, &metadata.namespace, name, cx)?.take(MOST_REPLACED).any(runs))
+        || pods::tagged_partial(info, &metadata.namespace, name, cx)?.take(MAX_REPLACED).any(runs))
 }
 
 fn restarts(parent: &dyn AnyParent, workloads: &[&Child]) -> Finding {
@@ -207,7 +210,7 @@ fn references_exist(
         }
         references::warn_if_missing(workload.origin.as_ref()?.blame(&path), resource, namespace, name, cx)
     };
-    references::of(&spec).into_iter().take(MOST_REFERENCES).filter_map(check).collect()
+    references::of(&spec).into_iter().take(MAX_REFERENCES).filter_map(check).collect()
 }
 
 /// What cannot be read here costs at worst a needless warning, so it is done without.
@@ -223,8 +226,8 @@ fn dry_run(kind: &KindInfo, namespace: &str, workload: Child, previous: Option<&
         substitute_account = Some(other.map_or_else(|| "default".to_owned(), |key| key.name.into()));
     }
     let labels = previous.map(|previous| read::decode(&previous.manifest.template()["metadata"]["labels"]));
-    let pods = labels.and_then(|labels| pods::skim(kind, namespace, (kind.workload_of)(&labels)?, cx).ok());
-    let pods = pods.into_iter().flatten().take(MOST_REPLACED);
+    let pods = labels.and_then(|labels| pods::tagged_partial(kind, namespace, (kind.workload_of)(&labels)?, cx).ok());
+    let pods = pods.into_iter().flatten().take(MAX_REPLACED);
     let replaced = pods.map(|pod| Pod { metadata: pod.metadata.bare(), ..pod }).collect();
     let (namespace, previous) = (namespace.to_owned(), previous.cloned());
     DryRun { namespace, workload, previous, substitute_account, replaced, only_warns: false }

@@ -19,7 +19,7 @@ const BODY_BUDGET: usize = 32 << 20;
 const ORDINARY_BODY: usize = 32 << 10;
 const BODY_DEADLINE: Duration = Duration::from_secs(10);
 /// This is above the API server's own default limit on requests in flight.
-const MOST_REQUESTS: usize = 1000;
+const MAX_REQUESTS: usize = 1000;
 
 type Refusal = (StatusCode, &'static str);
 const BUSY: Refusal = (StatusCode::TOO_MANY_REQUESTS, "berth has too many reviews in flight; try again\n");
@@ -31,7 +31,7 @@ pub fn shed_load(router: Router) -> Router {
     let limit = ServiceBuilder::new()
         .layer(HandleErrorLayer::new(|_| async { BUSY }))
         .load_shed()
-        .layer(GlobalConcurrencyLimitLayer::new(MOST_REQUESTS));
+        .layer(GlobalConcurrencyLimitLayer::new(MAX_REQUESTS));
     router.layer(limit)
 }
 
@@ -99,7 +99,7 @@ mod tests {
         let never = axum::routing::get(std::future::pending::<()>);
         let router = shed_load(Router::new().route("/a", never.clone()).route("/b", never));
         let call = |path| Box::pin(router.clone().oneshot(http::Request::get(path).body(Body::empty()).unwrap()));
-        let mut waiting: Vec<_> = (0..MOST_REQUESTS).map(|_| call("/a")).collect();
+        let mut waiting: Vec<_> = (0..MAX_REQUESTS).map(|_| call("/a")).collect();
         // It is unconstrained, since tokio's budget would make a call wait before it has its place.
         let poll = |call| tokio::task::unconstrained(call).now_or_never();
         assert!(waiting.iter_mut().all(|call| tokio::task::unconstrained(call).now_or_never().is_none()));

@@ -109,7 +109,7 @@ impl Admission {
     /// Runs pure code with all the answers that the API server gives by the deadline, and says whether that was all.
     async fn read<T>(&self, view: &CacheView<'_>, deadline: Instant, compute: impl Fn(Context) -> T) -> (T, bool) {
         match timeout_at(deadline, view.resolve(&self.client, &compute)).await {
-            Ok(result) => (result, !view.has_gaps()),
+            Ok(result) => (result, !view.has_failed_fetches()),
             Err(_) => (compute(view.context()), false),
         }
     }

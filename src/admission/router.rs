@@ -58,7 +58,7 @@ impl Endpoint {
     fn refusal_of_caller(&self, request: &Request) -> Option<String> {
         let caller = request.extensions().get::<SocketAddr>()?.ip();
         let trusted = &self.admission.settings.webhook_trusted_namespaces;
-        callers::refusal(caller, trusted, &CacheView::skimming(&self.admission.cache))
+        callers::refusal(caller, trusted, &CacheView::partial(&self.admission.cache))
     }
 
     async fn serve(self, request: Request) -> Result<Response, Response> {

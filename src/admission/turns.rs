@@ -10,10 +10,10 @@ use crate::framework::fair::{Permit, Semaphore};
 
 /// The objects of all running reviews may weigh this much as trees.
 const TREES: usize = 8 << 20;
-const MOST_RUNNING: usize = 48;
+const MAX_RUNNING: usize = 48;
 /// What one namespace may have waiting is half of what `limits` allows all together.
-const MOST_WAITING_BYTES: usize = 16 << 20;
-const MOST_WAITING: usize = 500;
+const MAX_WAITING_BYTES: usize = 16 << 20;
+const MAX_WAITING: usize = 500;
 
 pub struct Turns {
     /// The bytes that each namespace has waiting.
@@ -37,14 +37,14 @@ struct Waiting<'a> {
 impl Turns {
     /// Waits for the review's turn. Returns `None` if the namespace has too much waiting, or `patience` runs out first.
     pub async fn take(&self, namespace: &str, bytes: usize, weight: usize, patience: Duration) -> Option<Permit> {
-        let _waiting = self.wait(namespace, bytes.max(MOST_WAITING_BYTES / MOST_WAITING))?;
-        tokio::time::timeout(patience, self.running.acquire(namespace, weight.max(TREES / MOST_RUNNING))).await.ok()
+        let _waiting = self.wait(namespace, bytes.max(MAX_WAITING_BYTES / MAX_WAITING))?;
+        tokio::time::timeout(patience, self.running.acquire(namespace, weight.max(TREES / MAX_RUNNING))).await.ok()
     }
 
     fn wait<'a>(&'a self, namespace: &'a str, bytes: usize) -> Option<Waiting<'a>> {
         let mut waiting = self.waiting.lock();
         let total = waiting.get(namespace).map_or(bytes, |earlier| earlier + bytes);
-        if total > MOST_WAITING_BYTES {
+        if total > MAX_WAITING_BYTES {
             return None;
         }
         waiting.insert(namespace.to_owned(), total);

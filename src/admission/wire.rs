@@ -14,8 +14,8 @@ use crate::k8s::resource::Resource;
 
 /// No rule reads the managed fields, which are often most of the text.
 const OBJECT: Mask = Members(&[("metadata", Members(&[("managedFields", Skip)]))]);
-const MOST_CAUSES: usize = 50;
-const MOST_WARNINGS: usize = 20;
+const MAX_CAUSES: usize = 50;
+const MAX_WARNINGS: usize = 20;
 
 /// What berth needs of a review. kube's own type fails on an object that it cannot decode, and that must be denied.
 #[derive(Debug)]
@@ -78,10 +78,10 @@ impl Request {
             // The API server drops a warning that holds a control character.
             let texts = warnings
                 .iter()
-                .take(MOST_WARNINGS)
+                .take(MAX_WARNINGS)
                 .map(|warning| shorten(&warning.to_string().replace(char::is_control, " "), 1024));
-            let more = (warnings.len() > MOST_WARNINGS)
-                .then(|| format!("there are more warnings than the {MOST_WARNINGS} shown"));
+            let more = (warnings.len() > MAX_WARNINGS)
+                .then(|| format!("there are more warnings than the {MAX_WARNINGS} shown"));
             response.set(&["warnings"], texts.chain(more).collect::<Value>());
         }
         if !errors.is_empty() {
@@ -110,14 +110,14 @@ impl Request {
 
     /// kubectl prints the causes and hides the message. Other clients do the reverse.
     fn denial(&self, resource: &Resource, errors: &[&Finding]) -> Value {
-        let shown = &errors[..errors.len().min(MOST_CAUSES)];
+        let shown = &errors[..errors.len().min(MAX_CAUSES)];
         let mut causes: Vec<_> = shown
             .iter()
             .map(|error| json!({"reason": error.code.id, "field": shorten(&error.field.to_string(), 512), "message": shorten(&error.advice(), 1024)}))
             .collect();
         if errors.len() > shown.len() {
             causes.push(
-                json!({"field": "spec", "message": format!("there are more errors than the {MOST_CAUSES} shown")}),
+                json!({"field": "spec", "message": format!("there are more errors than the {MAX_CAUSES} shown")}),
             );
         }
         let lines: Vec<_> =

@@ -34,7 +34,7 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let workspace = Workspace::find(&options.target, kinds).await?;
     let pods = workspace.pods().await?;
     let Some(first) = pods.first() else { return Ok(workspace.fails("has no pod")) };
-    let wanted = options.container.as_deref().unwrap_or_else(|| of_interest(first, &workspace.entrance.container));
+    let wanted = options.container.as_deref().unwrap_or_else(|| of_interest(first, &workspace.main_server.container));
     let mut others: Vec<_> = pods.iter().flat_map(Pod::containers).filter(|name| *name != wanted).collect();
     others.sort_unstable();
     others.dedup();

@@ -113,6 +113,7 @@ fn adding<A: Args>(command: Command) -> Command {
 
 /// Runs the `berth` command line with the process's arguments and environment.
 pub fn main() -> ExitCode {
+    crate::cluster::transport::install_crypto_provider();
     let outcome = settings::parse(command()).and_then(|matches| match matches.subcommand() {
         Some((name, matches)) => dispatch(name, matches),
         None => Ok(ExitCode::from(2)),

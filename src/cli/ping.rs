@@ -8,6 +8,7 @@ use serde_json::json;
 use super::{Access, print};
 use crate::cluster::client::Client;
 use crate::framework::dynamic::Kinds;
+use crate::k8s::api_error::ErrorKind;
 use crate::k8s::duration;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
@@ -94,7 +95,7 @@ async fn ask(client: &Client, resource: &Resource, namespace: &str) -> Result<&'
         )
         .await;
     match reply.body {
-        Err(error) if error.is_invalid() && error.message.contains("denied the request") => Ok(ANSWERS),
+        Err(error) if error.kind == ErrorKind::DeniedByWebhook => Ok(ANSWERS),
         Err(error) if error.is_invalid() => {
             Ok("not checked, since the installed CRD refuses the test object by itself")
         }

@@ -15,6 +15,7 @@ use crate::cluster::streams::Change;
 use crate::engine::summary::Summary;
 use crate::framework::dynamic::Kinds;
 use crate::framework::info::StopSwitch;
+use crate::k8s::api_error::ErrorKind;
 use crate::k8s::duration;
 use crate::k8s::meta::stamp;
 use crate::k8s::object::Object;
@@ -106,7 +107,7 @@ async fn until_ready(workspace: &Workspace<'_>) -> anyhow::Result<Option<&'stati
                 }
             }
             Ok(Change::Deleted(object)) if is_it(&object) => return Ok(Some("has been deleted")),
-            Err(error) if error.code == 403 => return Err(error).context("cannot watch it"),
+            Err(error) if error.kind == ErrorKind::Forbidden => return Err(error).context("cannot watch it"),
             _ => {}
         }
     }
@@ -136,7 +137,7 @@ async fn find<'a>(target: &Target, kinds: &'a Kinds) -> anyhow::Result<(Workspac
 async fn apply(workspace: &Workspace<'_>, patch: Value) -> anyhow::Result<usize> {
     let reply = workspace
         .client
-        .amend("berth-cli", workspace.kind.info().resource, workspace.metadata.reference(), patch)
+        .patch_unconditionally("berth-cli", workspace.kind.info().resource, workspace.metadata.reference(), patch)
         .await;
     reply.warnings.iter().for_each(|warning| note(&format!("Warning: {warning}")));
     reply.body?;

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 
 use anyhow::{Context, anyhow};
 use clap::Command;
+use clap::error::ContextKind;
 
 use super::settings::variable;
 
@@ -17,6 +18,8 @@ enum Syntax {
     OnlyTrue,
     /// A Go boolean flag, which may stand bare.
     Switch,
+    /// A variable that, if it is exactly `true`, adds this item to a list.
+    Adds(&'static str),
     Minutes,
     /// `key=value` pairs joined by `&`.
     Pairs,
@@ -36,7 +39,7 @@ const fn alias(theirs: &'static str, ours: &'static str, syntax: Syntax) -> Alia
     Alias { theirs, ours, syntax }
 }
 
-use Syntax::{ClusterType, Minutes, OnlyTrue, Pairs, Same, Switch};
+use Syntax::{Adds, ClusterType, Minutes, OnlyTrue, Pairs, Same, Switch};
 
 pub const ALIASES: &[Alias] = &[
     alias("ISTIO_GATEWAY", "gateway", Same),
@@ -45,9 +48,9 @@ pub const ALIASES: &[Alias] = &[
     alias("USE_ISTIO", "notebook-route", OnlyTrue),
     alias("ISTIO_HOST", "notebook-host", Same),
     alias("ADD_FSGROUP", "notebook-fs-group", OnlyTrue),
-    alias("ENABLE_CULLING", "notebook-culling", OnlyTrue),
+    alias("ENABLE_CULLING", "stop-idle", Adds("notebook")),
     alias("CULL_IDLE_TIME", "notebook-idle-time", Minutes),
-    alias("IDLENESS_CHECK_PERIOD", "notebook-probe-period", Minutes),
+    alias("IDLENESS_CHECK_PERIOD", "probe-period", Minutes),
     alias("MAX_NUM_VIEWERS", "viewer-max", Same),
     alias("max_num_viewers", "viewer-max", Same),
     alias("SUBMARINE_ISTIO_ENABLE", "submarine-route", Switch),
@@ -92,7 +95,8 @@ impl Alias {
     fn flag(&self, value: &str) -> anyhow::Result<Option<OsString>> {
         let value = match (self.syntax, value) {
             (OnlyTrue, _) => (value == "true").to_string(),
-            (_, "") => return Ok(None),
+            (Adds(item), "true") => item.to_owned(),
+            (Adds(_), _) | (_, "") => return Ok(None),
             (Same, _) => value.to_owned(),
             (Switch, "1" | "t" | "T" | "true" | "TRUE" | "True") => "true".to_owned(),
             (Switch, "0" | "f" | "F" | "false" | "FALSE" | "False") => "false".to_owned(),
@@ -126,9 +130,11 @@ pub fn translate(
             && let Some(flag) = alias.flag(&value)?
         {
             let alone = subcommand.clone().try_get_matches_from([OsString::from("berth"), flag.clone()]);
-            if let Some(cause) =
-                alone.err().filter(|error| error.to_string().contains(&format!("for '--{}", alias.ours)))
-            {
+            let is_about_this_flag = |error: &clap::Error| {
+                let named = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+                named.split([' ', '[', '=']).next() == Some(&format!("--{}", alias.ours))
+            };
+            if let Some(cause) = alone.err().filter(is_about_this_flag) {
                 return Err(anyhow!(
                     "{}: {}",
                     alias.theirs,

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures::channel::mpsc::UnboundedReceiver;
 use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::watch;
 
 use super::status_schema::STATUS_SCHEMA;
-use super::wake::Wakers;
+use super::wake::{ObjectId, Subscriptions};
 use crate::framework::fair::Semaphore;
 use crate::framework::info::Scope;
 use crate::framework::store::{Change, Entry, State, Store};
@@ -19,20 +18,20 @@ use crate::k8s::resource::{CRD, Resource, Watch};
 use crate::k8s::stored::{Parents, Stored, Trimmed};
 
 /// One namespace can have only one of them.
-const ROOMS: usize = 2;
+const MAX_LARGE_OBJECT_READERS: usize = 2;
 
 /// One store for each resource that the kinds read. A change to a store wakes the objects that read it.
 pub struct Cache {
     stores: Vec<(&'static Resource, RwLock<Store>)>,
     parents: Parents,
-    pub wakers: Mutex<Wakers>,
+    pub subscriptions: Mutex<Subscriptions>,
     /// It ticks when a store changes state, or a CRD changes.
     progress: watch::Sender<()>,
     keeps_large_objects: bool,
     /// Limits the passes and the readings that hold large objects at one time.
-    pub(super) rooms: Semaphore,
+    pub(super) large_object_permits: Semaphore,
     /// Reviews have their own, since a pass may be waiting for the review of its write.
-    pub(super) rooms_for_reviews: Semaphore,
+    pub(super) large_object_permits_for_reviews: Semaphore,
 }
 
 /// A list in progress.
@@ -70,11 +69,11 @@ impl Cache {
         Arc::new(Self {
             stores: stores.collect(),
             parents,
-            wakers: Mutex::default(),
+            subscriptions: Mutex::default(),
             progress: watch::Sender::new(()),
             keeps_large_objects,
-            rooms: Semaphore::new(ROOMS),
-            rooms_for_reviews: Semaphore::new(ROOMS),
+            large_object_permits: Semaphore::new(MAX_LARGE_OBJECT_READERS),
+            large_object_permits_for_reviews: Semaphore::new(MAX_LARGE_OBJECT_READERS),
         })
     }
 
@@ -144,10 +143,12 @@ impl Cache {
         self.wait(|| resources.iter().all(|resource| self.state(resource) != Some(State::Starting))).await;
     }
 
-    /// Returns the keys to reconcile: every object now, and then each one that something has changed for.
-    pub fn queue(&self, resource: &Resource) -> UnboundedReceiver<Arc<Key>> {
-        let store = self.store(resource);
-        self.wakers.lock().open_queue(resource, store.iter().flat_map(|store| store.keys("").cloned()))
+    /// Calls `wake` for every object of the resource now, and from then on for each one that a change concerns.
+    pub fn on_wake(&self, resource: &Resource, wake: impl Fn(&ObjectId) + Send + 'static) {
+        if let Some(store) = self.store(resource) {
+            store.keys("").for_each(|key| wake(&ObjectId::new(resource, key.clone())));
+        }
+        self.subscriptions.lock().set_listener(resource, Box::new(wake));
     }
 
     /// Returns what the cache would keep of an object that the API server sent.
@@ -163,7 +164,7 @@ impl Cache {
             store.replace(listing.0)
         });
         if has_new_state {
-            self.wakers.lock().notify_all();
+            self.subscriptions.lock().notify_all();
             self.progress.send_replace(());
         }
     }
@@ -177,23 +178,23 @@ impl Cache {
     }
 
     /// Shows the result of our own write before the watch delivers it. No list may have come since it was sent.
-    pub fn anticipate(&self, resource: &Resource, object: &Object) {
+    pub fn apply_own_write(&self, resource: &Resource, object: &Object) {
         let version = object.reference().resource_version.parse().unwrap_or_default();
         // The watch often comes before the answer, which then need not be copied and trimmed.
         if self.store(resource).is_none_or(|store| store.has_watched(version)) {
             return;
         }
         if let (key, Some(entry)) = self.entry(resource.trim_object(object.clone(), &self.parents)) {
-            self.update(resource, |store| store.anticipate(key, entry));
+            self.update(resource, |store| store.apply_own_write(key, entry));
         }
     }
 
     /// Shows an object that we deleted as terminating, until the watch says what became of it.
-    pub fn anticipate_deletion(&self, resource: &Resource, deleted: ObjectRef) {
+    pub fn apply_own_deletion(&self, resource: &Resource, deleted: ObjectRef) {
         self.update(resource, |store| {
             // An outline cannot be trimmed again. Until the watch tells, a pass may try the deletion once more.
             let mut held =
-                store.get(&Key::new(deleted.namespace, deleted.name)).filter(|it| !it.is_outline())?.object();
+                store.get(&Key::new(deleted.namespace, deleted.name)).filter(|it| !it.is_partial())?.object();
             if held.uid() != deleted.uid || held.is_terminating() {
                 return None;
             }
@@ -219,7 +220,7 @@ impl Cache {
     fn update<C: IntoIterator<Item = Change>>(&self, resource: &Resource, edit: impl FnOnce(&mut Store) -> C) {
         let Some(store) = self.slot(resource) else { return };
         let changes = edit(&mut store.write());
-        changes.into_iter().for_each(|change| self.wakers.lock().notify(resource, &change));
+        changes.into_iter().for_each(|change| self.subscriptions.lock().notify(resource, &change));
         if *resource == CRD {
             self.progress.send_replace(());
         }

@@ -11,17 +11,17 @@ use http::header::{ACCEPT, USER_AGENT, WARNING};
 use http::{HeaderValue, Method};
 use http_body_util::BodyExt;
 use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams, Preconditions};
-use kube::core::response::StatusCause;
-use kube::core::{Request, Status, request};
+use kube::core::{Request, request};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use super::incoming::Incoming;
 use super::kubeconfig::Choice;
 use super::list::{List, Selection};
 use super::metrics::ApiCalls;
+use super::response_reader::ResponseReader;
 use super::transport;
+use crate::k8s::api_error::{ApiError, ErrorKind};
 use crate::k8s::json::Json;
 use crate::k8s::meta::ObjectRef;
 use crate::k8s::object::Object;
@@ -29,73 +29,9 @@ use crate::k8s::resource::Resource;
 
 const DEADLINE: Duration = Duration::from_secs(15);
 const ORDINARY_ANSWER: usize = 64 << 10;
-const MOST_LARGE_ANSWERS: usize = 4;
+const MAX_LARGE_ANSWERS: usize = 4;
 pub const FIELD_MANAGER: &str = "berth";
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
-
-/// A refusal by the API server or, with code 0, a failure to reach it.
-#[derive(Clone, Debug, Default, thiserror::Error)]
-#[error("{message}")]
-pub struct ApiError {
-    pub code: u16,
-    pub message: String,
-    /// The fields that failed validation.
-    pub causes: Vec<StatusCause>,
-}
-
-impl From<Status> for ApiError {
-    fn from(Status { code, message, details, .. }: Status) -> Self {
-        Self { code, message, causes: details.map(|details| details.causes).unwrap_or_default() }
-    }
-}
-
-impl ApiError {
-    fn of_response(code: http::StatusCode, body: &[u8]) -> Self {
-        let status: Status = serde_json::from_slice(body).unwrap_or_else(|_| Status::failure(&code.to_string(), ""));
-        Self { code: code.as_u16(), ..status.into() }
-    }
-
-    pub fn unreachable(message: impl ToString) -> Self {
-        Self { message: message.to_string(), ..Self::default() }
-    }
-
-    pub fn late() -> Self {
-        Self::unreachable("the API server did not answer in time")
-    }
-
-    /// Describes a failure to reach the API server, with its causes. The HTTP client's own text is only "client error".
-    pub(super) fn of_transport(error: &dyn std::error::Error) -> Self {
-        let mut message = error.to_string();
-        for cause in std::iter::successors(error.source(), |error| error.source()).map(ToString::to_string) {
-            if !message.contains(&cause) {
-                message = format!("{message}: {cause}");
-            }
-        }
-        Self::unreachable(message)
-    }
-
-    pub fn is_not_found(&self) -> bool {
-        self.code == 404
-    }
-
-    pub fn is_conflict(&self) -> bool {
-        self.code == 409
-    }
-
-    /// Whether the object itself was refused, so that trying again soon is pointless.
-    pub fn is_invalid(&self) -> bool {
-        self.code == 422
-    }
-
-    pub fn is_over_quota(&self) -> bool {
-        self.code == 403 && self.message.contains("exceeded quota")
-    }
-
-    /// Whether it says nothing about the request itself.
-    pub fn is_transient(&self) -> bool {
-        matches!(self.code, 0 | 401 | 404 | 408 | 409 | 429 | 500..)
-    }
-}
 
 /// The answer to one call, with the warnings in its headers.
 pub struct Reply {
@@ -131,7 +67,7 @@ impl Client {
         let mut config = cluster.config().await?;
         config.headers.push((USER_AGENT, HeaderValue::from_static(concat!("berth/", env!("CARGO_PKG_VERSION")))));
         let kube = transport::client(&config).context("the kubeconfig cannot be used")?;
-        Ok(Self { kube, fence: None, calls, large_answers: Semaphore::new(MOST_LARGE_ANSWERS).into() })
+        Ok(Self { kube, fence: None, calls, large_answers: Semaphore::new(MAX_LARGE_ANSWERS).into() })
     }
 
     /// Returns a client whose writes fail once the fence has passed.
@@ -145,8 +81,9 @@ impl Client {
 
     pub async fn get_text(&self, resource: &Resource, namespace: &str, name: &str) -> Result<Option<Bytes>, ApiError> {
         match self.call(resource, at(resource, namespace).get(name, &GetParams::default())).await {
-            // The answer names the object, unless this release of Kubernetes does not serve the resource in this version.
-            Err(error) if error.is_not_found() && (resource.custom || error.message.contains('"')) => Ok(None),
+            Err(error) if error.kind == ErrorKind::NotFound => Ok(None),
+            // A custom resource whose CRD is not installed has no objects. A built-in one may exist in another version.
+            Err(error) if error.kind == ErrorKind::NotServed && resource.custom => Ok(None),
             result => result.map(Some),
         }
     }
@@ -155,7 +92,7 @@ impl Client {
     pub async fn latest_version(&self, resource: &Resource) -> Result<u64, ApiError> {
         let request = at(resource, "").list(&ListParams::default().limit(1).fields("metadata.name=none"));
         let list = decode(self.send(request, false, "").await.body?)?;
-        list.reference().resource_version.parse().map_err(ApiError::unreachable)
+        list.reference().resource_version.parse().map_err(ApiError::no_response)
     }
 
     /// Visits each whole object that matches the field selector and has any label that the resource is watched by.
@@ -167,15 +104,17 @@ impl Client {
         mut visit: impl FnMut(Object),
     ) -> Result<(), ApiError> {
         let mut list = List::new(Selection { is_metadata_only: false, ..Selection::new(resource, namespace, fields) });
-        while let Some(item) = tokio::time::timeout(DEADLINE, list.next(self)).await.map_err(|_| ApiError::late())?? {
+        while let Some(item) =
+            tokio::time::timeout(DEADLINE, list.next(self)).await.map_err(|_| ApiError::timed_out())??
+        {
             Object::decode(item.get().as_bytes()).into_iter().for_each(&mut visit);
         }
         Ok(())
     }
 
     /// Starts a list or a watch. The caller keeps the deadline.
-    pub(super) async fn open(&self, request: Built) -> Result<Incoming, ApiError> {
-        let request = request.map_err(ApiError::unreachable)?;
+    pub(super) async fn open(&self, request: Built) -> Result<ResponseReader, ApiError> {
+        let request = request.map_err(ApiError::no_response)?;
         let is_watch = request.uri().query().is_some_and(|query| query.contains("watch=true"));
         let answer = self.kube.send(request.map(Into::into)).await;
         if !is_watch {
@@ -183,9 +122,9 @@ impl Client {
         }
         let (head, body) = answer.map_err(|error| ApiError::of_transport(&error))?.into_parts();
         if head.status.is_success() {
-            return Ok(Incoming::new(body.boxed_unsync()));
+            return Ok(ResponseReader::new(body.boxed_unsync()));
         }
-        Err(ApiError::of_response(head.status, &body.collect().await.map_err(ApiError::unreachable)?.to_bytes()))
+        Err(ApiError::of_response(head.status, &body.collect().await.map_err(ApiError::no_response)?.to_bytes()))
     }
 
     pub async fn create(&self, resource: &Resource, object: &Object) -> Result<Object, ApiError> {
@@ -209,7 +148,13 @@ impl Client {
     }
 
     /// Applies a user's merge patch to this very object, however it has changed since it was seen.
-    pub async fn amend(&self, manager: &str, resource: &Resource, seen: ObjectRef<'_>, mut patch: Value) -> Reply {
+    pub async fn patch_unconditionally(
+        &self,
+        manager: &str,
+        resource: &Resource,
+        seen: ObjectRef<'_>,
+        mut patch: Value,
+    ) -> Reply {
         patch.set(&["metadata", "uid"], seen.uid);
         let params = PatchParams { field_manager: Some(manager.to_owned()), ..PatchParams::default() };
         self.send(at(resource, seen.namespace).patch(seen.name, &params, &Patch::Merge(patch)), false, "").await
@@ -225,7 +170,7 @@ impl Client {
     }
 
     /// Returns what `patch` would, and stores nothing.
-    pub async fn rehearse_patch(
+    pub async fn dry_run_patch(
         &self,
         resource: &Resource,
         seen: ObjectRef<'_>,
@@ -272,13 +217,13 @@ impl Client {
     async fn send(&self, request: Built, is_metadata_only: bool, query: &str) -> Reply {
         let mut warnings = Vec::new();
         let body = async {
-            let mut request = request.map_err(ApiError::unreachable)?;
+            let mut request = request.map_err(ApiError::no_response)?;
             let method = request.method().clone();
             let deadline = self.deadline(&method)?;
             // The server gets the deadline too, so that a write that we gave up on is not carried out later.
             let separator = if request.uri().query().is_some() { '&' } else { '?' };
             let uri = format!("{}{separator}{query}timeout={}ms", request.uri(), deadline.as_millis().max(1));
-            *request.uri_mut() = uri.parse().map_err(ApiError::unreachable)?;
+            *request.uri_mut() = uri.parse().map_err(ApiError::no_response)?;
             let accept = if is_metadata_only { METADATA_ONLY } else { "application/json" };
             request.headers_mut().insert(ACCEPT, HeaderValue::from_static(accept));
 
@@ -294,7 +239,7 @@ impl Client {
                 Ok((head.status, self.receive(body).await?))
             };
             let answer = tokio::time::timeout(deadline, exchange).await;
-            let answer = answer.unwrap_or_else(|_| Err(ApiError::late()));
+            let answer = answer.unwrap_or_else(|_| Err(ApiError::timed_out()));
             self.calls.count(&method, answer.as_ref().map_or(0, |(code, _)| code.as_u16()));
             let (code, body) = answer?;
             if code.is_success() { Ok(body) } else { Err(ApiError::of_response(code, &body)) }
@@ -307,7 +252,7 @@ impl Client {
     async fn receive(&self, mut body: kube::client::Body) -> Result<Bytes, ApiError> {
         let (mut bytes, mut permit) = (Vec::new(), None);
         while let Some(frame) = body.frame().await {
-            bytes.extend_from_slice(&frame.map_err(ApiError::unreachable)?.into_data().unwrap_or_default());
+            bytes.extend_from_slice(&frame.map_err(ApiError::no_response)?.into_data().unwrap_or_default());
             if bytes.len() > ORDINARY_ANSWER && permit.is_none() {
                 permit = self.large_answers.acquire().await.ok();
             }
@@ -319,7 +264,7 @@ impl Client {
         match &self.fence {
             Some(fence) if method != Method::GET => match fence.remaining() {
                 Some(remaining) => Ok(remaining.min(DEADLINE)),
-                None => Err(ApiError::unreachable("this replica is no longer the leader")),
+                None => Err(ApiError::no_response("this replica is no longer the leader")),
             },
             _ => Ok(DEADLINE),
         }
@@ -351,7 +296,7 @@ fn conditional(seen: ObjectRef, mut patch: Value) -> (PatchParams, Patch<Value>)
 }
 
 fn decode(body: Bytes) -> Result<Object, ApiError> {
-    Object::decode(&body).map_err(ApiError::unreachable)
+    Object::decode(&body).map_err(ApiError::no_response)
 }
 
 /// Returns the text of a header of the form `299 - "text"`.

@@ -1,4 +1,7 @@
-//! The questions of one view that only the API server can answer: about what is not cached, or cached only in outline.
+//! The objects that one view must fetch from the API server, because they are not cached or cached only in part.
+//!
+//! Pure code cannot wait. So a read of such an object returns `Unknown` and notes a request. `CacheView::resolve` then
+//! sends the requests, and runs the code again.
 
 use futures::StreamExt;
 use parking_lot::Mutex;
@@ -9,7 +12,7 @@ use crate::framework::fair::{Permit, Semaphore};
 use crate::framework::view::Unknown;
 use crate::k8s::meta::Key;
 use crate::k8s::names::{is_label, is_subdomain};
-use crate::k8s::outline;
+use crate::k8s::partial;
 use crate::k8s::resource::Resource;
 use crate::k8s::stored::Stored;
 
@@ -17,102 +20,120 @@ const CONCURRENT_FETCHES: usize = 4;
 
 /// Bounds the calls and the memory that one object can cause. What is past it stays unknown.
 #[derive(Clone, Copy)]
-pub struct Allowance {
-    questions: usize,
+pub struct FetchLimit {
+    requests: usize,
     bytes: usize,
 }
 
-pub const BY_NAME: Allowance = Allowance { questions: 64, bytes: 12 << 20 };
+pub const BY_NAME: FetchLimit = FetchLimit { requests: 64, bytes: 12 << 20 };
 /// Anybody in a namespace can make objects that have a tag. They must leave enough for the workload that is to be stopped.
-pub const BY_TAG: Allowance = Allowance { questions: 32, bytes: 4 << 20 };
+pub const BY_TAG: FetchLimit = FetchLimit { requests: 32, bytes: 4 << 20 };
 
-pub type Answer = Result<Option<Stored>, Unknown>;
+pub type FetchResult = Result<Option<Stored>, Unknown>;
 
 #[derive(Default)]
 pub struct Fetches {
-    questions: Mutex<Vec<Question>>,
+    requests: Mutex<Vec<Fetch>>,
     /// It is held from the first large object on, since all that is made from that is large too.
-    room: Mutex<Option<Permit>>,
+    large_object_permit: Mutex<Option<Permit>>,
 }
 
-struct Question {
+struct Fetch {
     resource: &'static Resource,
     key: Key,
     /// The version of the outline that it was asked for, if there was one.
-    outline: Option<u64>,
+    partial_version: Option<u64>,
     is_large: bool,
-    allowance: Allowance,
+    limit: FetchLimit,
     /// It is `None` until the question has been put.
-    answer: Option<Answer>,
+    result: Option<FetchResult>,
 }
 
-impl Question {
+impl Fetch {
     fn stored(&self) -> Option<&Stored> {
-        self.answer.as_ref()?.as_ref().ok()?.as_ref()
+        self.result.as_ref()?.as_ref().ok()?.as_ref()
     }
 
-    fn is_older_than(&self, outline: Option<u64>) -> bool {
-        self.answer.is_some() && self.outline.max(self.stored().map(|stored| stored.version)) < outline
+    fn is_older_than(&self, partial_version: Option<u64>) -> bool {
+        self.result.is_some() && self.partial_version.max(self.stored().map(|stored| stored.version)) < partial_version
     }
 }
 
 impl Fetches {
-    /// Returns the answer if it is there. Otherwise the question is noted for `put`.
-    pub fn ask(&self, resource: &'static Resource, key: Key, outline: Option<u64>, allowance: Allowance) -> Answer {
-        if outline.is_none() && (!is_subdomain(&key.name) || (resource.namespaced && !is_label(&key.namespace))) {
+    /// Returns the answer if it is there. Otherwise the question is noted for `send_open`.
+    pub fn get_or_request(
+        &self,
+        resource: &'static Resource,
+        key: Key,
+        partial_version: Option<u64>,
+        limit: FetchLimit,
+    ) -> FetchResult {
+        if partial_version.is_none() && (!is_subdomain(&key.name) || (resource.namespaced && !is_label(&key.namespace)))
+        {
             return Ok(None);
         }
-        let mut questions = self.questions.lock();
-        match questions.iter_mut().rfind(|question| question.resource == resource && question.key == key) {
+        let mut requests = self.requests.lock();
+        match requests.iter_mut().rfind(|fetch| fetch.resource == resource && fetch.key == key) {
             // Its text is given up. It stays in the list, so that an object that keeps changing uses up the questions.
-            Some(outdated) if outdated.is_older_than(outline) => {
-                (outdated.outline, outdated.answer) = (Some(0), Some(Ok(None)));
+            Some(outdated) if outdated.is_older_than(partial_version) => {
+                (outdated.partial_version, outdated.result) = (Some(0), Some(Ok(None)));
             }
-            Some(Question { answer, .. }) => return answer.clone().unwrap_or(Err(Unknown(resource))),
+            Some(Fetch { result, .. }) => return result.clone().unwrap_or(Err(Unknown(resource))),
             None => {}
         }
-        if questions.len() < allowance.questions {
-            questions.push(Question { resource, key, outline, is_large: outline.is_some(), allowance, answer: None });
+        if requests.len() < limit.requests {
+            requests.push(Fetch {
+                resource,
+                key,
+                partial_version,
+                is_large: partial_version.is_some(),
+                limit,
+                result: None,
+            });
         }
         Err(Unknown(resource))
     }
 
-    pub fn has_open_questions(&self) -> bool {
-        self.questions.lock().iter().any(|question| question.answer.is_none())
+    pub fn has_open_requests(&self) -> bool {
+        self.requests.lock().iter().any(|fetch| fetch.result.is_none())
     }
 
     /// Puts the open questions to the API server.
-    pub async fn put(&self, client: &Client, cache: &Cache, rooms: &Semaphore) {
+    pub async fn send_open(&self, client: &Client, cache: &Cache, permits: &Semaphore) {
         let (mut open, mut large_in) = (Vec::new(), None);
-        for (index, question) in self.questions.lock().iter().enumerate().filter(|(_, it)| it.answer.is_none()) {
-            open.push(self.settle(index, client, cache));
-            if question.is_large {
-                large_in = Some(question.key.namespace.clone());
+        for (index, fetch) in self.requests.lock().iter().enumerate().filter(|(_, it)| it.result.is_none()) {
+            open.push(self.send_one(index, client, cache));
+            if fetch.is_large {
+                large_in = Some(fetch.key.namespace.clone());
             }
         }
-        if let Some(namespace) = large_in.filter(|_| self.room.lock().is_none()) {
-            let room = rooms.acquire(&namespace, 1).await;
-            *self.room.lock() = Some(room);
+        if let Some(namespace) = large_in.filter(|_| self.large_object_permit.lock().is_none()) {
+            let large_object_permit = permits.acquire(&namespace, 1).await;
+            *self.large_object_permit.lock() = Some(large_object_permit);
         }
         futures::stream::iter(open).buffer_unordered(CONCURRENT_FETCHES).count().await;
     }
 
-    /// An answer that turns out to be large is dropped if there is no room yet, and its question stays open.
-    async fn settle(&self, index: usize, client: &Client, cache: &Cache) {
-        let answer = self.fetch(index, client, cache).await;
-        let question = &mut self.questions.lock()[index];
-        question.is_large |= matches!(&answer, Ok(Some(stored)) if outline::is_large(&stored.json));
-        if !question.is_large || self.room.lock().is_some() {
-            question.answer = Some(answer);
+    async fn send_one(&self, index: usize, client: &Client, cache: &Cache) {
+        self.complete(index, self.fetch(index, client, cache).await);
+    }
+
+    /// Stores a request's result. An object that turns out to be large is dropped unless this view has a permit for
+    /// large objects. Its request then stays open, and is sent again once there is a permit.
+    fn complete(&self, index: usize, result: FetchResult) {
+        let fetch = &mut self.requests.lock()[index];
+        fetch.is_large |= matches!(&result, Ok(Some(stored)) if partial::is_large(&stored.json));
+        if !fetch.is_large || self.large_object_permit.lock().is_some() {
+            fetch.result = Some(result);
         }
     }
 
-    async fn fetch(&self, index: usize, client: &Client, cache: &Cache) -> Answer {
+    async fn fetch(&self, index: usize, client: &Client, cache: &Cache) -> FetchResult {
         let (resource, key) = {
-            let questions = self.questions.lock();
-            let held: usize = questions.iter().filter_map(Question::stored).map(|stored| stored.json.len()).sum();
-            let Question { resource, key, allowance, .. } = &questions[index];
-            if held > allowance.bytes {
+            let requests = self.requests.lock();
+            let held: usize = requests.iter().filter_map(Fetch::stored).map(|stored| stored.json.len()).sum();
+            let Fetch { resource, key, limit, .. } = &requests[index];
+            if held > limit.bytes {
                 return Err(Unknown(resource));
             }
             (*resource, key.clone())
@@ -125,7 +146,67 @@ impl Fetches {
     }
 
     /// Whether the API server failed to answer something.
-    pub fn has_gaps(&self) -> bool {
-        self.questions.lock().iter().any(|question| matches!(question.answer, Some(Err(_))))
+    pub fn has_failed_fetches(&self) -> bool {
+        self.requests.lock().iter().any(|fetch| matches!(fetch.result, Some(Err(_))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+    use serde_json::json;
+
+    use super::*;
+    use crate::k8s::resource::SECRET;
+
+    fn object(version: u64, size: usize) -> FetchResult {
+        Ok(Some(Stored::new(&json!({"data": "x".repeat(size)}), version)))
+    }
+
+    /// Reads the Secret of this name, and returns what the reader and the view then know.
+    fn read(fetches: &Fetches, name: &str, cached_version: Option<u64>) -> String {
+        let result = match fetches.get_or_request(&SECRET, Key::new("team", name), cached_version, BY_NAME) {
+            Ok(Some(stored)) => format!("version {}", stored.version),
+            Ok(None) => "absent".to_owned(),
+            Err(_) => "unknown".to_owned(),
+        };
+        let is_open = if fetches.has_open_requests() { ", to be fetched" } else { "" };
+        let has_failed = if fetches.has_failed_fetches() { ", failed" } else { "" };
+        format!("{result}{is_open}{has_failed}")
+    }
+
+    #[test]
+    fn a_second_read_gets_what_was_fetched_for_the_first() {
+        // Each row has the version in the cache at each read, the API server's response, whether the view has a permit
+        // for large objects, and the second read's result.
+        for (versions, response, has_permit, expected) in [
+            ([None, None], object(7, 1), false, "version 7"),
+            ([None, None], Ok(None), false, "absent"),
+            ([None, None], Err(Unknown(&SECRET)), false, "unknown, failed"),
+            ([None, None], object(7, 100_000), false, "unknown, to be fetched"),
+            ([None, None], object(7, 100_000), true, "version 7"),
+            ([Some(7), Some(7)], object(7, 100_000), true, "version 7"),
+            ([Some(7), Some(8)], object(8, 100_000), true, "version 8"),
+            ([Some(7), Some(8)], object(7, 100_000), true, "unknown, to be fetched"),
+        ] {
+            let fetches = Fetches::default();
+            assert_eq!(read(&fetches, "token", versions[0]), "unknown, to be fetched");
+            if has_permit {
+                *fetches.large_object_permit.lock() = Semaphore::new(1).acquire("team", 1).now_or_never();
+            }
+            fetches.complete(0, response);
+            assert_eq!(read(&fetches, "token", versions[1]), expected, "{versions:?}, {has_permit}");
+        }
+    }
+
+    #[test]
+    fn no_request_is_made_twice_or_for_an_impossible_name_or_past_the_limit() {
+        let fetches = Fetches::default();
+        assert_eq!(read(&fetches, "../other", None), "absent");
+        for number in [0, 0].into_iter().chain(1..1000) {
+            read(&fetches, &format!("secret-{number}"), None);
+        }
+        let names: Vec<_> = fetches.requests.lock().iter().map(|fetch| fetch.key.name.to_string()).collect();
+        assert_eq!((names.len(), &*names[1]), (BY_NAME.requests, "secret-1"));
     }
 }

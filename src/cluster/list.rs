@@ -4,8 +4,9 @@ use kube::api::ListParams;
 use kube::core::Request;
 use kube::core::metadata::ListMeta;
 
-use super::client::{ApiError, Client, at};
-use super::incoming::{Incoming, Text};
+use super::client::{Client, at};
+use super::response_reader::{ResponseReader, Text};
+use crate::k8s::api_error::ApiError;
 use crate::k8s::resource::{Resource, Watch};
 
 /// It bounds only what the API server holds for one answer.
@@ -73,38 +74,38 @@ impl List {
 
 /// One answer. Its metadata come before the items of a built-in resource, and after those of a custom one.
 struct Page {
-    incoming: Incoming,
+    reader: ResponseReader,
     is_in_items: bool,
     metadata: ListMeta,
 }
 
 impl Page {
-    fn new(incoming: Incoming) -> Self {
-        Self { incoming, is_in_items: false, metadata: ListMeta::default() }
+    fn new(reader: ResponseReader) -> Self {
+        Self { reader, is_in_items: false, metadata: ListMeta::default() }
     }
 
     async fn next(&mut self) -> Result<Option<Text>, ApiError> {
-        let incoming = &mut self.incoming;
+        let reader = &mut self.reader;
         loop {
-            incoming.accept(b',').await?;
+            reader.accept(b',').await?;
             if self.is_in_items {
-                if !incoming.accept(b']').await? {
-                    return incoming.value().await.map(Some);
+                if !reader.accept(b']').await? {
+                    return reader.value().await.map(Some);
                 }
                 self.is_in_items = false;
-            } else if incoming.accept(b'}').await? {
-                return incoming.finish().await.map(|()| None);
+            } else if reader.accept(b'}').await? {
+                return reader.finish().await.map(|()| None);
             } else {
-                incoming.accept(b'{').await?;
-                let member = incoming.value().await?;
-                incoming.accept(b':').await?;
+                reader.accept(b'{').await?;
+                let member = reader.value().await?;
+                reader.accept(b':').await?;
                 match member.get() {
-                    "\"items\"" if incoming.accept(b'[').await? => self.is_in_items = true,
+                    "\"items\"" if reader.accept(b'[').await? => self.is_in_items = true,
                     "\"metadata\"" => {
-                        let text = incoming.value().await?;
-                        self.metadata = serde_json::from_str(text.get()).map_err(ApiError::unreachable)?;
+                        let text = reader.value().await?;
+                        self.metadata = serde_json::from_str(text.get()).map_err(ApiError::no_response)?;
                     }
-                    _ => drop(incoming.value().await?),
+                    _ => drop(reader.value().await?),
                 }
             }
         }
@@ -124,7 +125,7 @@ mod tests {
         let frames: Vec<_> =
             text.as_bytes().chunks(size).map(Bytes::copy_from_slice).map(Frame::data).map(Ok).collect();
         let body = http_body_util::BodyExt::boxed_unsync(StreamBody::new(futures::stream::iter(frames)));
-        let (mut page, mut items) = (Page::new(Incoming::new(body)), Vec::new());
+        let (mut page, mut items) = (Page::new(ResponseReader::new(body)), Vec::new());
         while let Some(item) = page.next().await? {
             items.push(item.get().to_owned());
         }

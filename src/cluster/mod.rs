@@ -3,15 +3,14 @@
 pub mod backoff;
 pub mod cache;
 pub mod client;
-mod feed;
+mod etcd_restore;
 mod fetches;
-pub mod incoming;
 pub mod kubeconfig;
 pub mod list;
+mod list_watch;
 pub mod metrics;
-pub mod observer;
 mod proxy;
-mod rewind;
+pub mod response_reader;
 pub mod status_schema;
 pub mod streams;
 pub mod transport;

@@ -6,11 +6,12 @@ use kube::Api;
 use kube::api::{LogParams, Portforwarder};
 use kube::runtime::watcher::Event;
 
-use super::client::{ApiError, Client};
-use super::feed;
-use super::incoming::Text;
+use super::client::Client;
 use super::list::Selection;
+use super::list_watch;
+use super::response_reader::Text;
 use super::watch::RETRY;
+use crate::k8s::api_error::ApiError;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
@@ -41,7 +42,7 @@ impl Client {
     /// Lists and then watches a namespace, or all if it is empty. After an error it goes on, with a backoff.
     pub fn follow(&self, resource: &Resource, namespace: &str) -> impl Stream<Item = Result<Change, ApiError>> + use<> {
         let mut failures = 0;
-        feed::events(self.clone(), Selection::new(resource, namespace, "")).then(move |event| {
+        list_watch::events(self.clone(), Selection::new(resource, namespace, "")).then(move |event| {
             failures = match &event {
                 Ok(Event::Init) => failures,
                 Ok(_) => 0,
@@ -59,7 +60,7 @@ impl Client {
 }
 
 fn change(event: Event<Text>) -> Result<Change, ApiError> {
-    let decode = |text: Text| Object::decode(text.get().as_bytes()).map_err(ApiError::unreachable);
+    let decode = |text: Text| Object::decode(text.get().as_bytes()).map_err(ApiError::no_response);
     Ok(match event {
         Event::Init => Change::ListBegins,
         Event::InitDone => Change::ListEnds,

@@ -12,16 +12,14 @@ use kube::client::{Body, ConfigExt};
 use rustls::crypto::CryptoProvider;
 use tower::{BoxError, Service, ServiceBuilder, ServiceExt};
 
-use super::client::ApiError;
 use super::proxy;
+use crate::k8s::api_error::ApiError;
 
 /// This is longer than the time between two renewals of the Lease, which then need no handshake.
 const IDLE: Duration = Duration::from_secs(10);
 const READ_BUFFER: usize = 32 << 10;
 
 pub(super) fn client(config: &kube::Config) -> anyhow::Result<kube::Client> {
-    // kube takes no provider but the process's own. It is there already if this is not the first client.
-    let _ = provider().install_default();
     let mut tcp = HttpConnector::new();
     tcp.enforce_http(false);
     tcp.set_nodelay(true);
@@ -68,6 +66,11 @@ where
         .map_err(BoxError::from)
         .service(http);
     Ok(kube::Client::new(service, &config.default_namespace))
+}
+
+/// Chooses the cryptography of the process. `main` calls it first, since kube and reqwest use only the process's default.
+pub fn install_crypto_provider() {
+    let _ = provider().install_default();
 }
 
 /// Returns the cryptography for both sides of TLS. rustls would put P-384 first, which takes ring many times longer than X25519.

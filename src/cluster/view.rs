@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 
 use super::cache::Cache;
 use super::client::Client;
-use super::fetches::{Allowance, Answer, BY_NAME, BY_TAG, Fetches};
-use super::wake::{Reader, Topic};
+use super::fetches::{BY_NAME, BY_TAG, FetchLimit, FetchResult, Fetches};
+use super::wake::{ObjectId, Topic};
 use crate::framework::store::{State, Store};
 use crate::framework::view::{Context, Unknown, View};
 use crate::k8s::meta::Key;
@@ -23,35 +23,35 @@ use crate::k8s::types::Named;
 pub struct CacheView<'a> {
     cache: &'a Cache,
     /// The object whose pass this is. Admission has none.
-    reader: Option<Reader>,
-    purpose: Purpose,
+    reader: Option<ObjectId>,
+    mode: ViewMode,
     topics: Mutex<BTreeSet<Topic>>,
     fetches: Arc<Fetches>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Purpose {
-    Deciding,
-    Admitting,
-    Skimming,
+enum ViewMode {
+    Whole,
+    Admission,
+    Partial,
 }
 
 impl<'a> CacheView<'a> {
     pub fn new(cache: &'a Cache) -> Self {
-        Self { cache, reader: None, purpose: Purpose::Deciding, topics: Mutex::default(), fetches: Arc::default() }
+        Self { cache, reader: None, mode: ViewMode::Whole, topics: Mutex::default(), fetches: Arc::default() }
     }
 
     pub fn for_admission(cache: &'a Cache) -> Self {
-        Self { purpose: Purpose::Admitting, ..Self::new(cache) }
+        Self { mode: ViewMode::Admission, ..Self::new(cache) }
     }
 
-    pub fn for_pass(cache: &'a Cache, reader: Reader) -> Self {
+    pub fn for_pass(cache: &'a Cache, reader: ObjectId) -> Self {
         Self { reader: Some(reader), ..Self::new(cache) }
     }
 
     /// Returns a view that gives outlines in place of large objects, for a reader that cannot wait and decides nothing.
-    pub fn skimming(cache: &'a Cache) -> Self {
-        Self { purpose: Purpose::Skimming, ..Self::new(cache) }
+    pub fn partial(cache: &'a Cache) -> Self {
+        Self { mode: ViewMode::Partial, ..Self::new(cache) }
     }
 
     pub fn context(&self) -> Context<'_> {
@@ -60,38 +60,42 @@ impl<'a> CacheView<'a> {
 
     /// Runs pure code, fetches whatever it asked for that is not cached, and runs it again until it asks nothing new.
     pub async fn resolve<T>(&self, client: &Client, mut compute: impl FnMut(Context) -> T) -> T {
-        let rooms = if self.purpose == Purpose::Admitting { &self.cache.rooms_for_reviews } else { &self.cache.rooms };
+        let large_object_permits = if self.mode == ViewMode::Admission {
+            &self.cache.large_object_permits_for_reviews
+        } else {
+            &self.cache.large_object_permits
+        };
         loop {
             let result = compute(self.context());
-            if !self.fetches.has_open_questions() {
+            if !self.fetches.has_open_requests() {
                 return result;
             }
             drop(result);
-            Box::pin(self.fetches.put(client, self.cache, rooms)).await;
+            Box::pin(self.fetches.send_open(client, self.cache, large_object_permits)).await;
         }
     }
 
     /// Returns the object that the cache holds or has an outline of.
-    pub fn whole(&self, resource: &'static Resource, held: Stored) -> Answer {
+    pub fn whole(&self, resource: &'static Resource, held: Stored) -> FetchResult {
         self.whole_within(BY_NAME, resource, held)
     }
 
-    fn whole_within(&self, allowance: Allowance, resource: &'static Resource, held: Stored) -> Answer {
-        if !held.is_outline() || self.purpose == Purpose::Skimming {
+    fn whole_within(&self, limit: FetchLimit, resource: &'static Resource, held: Stored) -> FetchResult {
+        if !held.is_partial() || self.mode == ViewMode::Partial {
             return Ok(Some(held));
         }
-        self.fetches.ask(resource, held.read::<Named>().metadata.key(), Some(held.version), allowance)
+        self.fetches.get_or_request(resource, held.read::<Named>().metadata.key(), Some(held.version), limit)
     }
 
     /// Whether the API server failed to answer something.
-    pub fn has_gaps(&self) -> bool {
-        self.fetches.has_gaps()
+    pub fn has_failed_fetches(&self) -> bool {
+        self.fetches.has_failed_fetches()
     }
 
     /// Ends the subscriptions of earlier passes that this one did not renew.
     pub fn finish(self) {
         if let Some(reader) = &self.reader {
-            self.cache.wakers.lock().retain(reader, &self.topics.lock());
+            self.cache.subscriptions.lock().retain(reader, &self.topics.lock());
         }
     }
 
@@ -105,7 +109,7 @@ impl<'a> CacheView<'a> {
             && let topic = topic()
             && self.topics.lock().insert(topic)
         {
-            self.cache.wakers.lock().subscribe(reader, topic);
+            self.cache.subscriptions.lock().subscribe(reader, topic);
         }
         self.peek(resource, query)
     }
@@ -118,19 +122,19 @@ impl<'a> CacheView<'a> {
 }
 
 impl View for CacheView<'_> {
-    fn get(&self, resource: &'static Resource, namespace: &str, name: &str) -> Answer {
+    fn get(&self, resource: &'static Resource, namespace: &str, name: &str) -> FetchResult {
         let key = Key::new(namespace, name);
         match self.read(resource, || Topic::object(resource, namespace, name), |store| store.get(&key)) {
             Ok(Some(held)) => self.whole(resource, held),
             Ok(None) if !matches!(resource.watch, Watch::Labelled(_)) => Ok(None),
-            _ => self.fetches.ask(resource, key, None, BY_NAME),
+            _ => self.fetches.get_or_request(resource, key, None, BY_NAME),
         }
     }
 
-    fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> Answer {
+    fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> FetchResult {
         match self.get(resource, namespace, name) {
-            Ok(None) if self.purpose == Purpose::Admitting && !self.lacks(resource) => {
-                self.fetches.ask(resource, Key::new(namespace, name), None, BY_NAME)
+            Ok(None) if self.mode == ViewMode::Admission && !self.lacks(resource) => {
+                self.fetches.get_or_request(resource, Key::new(namespace, name), None, BY_NAME)
             }
             answer => answer,
         }
@@ -159,23 +163,23 @@ impl View for CacheView<'_> {
     fn tagged(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
         // All are asked for before the first unknown ends the read, so that they are fetched together.
         let answers: Vec<_> = self
-            .skim(resource, namespace, tag)?
+            .tagged_partial(resource, namespace, tag)?
             .into_iter()
             .map(|it| self.whole_within(BY_TAG, resource, it))
             .collect();
         answers.into_iter().filter_map(Result::transpose).collect()
     }
 
-    fn skim(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
+    fn tagged_partial(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
         self.read(resource, || Topic::tag(resource, namespace, tag), |store| store.tagged(namespace, tag))
     }
 
-    fn tally(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown> {
-        self.peek(resource, |store| store.tally(namespace))
+    fn count_by_tag(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown> {
+        self.peek(resource, |store| store.count_by_tag(namespace))
     }
 
     fn quiet(&self) -> Option<Box<dyn View + '_>> {
-        Some(Box::new(CacheView { purpose: self.purpose, fetches: self.fetches.clone(), ..CacheView::new(self.cache) }))
+        Some(Box::new(CacheView { mode: self.mode, fetches: self.fetches.clone(), ..CacheView::new(self.cache) }))
     }
 
     fn lacks(&self, resource: &'static Resource) -> bool {

@@ -1,10 +1,9 @@
-//! Remembers what each object's last pass read, and queues the object when any of that changes.
+//! Remembers what each object's last pass read, and wakes the object when any of that changes. To wake an object is to
+//! add it to the work queue.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
-
-use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 
 use crate::framework::store::Change;
 use crate::k8s::meta::Key;
@@ -17,7 +16,7 @@ pub struct Topic(u64);
 impl Topic {
     fn new(resource: &Resource, what: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
-        (address(resource), what).hash(&mut hasher);
+        (ResourceId::of(resource), what).hash(&mut hasher);
         Self(hasher.finish())
     }
 
@@ -34,49 +33,50 @@ impl Topic {
     }
 }
 
-fn address(resource: &Resource) -> usize {
-    std::ptr::from_ref(resource).addr()
-}
+/// Stands for one `static` resource, by its address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ResourceId(usize);
 
-/// A reconciled object, as the one who reads.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Reader {
-    resource: usize,
-    key: Arc<Key>,
-}
-
-impl Reader {
-    pub fn new(resource: &Resource, key: Arc<Key>) -> Self {
-        Self { resource: address(resource), key }
+impl ResourceId {
+    pub fn of(resource: &Resource) -> Self {
+        Self(std::ptr::from_ref(resource).addr())
     }
 }
 
-/// The queue of each reconciled resource, and the topics that each of their objects waits on.
+/// Identifies an object among those of all kinds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectId {
+    pub resource: ResourceId,
+    pub key: Arc<Key>,
+}
+
+impl ObjectId {
+    pub fn new(resource: &Resource, key: Arc<Key>) -> Self {
+        Self { resource: ResourceId::of(resource), key }
+    }
+}
+
+type Listener = Box<dyn Fn(&ObjectId) + Send>;
+
+/// The topics that each reconciled object has read.
 #[derive(Default)]
-pub struct Wakers {
-    queues: BTreeMap<usize, UnboundedSender<Arc<Key>>>,
-    /// Each reader has a small number, since `interest` has a dozen entries for each.
-    numbers: HashMap<Reader, u64>,
-    readers: HashMap<u64, (Reader, Vec<Topic>)>,
+pub struct Subscriptions {
+    /// What to call in order to wake an object of each reconciled resource.
+    listeners: HashMap<ResourceId, Listener>,
+    /// Each reader gets a number, which keeps its dozen entries in `interest` small.
+    numbers: HashMap<ObjectId, u64>,
+    readers: HashMap<u64, (ObjectId, Vec<Topic>)>,
     interest: BTreeSet<(Topic, u64)>,
     next_number: u64,
 }
 
-impl Wakers {
-    /// Returns the queue of one reconciled resource, which holds `initial` to begin with.
-    pub fn open_queue(
-        &mut self,
-        resource: &Resource,
-        initial: impl Iterator<Item = Arc<Key>>,
-    ) -> UnboundedReceiver<Arc<Key>> {
-        let (sender, receiver) = unbounded();
-        initial.for_each(|key| drop(sender.unbounded_send(key)));
-        self.queues.insert(address(resource), sender);
-        receiver
+impl Subscriptions {
+    pub fn set_listener(&mut self, resource: &Resource, listener: Listener) {
+        self.listeners.insert(ResourceId::of(resource), listener);
     }
 
-    /// It must be called before the read, so that no change falls between the two.
-    pub fn subscribe(&mut self, reader: &Reader, topic: Topic) {
+    /// Call this before the read, so that no change falls between the two.
+    pub fn subscribe(&mut self, reader: &ObjectId, topic: Topic) {
         let number = *self.numbers.entry(reader.clone()).or_insert_with(|| {
             self.next_number += 1;
             self.next_number
@@ -87,7 +87,7 @@ impl Wakers {
     }
 
     /// Ends the reader's subscriptions, except to `kept`.
-    pub fn retain(&mut self, reader: &Reader, kept: &BTreeSet<Topic>) {
+    pub fn retain(&mut self, reader: &ObjectId, kept: &BTreeSet<Topic>) {
         let Some(&number) = self.numbers.get(reader) else { return };
         if let Some((_, topics)) = self.readers.get_mut(&number) {
             topics.retain(|topic| kept.contains(topic) || !self.interest.remove(&(*topic, number)));
@@ -99,7 +99,7 @@ impl Wakers {
     }
 
     pub fn notify(&self, resource: &Resource, change: &Change) {
-        self.queue(&Reader::new(resource, change.key.clone()));
+        self.wake(&ObjectId::new(resource, change.key.clone()));
         let Key { namespace, name } = &*change.key;
         let mut topics = vec![Topic::object(resource, namespace, name)];
         for scope in [&**namespace, ""] {
@@ -107,17 +107,16 @@ impl Wakers {
             topics.extend(change.is_structural.then(|| Topic::list(resource, scope)));
         }
         let interested = topics.into_iter().flat_map(|topic| self.interest.range((topic, 0)..=(topic, u64::MAX)));
-        interested.filter_map(|(_, number)| self.readers.get(number)).for_each(|(reader, _)| self.queue(reader));
+        interested.filter_map(|(_, number)| self.readers.get(number)).for_each(|(reader, _)| self.wake(reader));
     }
 
     pub fn notify_all(&self) {
-        self.numbers.keys().for_each(|reader| self.queue(reader));
+        self.numbers.keys().for_each(|reader| self.wake(reader));
     }
 
-    pub fn queue(&self, reader: &Reader) {
-        if let Some(queue) = self.queues.get(&reader.resource) {
-            // The queue is closed while this replica is not the leader.
-            let _ = queue.unbounded_send(reader.key.clone());
+    fn wake(&self, reader: &ObjectId) {
+        if let Some(listener) = self.listeners.get(&reader.resource) {
+            listener(reader);
         }
     }
 }

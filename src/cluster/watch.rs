@@ -14,38 +14,39 @@ use tracing::{debug, info, warn};
 
 use super::backoff::Backoff;
 use super::cache::{Cache, Listing};
-use super::client::{ApiError, Client};
-use super::incoming::Text;
+use super::client::Client;
 use super::list::Selection;
-use super::{feed, rewind, status_schema};
+use super::response_reader::Text;
+use super::{etcd_restore, list_watch, status_schema};
 use crate::framework::store::State;
+use crate::k8s::api_error::{ApiError, ErrorKind};
 use crate::k8s::meta::Key;
 use crate::k8s::resource::{CRD, Resource};
 use crate::k8s::stored::Trimmed;
 
 const PAGE_DEADLINE: Duration = Duration::from_secs(70);
 /// A watch that has failed is sound again when it has brought an event, or has stayed open for this long.
-const PROBATION: Duration = Duration::from_secs(5);
+const RECOVERY_TIME: Duration = Duration::from_secs(5);
 pub(super) const RETRY: Backoff = Backoff { first: Duration::from_millis(100), longest: Duration::from_secs(5) };
 
 /// Keeps the cache up to date until it is dropped.
 pub async fn run(client: Client, cache: Arc<Cache>) {
     let mut tasks = tokio::task::JoinSet::new();
-    let rewound = Arc::new(Notify::new());
+    let restored = Arc::new(Notify::new());
     for resource in cache.watched() {
-        let (client, cache, rewound) = (client.clone(), cache.clone(), rewound.clone());
+        let (client, cache, restored) = (client.clone(), cache.clone(), restored.clone());
         tasks.spawn(async move {
             loop {
                 tokio::select! {
                     () = keep_synced(&client, &cache, resource) => return,
-                    () = rewound.notified() => {}
+                    () = restored.notified() => {}
                 }
             }
         });
     }
     tasks.spawn(async move {
         let schemas = join_all(cache.parents().map(|parent| status_schema::follow(&client, &cache, parent)));
-        tokio::join!(schemas, rewind::follow(&client, &cache, &rewound));
+        tokio::join!(schemas, etcd_restore::follow(&client, &cache, &restored));
     });
     // No task ends but by a panic, and a cache that silently stops would be worse than a restart.
     tasks.join_next().await;
@@ -74,30 +75,30 @@ async fn keep_synced(client: &Client, cache: &Cache, resource: &'static Resource
 }
 
 async fn sync(client: &Client, cache: &Cache, resource: &'static Resource) {
-    let mut signals = pin!(signals(client, resource, Selection::new(resource, "", "")));
+    let mut updates = pin!(updates(client, resource, Selection::new(resource, "", "")));
     let mut listing = Listing::default();
     cache.set_failing(resource, false);
     let trim = |text: Text| cache.trim(resource, text.get().as_bytes());
-    while let Some(signal) = signals.next().await {
-        match signal {
-            Signal::Event(Event::Init) => listing = Listing::default(),
-            Signal::Event(Event::InitApply(text)) => listing.add(cache, trim(text)),
-            Signal::Event(Event::InitDone) => cache.reset(resource, std::mem::take(&mut listing), State::Synced),
-            Signal::Event(Event::Apply(text)) => cache.apply(resource, trim(text)),
-            Signal::Event(Event::Delete(text)) => {
+    while let Some(update) = updates.next().await {
+        match update {
+            WatchUpdate::Event(Event::Init) => listing = Listing::default(),
+            WatchUpdate::Event(Event::InitApply(text)) => listing.add(cache, trim(text)),
+            WatchUpdate::Event(Event::InitDone) => cache.reset(resource, std::mem::take(&mut listing), State::Synced),
+            WatchUpdate::Event(Event::Apply(text)) => cache.apply(resource, trim(text)),
+            WatchUpdate::Event(Event::Delete(text)) => {
                 cache.apply(resource, trim(text).map(|gone| Trimmed { tags: None, ..gone }))
             }
-            Signal::Unavailable(state) => {
+            WatchUpdate::Unavailable(state) => {
                 cache.reset(resource, Listing::default(), state);
                 cache.set_failing(resource, false);
             }
-            Signal::Failing(is_failing) => cache.set_failing(resource, is_failing),
+            WatchUpdate::Failing(is_failing) => cache.set_failing(resource, is_failing),
         }
     }
 }
 
 /// What a watch has to say.
-pub enum Signal {
+pub enum WatchUpdate {
     Event(Event<Text>),
     /// The resource is not served, or not to us. The watch keeps trying.
     Unavailable(State),
@@ -106,22 +107,14 @@ pub enum Signal {
 }
 
 /// Starts an endless watch that backs off. Its objects are text, so one that cannot be decoded affects no other.
-pub fn signals(
+pub fn updates(
     client: &Client,
     resource: &'static Resource,
     selection: Selection,
-) -> impl Stream<Item = Signal> + Send + use<> {
+) -> impl Stream<Item = WatchUpdate> + Send + use<> {
     let client = client.clone();
-    let start = Box::new(move || feed::events(client.clone(), selection.clone()).boxed());
-    let watch = Watcher {
-        resource,
-        events: start(),
-        start,
-        failures: 0,
-        is_listing: false,
-        must_wait: false,
-        is_failing: false,
-    };
+    let start = Box::new(move || list_watch::events(client.clone(), selection.clone()).boxed());
+    let watch = Watcher::new(resource, start);
     futures::stream::unfold(watch, |mut watch| async move { Some((watch.next().await?, watch)) })
 }
 
@@ -139,10 +132,14 @@ struct Watcher {
 }
 
 impl Watcher {
-    async fn next(&mut self) -> Option<Signal> {
+    fn new(resource: &'static Resource, start: Box<dyn Fn() -> Events + Send>) -> Self {
+        Self { resource, events: start(), start, failures: 0, is_listing: false, must_wait: false, is_failing: false }
+    }
+
+    async fn next(&mut self) -> Option<WatchUpdate> {
         loop {
             if self.failures == 0 && std::mem::take(&mut self.is_failing) {
-                return Some(Signal::Failing(false));
+                return Some(WatchUpdate::Failing(false));
             }
             if std::mem::take(&mut self.must_wait) {
                 tokio::time::sleep(RETRY.delay(self.failures)).await;
@@ -151,51 +148,132 @@ impl Watcher {
             let next = match (self.is_listing, self.failures) {
                 (true, _) => timeout(PAGE_DEADLINE, self.events.next()).await,
                 (false, 0) => Ok(self.events.next().await),
-                (false, _) => timeout(PROBATION, self.events.next()).await,
+                (false, _) => timeout(RECOVERY_TIME, self.events.next()).await,
             };
-            let (code, error) = match next {
+            let error = match next {
                 Ok(Some(Ok(event))) => {
                     self.is_listing = matches!(event, Event::Init | Event::InitApply(_));
                     if matches!(event, Event::Apply(_) | Event::Delete(_)) {
                         self.failures = 0;
                     }
-                    return Some(Signal::Event(event));
+                    return Some(WatchUpdate::Event(event));
                 }
-                Ok(Some(Err(error))) => (error.code, error.message),
+                Ok(Some(Err(error))) => error,
                 Ok(None) => return None,
-                Err(_) if self.is_listing => (504, "the API server did not answer a list in time".to_owned()),
+                Err(_) if self.is_listing => {
+                    ApiError::new(ErrorKind::Timeout, "the API server did not answer a list in time")
+                }
                 Err(_) => {
                     self.failures = 0;
                     continue;
                 }
             };
-            if let Some(signal) = self.fail(code, error) {
-                return Some(signal);
+            if let Some(update) = self.fail(error) {
+                return Some(update);
             }
         }
     }
 
-    fn fail(&mut self, code: u16, error: String) -> Option<Signal> {
-        (self.failures, self.must_wait) = (self.failures.saturating_add(1), true);
-        let (resource, failures) = (self.resource.qualified_name(), self.failures);
-        if failures.is_power_of_two() && !matches!(code, 404 | 410) {
+    fn fail(&mut self, ApiError { kind, message: error, .. }: ApiError) -> Option<WatchUpdate> {
+        use ErrorKind::{Expired, Forbidden, NotFound, NotServed, Timeout};
+
+        self.failures = self.failures.saturating_add(1);
+        self.must_wait = true;
+        let resource = self.resource.qualified_name();
+        let failures = self.failures;
+        if failures.is_power_of_two() && !matches!(kind, NotFound | NotServed | Expired) {
             warn!(resource, error, failures, "the watch failed; retrying");
         } else {
             debug!(resource, error, failures, "the watch failed; retrying");
         }
-        // The feed would resume from a version that is of no use after these. After an outage it may be one from
-        // before etcd was restored, and while only watches fail, lists keep the cache close to the cluster.
-        if matches!(code, 403 | 404 | 410 | 504) || failures % 3 == 2 {
+        // After these errors the last `resourceVersion` is of no use, so everything is listed again. So it is after every
+        // third failure of any other sort: etcd may have been restored during the outage, and if only watches fail, then
+        // the lists keep the cache close to the cluster.
+        if matches!(kind, Forbidden | NotFound | NotServed | Expired | Timeout) || failures % 3 == 2 {
             self.events = (self.start)();
         }
-        match code {
-            403 => Some(Signal::Unavailable(State::Refused(error))),
-            404 => Some(Signal::Unavailable(State::NotInstalled)),
+        match kind {
+            Forbidden => Some(WatchUpdate::Unavailable(State::Refused(error))),
+            NotFound | NotServed => Some(WatchUpdate::Unavailable(State::NotInstalled)),
             _ if failures > 1 => {
                 self.is_failing = true;
-                Some(Signal::Failing(true))
+                Some(WatchUpdate::Failing(true))
             }
             _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+    use std::task::Poll;
+
+    use parking_lot::Mutex;
+
+    use super::*;
+    use crate::k8s::resource::POD;
+
+    /// Feeds the watcher these events and errors, and then nothing more. Returns what it said and did, in order.
+    async fn run(inputs: &str) -> String {
+        let input = |word| match word {
+            "init" => Ok(Event::Init),
+            "done" => Ok(Event::InitDone),
+            "change" => Ok(Event::Apply(Text::default())),
+            "403" => Err(ApiError::new(ErrorKind::Forbidden, "")),
+            "404" => Err(ApiError::new(ErrorKind::NotServed, "")),
+            "410" => Err(ApiError::new(ErrorKind::Expired, "")),
+            "down" => Err(ApiError::no_response("")),
+            other => panic!("{other} is no input"),
+        };
+        let inputs = Arc::new(Mutex::new(inputs.split(' ').map(input).collect::<VecDeque<_>>()));
+        let log = Arc::new(Mutex::new(Vec::new()));
+        let starts = log.clone();
+        let start = move || {
+            starts.lock().push("relist");
+            let inputs = inputs.clone();
+            futures::stream::poll_fn(move |_| {
+                inputs.lock().pop_front().map_or(Poll::Pending, |it| Poll::Ready(Some(it)))
+            })
+            .boxed()
+        };
+        let mut watcher = Watcher::new(&POD, Box::new(start));
+        log.lock().clear();
+        while let Ok(Some(update)) = timeout(PAGE_DEADLINE + 2 * RETRY.longest, watcher.next()).await {
+            log.lock().push(match update {
+                WatchUpdate::Event(Event::Init) => "init",
+                WatchUpdate::Event(Event::InitDone) => "done",
+                WatchUpdate::Event(_) => "change",
+                WatchUpdate::Unavailable(State::NotInstalled) => "not-installed",
+                WatchUpdate::Unavailable(_) => "refused",
+                WatchUpdate::Failing(true) => "failing",
+                WatchUpdate::Failing(false) => "recovered",
+            });
+        }
+        log.lock().join(" ")
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_watch_resumes_where_it_can_and_says_when_it_keeps_failing() {
+        for (inputs, expected) in [
+            ("init done change", "init done change"),
+            ("init done down change", "init done change"),
+            ("init done down change down change", "init done change change"),
+            ("init done 410 init done", "init done relist init done"),
+            ("init done 403", "init done relist refused"),
+            ("init done 404", "init done relist not-installed"),
+            // A list that never ends is started again.
+            ("init", "init relist"),
+            // A watch counts as recovered after an event, or after it has stayed open for a while.
+            ("init done down down init done change", "init done relist failing init done change recovered"),
+            ("init done down down init done", "init done relist failing init done recovered"),
+            // Lists that succeed do not hide that every watch fails.
+            (
+                "init done down down init done down down down init done",
+                "init done relist failing init done failing failing relist failing init done recovered",
+            ),
+        ] {
+            assert_eq!(run(inputs).await, expected, "{inputs}");
         }
     }
 }

@@ -1,7 +1,10 @@
-//! Feeds a kube-runtime `Controller`, which runs the passes and keeps their timers, in the order of the backlog.
+//! The way from a change in the cache to a pass.
+//!
+//! The cache adds each object that a change concerns to the work queue. When a worker is free, the dispatcher hands the
+//! next object to its kind's kube-runtime `Controller`. The controller runs the pass, and keeps the timer for the next.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -17,14 +20,120 @@ use parking_lot::Mutex;
 use tracing::{Instrument, error, info, info_span};
 
 use super::Engine;
-use super::backlog::Backlog;
-use crate::cluster::wake::Reader;
-use crate::framework::fair;
+use super::retry::Requeue;
+use super::work_queue::WorkQueue;
+use crate::cluster::wake::{ObjectId, ResourceId};
 use crate::k8s::meta::Key;
 
-const AFTER_PANIC: Duration = Duration::from_secs(300);
+const RETRY_AFTER_PANIC: Duration = Duration::from_secs(300);
 
-/// All that the controller holds of an object. The pass reads the rest from the shared cache.
+/// Reconciles the engine's kind until the future is dropped, which also cancels the running passes.
+pub async fn run(engine: Arc<Engine>) {
+    let info = engine.kind.info();
+    engine.cache.listed(engine.kind.resources()).await;
+    info!(kind = info.resource.kind, objects = engine.cache.count(info.resource), "reconciling");
+    if info.stop_switch.is_some() {
+        engine.metrics.expect_stops(info.resource);
+    }
+
+    let (store, mut writer) = reflector::store();
+    writer.apply_watcher_event(&Event::InitDone);
+    let (sender, handles) = unbounded();
+    engine.dispatcher.controllers.lock().insert(ResourceId::of(info.resource), ControllerInput { writer, sender });
+    // The cache outlives this replica's term as the leader, and must not keep the work queue alive after that.
+    let dispatcher = Arc::downgrade(&engine.dispatcher);
+    engine.cache.on_wake(info.resource, move |id| {
+        if let Some(dispatcher) = dispatcher.upgrade() {
+            dispatcher.enqueue(id);
+        }
+    });
+    let passes = Controller::for_stream(handles.map(Ok), store).run(reconcile, |_, never, _| match *never {}, engine);
+    passes.for_each(|_| std::future::ready(())).await;
+}
+
+async fn reconcile(handle: Arc<Handle>, engine: Arc<Engine>) -> Result<Action, Infallible> {
+    let id = engine.id_of(&handle.key);
+    if !engine.dispatcher.update(|queue| queue.start(&id)) {
+        return Ok(Action::await_change());
+    }
+    let requeue = reconcile_and_catch_panics(&id.key, &engine).await;
+    let exists = engine.cache.contains(engine.kind.info().resource, &id.key);
+    if requeue != Requeue::WhenPoolIsFree || !exists {
+        engine.unlock_pool(&id.key);
+    }
+    if !exists {
+        engine.forget(&id);
+    }
+    // A pass that writes nothing never waits, and thousands of those in a row would starve admission and the Lease.
+    tokio::task::yield_now().await;
+    engine.dispatcher.update(|queue| queue.finish(&id));
+    Ok(requeue.delay().filter(|_| exists).map_or_else(Action::await_change, Action::requeue))
+}
+
+async fn reconcile_and_catch_panics(key: &Arc<Key>, engine: &Engine) -> Requeue {
+    let resource = engine.kind.info().resource;
+    // The field is called `object`, since a JSON log uses `name` for the span's own name.
+    let span = info_span!("pass", kind = resource.kind, namespace = &*key.namespace, object = &*key.name);
+    let pass = AssertUnwindSafe(Box::pin(engine.reconcile(key))).catch_unwind();
+    pass.instrument(span.clone()).await.unwrap_or_else(|_| {
+        error!(parent: &span, "the pass panicked, which is a bug; other objects are not affected");
+        engine.metrics.pass_panicked(resource);
+        Requeue::After(RETRY_AFTER_PANIC)
+    })
+}
+
+impl Engine {
+    /// Frees what the engine remembers of an object that has been deleted.
+    fn forget(&self, id: &ObjectId) {
+        let has_objects = |namespace: &str| self.cache.has_any(self.kind.info().resource, namespace);
+        if !has_objects(&id.key.namespace) {
+            self.pool_locks.lock().retain(|pool| has_objects(&pool.namespace));
+        }
+        self.histories.lock().remove(&id.key);
+        self.cache.subscriptions.lock().retain(id, &BTreeSet::new());
+        if let Some(controller) = self.dispatcher.controllers.lock().get_mut(&id.resource) {
+            controller.writer.apply_watcher_event(&Event::Delete(Handle::new(id.key.clone())));
+        }
+    }
+}
+
+/// The work queue, connected to the controller of each kind.
+pub struct Dispatcher {
+    queue: Mutex<WorkQueue>,
+    controllers: Mutex<HashMap<ResourceId, ControllerInput>>,
+}
+
+/// A kube-runtime `Controller` reconciles each object that arrives on its stream, if its store has that object too.
+struct ControllerInput {
+    writer: Writer<Handle>,
+    sender: UnboundedSender<Handle>,
+}
+
+impl Dispatcher {
+    pub(super) fn new(workers: usize) -> Arc<Self> {
+        Arc::new(Self { queue: Mutex::new(WorkQueue::new(workers)), controllers: Mutex::default() })
+    }
+
+    pub(super) fn enqueue(&self, id: &ObjectId) {
+        self.update(|queue| queue.add(id));
+    }
+
+    /// Changes the queue, and then hands every object that may now run to its controller.
+    fn update<T>(&self, change: impl FnOnce(&mut WorkQueue) -> T) -> T {
+        let mut queue = self.queue.lock();
+        let result = change(&mut queue);
+        while let Some(ObjectId { resource, key }) = queue.pop() {
+            if let Some(controller) = self.controllers.lock().get_mut(&resource) {
+                let handle = Handle::new(key);
+                controller.writer.apply_watcher_event(&Event::Apply(handle.clone()));
+                let _ = controller.sender.unbounded_send(handle);
+            }
+        }
+        result
+    }
+}
+
+/// What kube-runtime's store holds of an object: only its name. The pass reads the rest from berth's cache.
 #[derive(Clone, Debug, serde::Deserialize)]
 struct Handle {
     metadata: ObjectMeta,
@@ -34,7 +143,8 @@ struct Handle {
 
 impl Handle {
     fn new(key: Arc<Key>) -> Self {
-        let (name, namespace) = (Some(key.name.to_string()), Some(key.namespace.to_string()));
+        let name = Some(key.name.to_string());
+        let namespace = Some(key.namespace.to_string());
         Self { metadata: ObjectMeta { name, namespace, ..ObjectMeta::default() }, key }
     }
 }
@@ -65,101 +175,5 @@ impl kube::Resource for Handle {
 
     fn meta_mut(&mut self) -> &mut ObjectMeta {
         &mut self.metadata
-    }
-}
-
-/// Reconciles until it is dropped, which also ends the passes in flight.
-pub async fn run(engine: Arc<Engine>) {
-    let info = engine.kind.info();
-    engine.cache.listed(engine.kind.resources()).await;
-    info!(kind = info.resource.kind, objects = engine.cache.count(info.resource), "reconciling");
-    if info.stop_switch.is_some() {
-        engine.metrics.expect_stops(info.resource);
-    }
-
-    let (store, mut writer) = reflector::store();
-    writer.apply_watcher_event(&Event::InitDone);
-    let (calls, called) = unbounded();
-    // A kind whose writes hang leaves room for the others.
-    let backlog = Mutex::new(Backlog::new(fair::share_of(engine.settings.concurrency.into())));
-    let feeder = Arc::new(Feeder { engine: engine.clone(), backlog, calls, handles: Mutex::new(writer) });
-    let wakes = engine.cache.queue(info.resource).for_each(|key| {
-        feeder.update(|backlog| backlog.wake(&key));
-        std::future::ready(())
-    });
-    let passes = Controller::for_stream(called.map(Ok), store)
-        .run(reconcile, |_, never, _| match *never {}, feeder.clone())
-        .for_each(|_| std::future::ready(()));
-    futures::join!(wakes, passes);
-}
-
-/// Hands the controller each object whose turn it is.
-struct Feeder {
-    engine: Arc<Engine>,
-    backlog: Mutex<Backlog>,
-    calls: UnboundedSender<Handle>,
-    handles: Mutex<Writer<Handle>>,
-}
-
-impl Feeder {
-    fn update<T>(&self, change: impl FnOnce(&mut Backlog) -> T) -> T {
-        let mut backlog = self.backlog.lock();
-        let result = change(&mut backlog);
-        while let Some(handle) = backlog.call().map(Handle::new) {
-            self.handles.lock().apply_watcher_event(&Event::Apply(handle.clone()));
-            let _ = self.calls.unbounded_send(handle);
-        }
-        result
-    }
-}
-
-async fn reconcile(handle: Arc<Handle>, feeder: Arc<Feeder>) -> Result<Action, Infallible> {
-    let (key, engine) = (&handle.key, &feeder.engine);
-    if !feeder.update(|backlog| backlog.begin(key)) {
-        return Ok(Action::await_change());
-    }
-    let next = guarded_pass(key, engine).await;
-    let exists = engine.cache.contains(engine.kind.info().resource, key);
-    if !exists {
-        engine.forget(key);
-        feeder.handles.lock().apply_watcher_event(&Event::Delete(Handle::clone(&handle)));
-    }
-    // A pass that writes nothing never waits, and thousands in a row would starve admission and the Lease.
-    tokio::task::yield_now().await;
-    feeder.update(|backlog| backlog.end(key));
-    Ok(next.filter(|_| exists).map_or_else(Action::await_change, Action::requeue))
-}
-
-/// Returns how long to wait before the next pass.
-async fn guarded_pass(key: &Arc<Key>, engine: &Engine) -> Option<Duration> {
-    let resource = engine.kind.info().resource;
-    let _permit = engine.permits.acquire(&key.namespace, 1).await;
-    // In JSON, `name` is the span's own.
-    let span = info_span!("pass", kind = resource.kind, namespace = &*key.namespace, object = &*key.name);
-    let mut is_queued = false;
-    let next = AssertUnwindSafe(Box::pin(engine.pass(key, &mut is_queued)))
-        .catch_unwind()
-        .instrument(span.clone())
-        .await
-        .unwrap_or_else(|_| {
-            error!(parent: &span, "the pass panicked, which is a bug; other objects are not affected");
-            engine.metrics.pass_panicked(resource);
-            Some(AFTER_PANIC)
-        });
-    if !is_queued {
-        engine.end_turn(key);
-    }
-    next
-}
-
-impl Engine {
-    fn forget(&self, key: &Arc<Key>) {
-        self.end_turn(key);
-        let has_objects = |namespace: &str| self.cache.has_any(self.kind.info().resource, namespace);
-        if !has_objects(&key.namespace) {
-            self.turns.lock().retain(|pool| has_objects(&pool.namespace));
-        }
-        self.memos.lock().remove(key);
-        self.cache.wakers.lock().retain(&Reader::new(self.kind.info().resource, key.clone()), &BTreeSet::new());
     }
 }

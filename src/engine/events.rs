@@ -4,16 +4,17 @@ use jiff::Timestamp;
 use serde_json::json;
 use tracing::warn;
 
-use crate::cluster::client::{ApiError, Client};
+use crate::cluster::client::Client;
 use crate::framework::cause::Event;
 use crate::framework::info::KindInfo;
+use crate::k8s::api_error::ApiError;
 use crate::k8s::json::{Json, fingerprint};
 use crate::k8s::meta::{ObjectRef, stamp};
 use crate::k8s::object::Object;
 use crate::k8s::resource::EVENT;
 
 /// Bounds the tries at counting up an event that another writer is counting too.
-const MOST_TRIES: usize = 5;
+const MAX_TRIES: usize = 5;
 
 pub fn name(subject: ObjectRef, event: &Event) -> String {
     let stem = subject.name[..subject.name.floor_char_boundary(200)].trim_end_matches(['.', '-']);
@@ -22,10 +23,10 @@ pub fn name(subject: ObjectRef, event: &Event) -> String {
 
 /// Adds `times` to the event's count. A failure is only logged, since an event is not worth waiting for.
 pub async fn emit(client: &Client, kind: &KindInfo, subject: ObjectRef<'_>, event: &Event, times: i64) {
-    for tries in 1..=MOST_TRIES {
+    for tries in 1..=MAX_TRIES {
         match store(client, kind, subject, event, times).await {
             Ok(()) => return,
-            Err(error) if error.is_conflict() && tries < MOST_TRIES => {}
+            Err(error) if error.is_conflict() && tries < MAX_TRIES => {}
             Err(error) => return warn!(%error, reason = event.reason, "an event could not be stored"),
         }
     }

@@ -1,43 +1,49 @@
-//! The one reconciler that all kinds share. `adoption`, `backlog`, `decide`, `ownership`, `rehearsal`, `repeats`, `rollout`, `status`
-//! and `summary` are pure, and `pass`, `converge`, `nudging` and `writes` carry out what they say.
+//! The one reconciler that all kinds share.
+//!
+//! Start at `pass`, which has the five steps of reconciling one object. `controller` and `work_queue` decide when a pass
+//! runs, and `retry` decides when the next one is due.
+//!
+//! `adoption`, `decide`, `dry_run`, `ownership`, `rollout`, `status` and `summary` are pure functions. `writes`,
+//! `converge`, `pod_retries`, `report` and `events` send what those have decided to the API server.
 
 pub mod adoption;
-mod backlog;
+mod contested;
 pub mod controller;
 mod converge;
 pub mod decide;
+mod dry_run;
 mod events;
 pub mod gated;
 mod metrics;
-mod nudging;
 pub mod ownership;
 mod pass;
-mod rehearsal;
-mod repeats;
+mod pod_retries;
+mod pool_locks;
+mod report;
+mod retry;
 pub mod rollout;
-
 mod status;
 pub mod summary;
 pub mod tasks;
-mod turns;
+mod work_queue;
 mod writes;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use self::controller::Dispatcher;
 pub use self::metrics::Metrics;
+use self::pool_locks::PoolLocks;
+use self::retry::PassHistory;
 pub use self::status::{RECONCILED, UPDATE_PENDING};
 use crate::cluster::cache::Cache;
 use crate::cluster::client::Client;
+use crate::cluster::wake::ObjectId;
 use crate::framework::dynamic::{AnyKind, Kinds};
-use crate::framework::fair::Semaphore;
 use crate::k8s::meta::Key;
-
-/// Transient errors and unanswered reads change no status until this many passes in a row have failed.
-const PATIENCE: u32 = 5;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "engine")]
@@ -50,39 +56,23 @@ pub struct Settings {
     pub slow_pass: Duration,
 }
 
-/// One kind's reconciler, for one term as the leader.
+/// One kind's reconciler. It is dropped when this replica stops being the leader.
 pub struct Engine {
     kind: Arc<dyn AnyKind>,
     client: Client,
     cache: Arc<Cache>,
     metrics: Metrics,
     settings: Settings,
-    /// Limits the passes that all kinds together have in flight, each of which holds a connection and its manifests.
-    permits: Semaphore,
-    memos: Mutex<HashMap<Arc<Key>, Memo>>,
-    turns: Mutex<turns::Turns>,
-    /// When the next dry run of a refused pod may start. It is locked while one is under way.
+    /// The work queue, which the engines of all kinds share.
+    dispatcher: Arc<Dispatcher>,
+    histories: Mutex<HashMap<Arc<Key>, PassHistory>>,
+    pool_locks: Mutex<PoolLocks>,
+    /// When the next dry run of a refused pod may start. The lock is held during a dry run.
     next_dry_run: tokio::sync::Mutex<tokio::time::Instant>,
 }
 
-/// What is remembered of an object between passes. Losing it costs a retry that comes early, or an edit that waits for
-/// a restart.
-#[derive(Clone, Default)]
-struct Memo {
-    uid: Box<str>,
-    /// Counts the consecutive passes that had to be retried.
-    failures: u32,
-    not_before: Option<Instant>,
-    /// Holds the hashes of the events that stood at the last pass. It is `None` before the first.
-    events: Option<Box<[u64]>>,
-    repeats: repeats::Repeats,
-    unwritten: decide::Unwritten,
-    /// Has an entry for each workload whose pod is being tried, by its uid.
-    refused: BTreeMap<String, nudging::Tries>,
-}
-
 impl Engine {
-    /// Returns one for each kind.
+    /// Returns an engine for each kind.
     pub fn all(
         kinds: &Kinds,
         client: &Client,
@@ -90,18 +80,22 @@ impl Engine {
         metrics: &Metrics,
         settings: &Settings,
     ) -> Vec<Arc<Self>> {
-        let permits = Semaphore::new(settings.concurrency.into());
+        let dispatcher = Dispatcher::new(settings.concurrency.into());
         let engine = |kind: &Arc<dyn AnyKind>| Self {
             kind: kind.clone(),
             client: client.clone(),
             cache: cache.clone(),
             metrics: metrics.clone(),
             settings: settings.clone(),
-            permits: permits.clone(),
-            memos: Mutex::default(),
-            turns: Mutex::default(),
+            dispatcher: dispatcher.clone(),
+            histories: Mutex::default(),
+            pool_locks: Mutex::default(),
             next_dry_run: tokio::time::Instant::now().into(),
         };
         kinds.reconciled().iter().map(engine).map(Arc::new).collect()
+    }
+
+    fn id_of(&self, key: &Arc<Key>) -> ObjectId {
+        ObjectId::new(self.kind.info().resource, key.clone())
     }
 }

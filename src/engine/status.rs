@@ -20,12 +20,12 @@ pub const UPDATE_PENDING: &str = "UpdatePending";
 
 /// The status that a parent has before the pass.
 #[derive(Clone, Copy)]
-pub struct Previous<'a> {
+pub struct PreviousStatus<'a> {
     pub status: &'a Value,
     pub shape: &'a Shape,
 }
 
-impl Previous<'_> {
+impl PreviousStatus<'_> {
     fn conditions(self) -> Vec<Condition> {
         read::decode(&self.status["conditions"])
     }
@@ -145,10 +145,15 @@ mod tests {
     use crate::framework::plan::Obstacle;
     use crate::k8s::resource::SERVICE;
 
-    fn complete(stored: &Value, report: impl FnOnce(Previous) -> Report<Value>, outcome: &Outcome) -> Report<Value> {
+    fn complete(
+        stored: &Value,
+        report: impl FnOnce(PreviousStatus) -> Report<Value>,
+        outcome: &Outcome,
+    ) -> Report<Value> {
         let part = json!({"type": "object", "properties": {"name": {"type": "string"}, "up": {"type": "boolean"}}});
         let fields = json!({"count": {"type": "integer"}, "url": {"type": "string"}, "parts": {"type": "array", "items": part}, "conditions": {}});
-        let previous = Previous { status: stored, shape: &Shape::of(&json!({"type": "object", "properties": fields})) };
+        let previous =
+            PreviousStatus { status: stored, shape: &Shape::of(&json!({"type": "object", "properties": fields})) };
         previous.complete(report(previous), outcome, 2, Timestamp::UNIX_EPOCH)
     }
 

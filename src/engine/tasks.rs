@@ -1,75 +1,103 @@
-//! Runs a kind's background tasks on the real cluster.
+//! Runs background tasks on the real cluster.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures::future::BoxFuture;
 use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt};
 use kube::runtime::watcher;
-use tracing::warn;
 
 use super::{Engine, events};
+use crate::cluster::cache::Cache;
+use crate::cluster::client::Client;
 use crate::cluster::list::Selection;
 use crate::cluster::view::CacheView;
-use crate::cluster::watch::{Signal, signals};
+use crate::cluster::watch::{self, WatchUpdate};
 use crate::framework::cause::Event;
-use crate::framework::task::{Sighting, TaskHost};
-use crate::framework::view::View;
-use crate::k8s::meta::ObjectRef;
+use crate::framework::info::KindInfo;
+use crate::framework::task::{ClusterAccess, WatchedObject};
+use crate::framework::view::{Context, View};
+use crate::k8s::api_error::ApiError;
+use crate::k8s::meta::{Key, ObjectRef};
+use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
-use crate::k8s::stored::{Parents, Stored};
+use crate::k8s::stored::Stored;
 
-const LIST_RETRY: Duration = Duration::from_secs(5);
-
-/// Returns the kind's tasks. Each starts once the cache is filled, and runs until it is dropped.
+/// Returns the tasks of the engine's kind. Each starts once the cache is filled, and runs until it is dropped.
 pub fn of(engine: &Arc<Engine>) -> impl Iterator<Item = BoxFuture<'static, ()>> {
     (engine.kind.info().tasks)().into_iter().map(|task| {
         let engine = engine.clone();
         async move {
             engine.cache.listed(engine.kind.resources()).await;
-            task(engine).await;
+            task(Arc::new(LiveCluster { client: engine.client.clone(), cache: engine.cache.clone() })).await;
         }
         .boxed()
     })
 }
 
-impl TaskHost for Engine {
+/// The cache, and the API server for whatever is not in the cache.
+pub struct LiveCluster {
+    pub client: Client,
+    pub cache: Arc<Cache>,
+}
+
+impl ClusterAccess for LiveCluster {
     fn view(&self) -> Box<dyn View + '_> {
-        Box::new(CacheView::skimming(&self.cache))
+        Box::new(CacheView::partial(&self.cache))
     }
 
-    fn list<'a>(
+    fn resolve<'a>(&'a self, compute: &'a mut (dyn FnMut(Context) + Send)) -> BoxFuture<'a, ()> {
+        async move { CacheView::new(&self.cache).resolve(&self.client, compute).await }.boxed()
+    }
+
+    fn record(&self, resource: &'static Resource, key: Key, value: Option<Stored>, wakes_readers: bool) {
+        if wakes_readers {
+            self.cache.record(resource, key, value);
+        } else {
+            self.cache.record_quietly(resource, key, value);
+        }
+    }
+
+    fn get<'a>(
         &'a self,
         resource: &'static Resource,
-        fields: &'a str,
-        visit: &'a mut (dyn FnMut(Stored) + Send),
-    ) -> BoxFuture<'a, ()> {
-        let trim = move |object| resource.trim_object(object, &Parents::default()).stored;
-        async move {
-            while let Err(error) = self.client.scan(resource, "", fields, |object| visit(trim(object))).await {
-                warn!(%error, resource = resource.plural, "the list failed; retrying");
-                tokio::time::sleep(LIST_RETRY).await;
-            }
-        }
-        .boxed()
+        namespace: &'a str,
+        name: &'a str,
+    ) -> BoxFuture<'a, Result<Option<Object>, ApiError>> {
+        self.client.get(resource, namespace, name).boxed()
     }
 
-    fn watch(&self, resource: &'static Resource, fields: &str) -> BoxStream<'static, Sighting> {
+    fn scan<'a>(
+        &'a self,
+        resource: &'static Resource,
+        namespace: &'a str,
+        fields: &'a str,
+        visit: &'a mut (dyn FnMut(Object) + Send),
+    ) -> BoxFuture<'a, Result<(), ApiError>> {
+        self.client.scan(resource, namespace, fields, visit).boxed()
+    }
+
+    fn watch(&self, resource: &'static Resource, fields: &str) -> BoxStream<'static, WatchedObject> {
         let cache = self.cache.clone();
-        let sighting = move |signal| {
-            let (text, is_listed) = match signal {
-                Signal::Event(watcher::Event::InitApply(text)) => (text, true),
-                Signal::Event(watcher::Event::Apply(text)) => (text, false),
+        let object_of = move |update| {
+            let (text, is_listed) = match update {
+                WatchUpdate::Event(watcher::Event::InitApply(text)) => (text, true),
+                WatchUpdate::Event(watcher::Event::Apply(text)) => (text, false),
                 _ => return None,
             };
-            Some(Sighting { object: cache.trim(resource, text.get().as_bytes())?.stored, is_listed })
+            Some(WatchedObject { object: cache.trim(resource, text.get().as_bytes())?.stored, is_listed })
         };
-        let signals = signals(&self.client, resource, Selection::new(resource, "", fields));
-        signals.filter_map(move |signal| std::future::ready(sighting(signal))).boxed()
+        let updates = watch::updates(&self.client, resource, Selection::new(resource, "", fields));
+        updates.filter_map(move |update| std::future::ready(object_of(update))).boxed()
     }
 
-    fn emit<'a>(&'a self, subject: ObjectRef<'a>, event: &'a Event, times: i64) -> BoxFuture<'a, ()> {
-        events::emit(&self.client, self.kind.info(), subject, event, times).boxed()
+    fn emit<'a>(
+        &'a self,
+        kind: &'a KindInfo,
+        subject: ObjectRef<'a>,
+        event: &'a Event,
+        times: i64,
+    ) -> BoxFuture<'a, ()> {
+        events::emit(&self.client, kind, subject, event, times).boxed()
     }
 }

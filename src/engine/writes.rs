@@ -1,4 +1,4 @@
-//! The writes of one pass, in order, and what their failures mean for the status and the next attempt.
+//! The fourth step of a pass: its writes, in order, and what their failures mean for the status and the next pass.
 
 use std::time::{Duration, Instant};
 
@@ -9,83 +9,43 @@ use serde_json::{Value, json};
 use tracing::{debug, info, warn};
 
 use super::decide::Actions;
-use super::{Engine, Memo, PATIENCE, events};
-use crate::cluster::client::ApiError;
+use super::events;
+use super::pass::Pass;
+use super::retry::Retry;
 use crate::framework::cause::{Cause, Event, Reason};
 use crate::framework::child::Child;
-use crate::framework::outcome::{Observation, Outcome};
+use crate::framework::outcome::Observation;
 use crate::framework::plan::ParentPatch;
 use crate::framework::view::Unknown;
-use crate::k8s::meta::{Identity, ObjectMeta, ObjectRef};
+use crate::k8s::api_error::{ApiError, ErrorKind};
+use crate::k8s::meta::{Identity, ObjectRef};
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 use crate::k8s::types::Named;
 
-/// When the next pass is due, from the least to the most urgent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord)]
-pub enum Retry {
-    #[default]
-    Routine,
-    /// A child was refused as invalid. An edit wakes its parent, but a policy that is lifted does not.
-    AtResync,
-    /// Nothing that is watched will announce the remedy.
-    Slowly,
-    Soon,
-}
-
-/// Makes the writes of one pass. All but events and dry runs go through `send`, and lasting refusals end in the outcome.
-pub struct Writes<'a> {
-    pub engine: &'a Engine,
-    pub memo: &'a mut Memo,
-    pub parent: ObjectMeta,
-    /// It holds the parent as stored, if the pass has patched it.
-    pub patched_parent: Option<Object>,
-    /// Whether so many passes in a row have failed that even a transient error is reported.
-    pub is_out_of_patience: bool,
-    pub outcome: Outcome,
-    /// It names the first thing that the pass needed and could not read.
-    pub unknown: Option<Unknown>,
-    pub retry: Retry,
-    /// How long it is until a write that was held back is due.
-    pub pause: Option<Duration>,
-    /// Whether a write was cut short by something that should pass, so that the status would mislead.
-    pub is_unsettled: bool,
-    /// Whether a write may have been made that the cache does not show.
-    pub is_in_doubt: bool,
-    pub has_written: bool,
-    pub steps: Vec<(String, Duration)>,
-}
-
-impl<'a> Writes<'a> {
-    pub fn new(engine: &'a Engine, parent: ObjectMeta, memo: &'a mut Memo) -> Self {
-        Self {
-            engine,
-            parent,
-            patched_parent: None,
-            is_out_of_patience: memo.failures >= PATIENCE,
-            memo,
-            pause: None,
-            outcome: Outcome::default(),
-            unknown: None,
-            retry: Retry::Routine,
-            is_unsettled: false,
-            is_in_doubt: false,
-            has_written: false,
-            steps: Vec::new(),
+impl Pass<'_> {
+    /// Carries out the actions. If the plan takes something scarce, this holds the pool's lock meanwhile.
+    pub async fn write(&mut self, actions: Result<Actions, Unknown>) {
+        let actions = match actions {
+            Ok(actions) => actions,
+            Err(unknown) => return self.note_unknown(unknown),
+        };
+        let Some(pool) = actions.plan.pool.clone() else { return self.carry_out(actions).await };
+        if self.lock_pool(&pool).await {
+            Box::pin(self.carry_out(actions)).await;
+            self.unlock_pool(&pool);
+        } else {
+            self.skips_report = true;
         }
     }
 
-    pub fn note_unknown(&mut self, unknown: Unknown) {
-        debug!("{unknown}");
-        self.unknown.get_or_insert(unknown);
-        self.retry = Retry::Soon;
-    }
-
-    pub async fn carry_out(&mut self, Actions { plan, adoptions, decisions, prunings }: Actions) {
-        self.memo.repeats.begin(Instant::now());
+    async fn carry_out(&mut self, Actions { mut plan, adoptions, decisions, prunings }: Actions) {
+        self.next.by(plan.revisit());
+        self.outcome.schedule = std::mem::take(&mut plan.schedule);
+        self.history.writes.begin(Instant::now());
         let has_orphans = !adoptions.is_empty();
         if has_orphans && self.adopt(adoptions).await {
-            self.is_unsettled = true;
+            self.skips_report = true;
             return;
         }
         if let Some(unknown) = plan.unknown() {
@@ -95,13 +55,13 @@ impl<'a> Writes<'a> {
         for patch in plan.parent_patches {
             self.patch_parent(patch).await;
         }
-        let nudges = || decisions.iter().filter_map(|decision| decision.nudge.as_deref());
-        self.memo.refused.retain(|uid, _| nudges().any(|nudge| nudge.patch.live.uid() == uid));
+        let retries = || decisions.iter().filter_map(|decision| decision.pod_retry.as_deref());
+        self.history.refused.retain(|uid, _| retries().any(|pod_retry| pod_retry.patch.live.uid() == uid));
         let mut incomplete = Vec::new();
         for decision in decisions {
             // A place is not taken for a parent that has been stopped, edited or deleted during a slow write.
             if plan.pool.is_some() && self.is_outdated() {
-                self.is_unsettled = true;
+                self.skips_report = true;
                 return;
             }
             let part = decision.child.part.clone();
@@ -117,7 +77,7 @@ impl<'a> Writes<'a> {
             if self.delete(deletion.resource, &deletion.object, deletion.grace).await {
                 // A peer's owner is the one who will wonder where it went.
                 let is_peer = deletion.resource == self.engine.kind.info().resource;
-                self.announce(is_peer.then(|| deletion.object.reference()), &deletion.event).await;
+                self.emit(is_peer.then(|| deletion.object.reference()), &deletion.event).await;
             }
         }
     }
@@ -136,25 +96,36 @@ impl<'a> Writes<'a> {
                 self.patched_parent = Some(patched);
                 if let Some(stop) = stop {
                     // The rest of this pass was planned for a parent that runs. The write wakes the next.
-                    self.is_unsettled = true;
+                    self.skips_report = true;
                     self.engine.metrics.stopped(resource, stop.cause);
                     self.engine.kind.config().observe(&self.parent, Observation::Stopped(&stop));
-                    self.announce(None, &stop.event).await;
+                    self.emit(None, &stop.event).await;
                 }
             }
             Err(error) => {
-                self.refuse(resource, &parent.name, if stop.is_some() { "stopped" } else { "updated" }, &error);
-                self.retry = self.retry.max(Retry::Slowly);
+                self.note_failed_write(
+                    resource,
+                    &parent.name,
+                    if stop.is_some() { "stopped" } else { "updated" },
+                    &error,
+                );
+                self.next.retry(Retry::Slowly);
             }
         }
     }
 
     /// Adds a failed write to the outcome and returns its cause, unless it may well pass by itself.
-    pub fn refuse(&mut self, resource: &Resource, name: &str, done: &str, error: &ApiError) -> Option<Cause> {
-        if error.is_transient() && !self.is_out_of_patience {
+    pub fn note_failed_write(
+        &mut self,
+        resource: &Resource,
+        name: &str,
+        done: &str,
+        error: &ApiError,
+    ) -> Option<Cause> {
+        if error.is_transient() && !self.history.keeps_failing() {
             return None;
         }
-        let reason = if error.is_over_quota() { Reason::QuotaExceeded } else { Reason::WriteFailed };
+        let reason = if error.kind == ErrorKind::OverQuota { Reason::QuotaExceeded } else { Reason::WriteFailed };
         let cause = reason.because(format!("{} {name:?} cannot be {done}: {error}", resource.kind));
         self.outcome.refusals.push(cause.clone());
         Some(cause)
@@ -203,10 +174,12 @@ impl<'a> Writes<'a> {
         let lists = cache.lists(resource);
         let written = self.send(step, write).await?;
         if cache.lists(resource) == lists {
-            cache.anticipate(resource, &written);
+            cache.apply_own_write(resource, &written);
         } else {
             // The new list may be older or newer than the answer, and no event may follow that says which.
-            (self.retry, self.is_unsettled, self.is_in_doubt) = (Retry::Soon, true, true);
+            self.next.retry(Retry::Soon);
+            self.skips_report = true;
+            self.has_unconfirmed_write = true;
         }
         Ok(written)
     }
@@ -222,19 +195,19 @@ impl<'a> Writes<'a> {
             .await
         {
             Ok(is_deleted) => {
-                engine.cache.anticipate_deletion(resource, object.reference());
+                engine.cache.apply_own_deletion(resource, object.reference());
                 is_deleted
             }
             Err(error) => {
-                self.refuse(resource, &object.name, "deleted", &error);
-                self.retry = self.retry.max(Retry::Slowly);
+                self.note_failed_write(resource, &object.name, "deleted", &error);
+                self.next.retry(Retry::Slowly);
                 false
             }
         }
     }
 
     /// Logs the event and emits it, on the parent unless another subject is given.
-    pub async fn announce(&mut self, subject: Option<ObjectRef<'_>>, event: &Event) {
+    pub async fn emit(&mut self, subject: Option<ObjectRef<'_>>, event: &Event) {
         let started = Instant::now();
         info!(reason = event.reason, "{}", event.message);
         events::emit(
@@ -245,7 +218,7 @@ impl<'a> Writes<'a> {
             1,
         )
         .await;
-        self.steps.push((format!("event {}", event.reason), started.elapsed()));
+        self.timings.push((format!("event {}", event.reason), started.elapsed()));
     }
 
     /// Times and logs one write, and notes when its result calls for the next pass.
@@ -257,16 +230,18 @@ impl<'a> Writes<'a> {
             Err(error) if error.is_conflict() || error.is_not_found() => debug!(%error, "{step} lost a race"),
             Err(error) => warn!(%error, "{step} failed"),
         }
-        self.steps.push((step, started.elapsed()));
-        self.has_written |= result.is_ok();
-        self.is_in_doubt |= result.as_ref().is_err_and(|error| matches!(error.code, 0 | 408 | 500..));
-        self.retry = self.retry.max(match &result {
-            Ok(_) => Retry::Routine,
-            Err(error) if error.is_invalid() && error.message.contains("admission webhook") => Retry::Slowly,
-            Err(error) if error.is_invalid() => Retry::AtResync,
-            Err(error) if error.is_over_quota() => Retry::Slowly,
-            Err(_) => Retry::Soon,
-        });
+        self.timings.push((step, started.elapsed()));
+        match &result {
+            Ok(_) => self.has_written = true,
+            Err(error) => {
+                self.has_unconfirmed_write |= error.may_have_succeeded();
+                self.next.retry(match error.kind {
+                    ErrorKind::Invalid => Retry::AtResync,
+                    ErrorKind::DeniedByWebhook | ErrorKind::OverQuota => Retry::Slowly,
+                    _ => Retry::Soon,
+                });
+            }
+        }
         result
     }
 }
@@ -276,7 +251,9 @@ fn credential() -> Result<Vec<u8>, ApiError> {
     let mut credential = Vec::new();
     while credential.len() < 32 {
         let mut random = [0; 64];
-        SystemRandom::new().fill(&mut random).map_err(|_| ApiError::unreachable("the system has no randomness"))?;
+        SystemRandom::new()
+            .fill(&mut random)
+            .map_err(|_| ApiError::new(ErrorKind::Other, "the system has no randomness"))?;
         credential.extend(random.into_iter().filter(u8::is_ascii_alphanumeric));
     }
     credential.truncate(32);

@@ -28,7 +28,7 @@ pub struct Description<'a> {
     /// It is `None` for a kind that has no route, and for one whose routes depend on other objects. Such a kind plans
     /// its routes itself.
     pub route: Option<OwnRoute>,
-    pub entrance: Entrance,
+    pub main_server: MainServer,
 }
 
 /// The one route that leads to all of an object's endpoints, unless the gate does.
@@ -42,7 +42,7 @@ pub struct OwnRoute {
 
 /// The server among an object's containers. Its user reads its log, and forwards a port to it.
 #[derive(Debug, Default)]
-pub struct Entrance {
+pub struct MainServer {
     /// The name of its container.
     pub container: String,
     /// What `KindInfo::workload_of` gives for its pod, if another of the pods has a container of that name.
@@ -53,7 +53,7 @@ pub struct Entrance {
     pub path: String,
 }
 
-impl Entrance {
+impl MainServer {
     /// Describes a server that is the first container of a user's pod spec.
     pub fn of_first(spec: &PodSpec, path: String) -> Self {
         Self { container: spec.first_container().map_or("", Container::name).to_owned(), path, ..Self::default() }

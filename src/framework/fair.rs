@@ -12,15 +12,15 @@ pub fn share_of(capacity: usize) -> usize {
 }
 
 /// Work that waits, each piece with a weight.
-pub struct Queue<T> {
+pub struct FairQueue<T> {
     capacity: usize,
     used: usize,
-    lanes: HashMap<Arc<str>, Lane<T>>,
+    namespaces: HashMap<Arc<str>, NamespaceQueue<T>>,
     /// The namespaces that have something waiting, in the order of their turns.
-    turns: VecDeque<Arc<str>>,
+    round_robin: VecDeque<Arc<str>>,
 }
 
-struct Lane<T> {
+struct NamespaceQueue<T> {
     used: usize,
     waiting: VecDeque<(usize, T)>,
 }
@@ -31,56 +31,63 @@ pub struct Grant {
     weight: usize,
 }
 
-impl<T> Queue<T> {
+impl<T> FairQueue<T> {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, used: 0, lanes: HashMap::new(), turns: VecDeque::new() }
+        Self { capacity, used: 0, namespaces: HashMap::new(), round_robin: VecDeque::new() }
     }
 
     /// Work that is heavier than a namespace's share counts as all of that.
     pub fn push(&mut self, namespace: &str, weight: usize, work: T) {
         let namespace =
-            self.lanes.get_key_value(namespace).map_or_else(|| namespace.into(), |(known, _)| known.clone());
-        let lane = self.lanes.entry(namespace.clone()).or_insert_with(|| Lane { used: 0, waiting: VecDeque::new() });
-        if lane.waiting.is_empty() {
-            self.turns.push_back(namespace);
+            self.namespaces.get_key_value(namespace).map_or_else(|| namespace.into(), |(known, _)| known.clone());
+        let queue = self
+            .namespaces
+            .entry(namespace.clone())
+            .or_insert_with(|| NamespaceQueue { used: 0, waiting: VecDeque::new() });
+        if queue.waiting.is_empty() {
+            self.round_robin.push_back(namespace);
         }
-        lane.waiting.push_back((weight.min(share_of(self.capacity)), work));
+        queue.waiting.push_back((weight.min(share_of(self.capacity)), work));
     }
 
-    /// Returns the next work that may start. Heavy work whose turn it is waits for room, and lighter work does not pass it.
-    pub fn pop(&mut self) -> Option<(T, Grant)> {
-        let (place, weight) = self.turns.iter().enumerate().find_map(|(place, namespace)| {
-            let lane = self.lanes.get(namespace)?;
-            let (weight, _) = lane.waiting.front()?;
-            (lane.used + weight <= share_of(self.capacity)).then_some((place, *weight))
+    /// Returns the next item that may start, from a namespace that `is_allowed`. If that item is too heavy for the free
+    /// capacity, this returns `None`, since lighter items could otherwise overtake it for ever.
+    pub fn pop(&mut self, is_allowed: impl Fn(&str) -> bool) -> Option<(T, Grant)> {
+        if self.used == self.capacity {
+            return None;
+        }
+        let (index, weight) = self.round_robin.iter().enumerate().find_map(|(index, namespace)| {
+            let queue = self.namespaces.get(namespace)?;
+            let (weight, _) = queue.waiting.front()?;
+            (queue.used + weight <= share_of(self.capacity) && is_allowed(namespace)).then_some((index, *weight))
         })?;
         if self.used + weight > self.capacity {
             return None;
         }
-        let namespace = self.turns.remove(place)?;
-        let lane = self.lanes.get_mut(&namespace)?;
-        let (_, work) = lane.waiting.pop_front()?;
-        if !lane.waiting.is_empty() {
-            self.turns.push_back(namespace.clone());
+        let namespace = self.round_robin.remove(index)?;
+        let queue = self.namespaces.get_mut(&namespace)?;
+        let (_, work) = queue.waiting.pop_front()?;
+        if !queue.waiting.is_empty() {
+            self.round_robin.push_back(namespace.clone());
         }
-        lane.used += weight;
+        queue.used += weight;
         self.used += weight;
         Some((work, Grant { namespace, weight }))
     }
 
     pub fn release(&mut self, Grant { namespace, weight }: Grant) {
         self.used -= weight;
-        let Some(lane) = self.lanes.get_mut(&namespace) else { return };
-        lane.used -= weight;
-        if lane.used == 0 && lane.waiting.is_empty() {
-            self.lanes.remove(&namespace);
+        let Some(queue) = self.namespaces.get_mut(&namespace) else { return };
+        queue.used -= weight;
+        if queue.used == 0 && queue.waiting.is_empty() {
+            self.namespaces.remove(&namespace);
         }
     }
 }
 
-/// A [`Queue`] whose work waits in `acquire`. A clone shares it.
+/// A [`FairQueue`] whose work waits in `acquire`. A clone shares it.
 #[derive(Clone)]
-pub struct Semaphore(Arc<Mutex<Queue<oneshot::Sender<Permit>>>>);
+pub struct Semaphore(Arc<Mutex<FairQueue<oneshot::Sender<Permit>>>>);
 
 /// Gives its part of the capacity back when it is dropped.
 pub struct Permit {
@@ -90,20 +97,20 @@ pub struct Permit {
 
 impl Semaphore {
     pub fn new(capacity: usize) -> Self {
-        Self(Arc::new(Mutex::new(Queue::new(capacity))))
+        Self(Arc::new(Mutex::new(FairQueue::new(capacity))))
     }
 
     pub async fn acquire(&self, namespace: &str, weight: usize) -> Permit {
         let (sender, receiver) = oneshot::channel();
         self.0.lock().push(namespace, weight.max(1), sender);
-        self.hand_on(None);
+        self.release_and_grant(None);
         receiver.await.expect("the queue lives as long as this borrow, and drops no sender")
     }
 
-    fn hand_on(&self, returned: Option<Grant>) {
+    fn release_and_grant(&self, returned: Option<Grant>) {
         let mut queue = self.0.lock();
         returned.into_iter().for_each(|grant| queue.release(grant));
-        while let Some((waiter, grant)) = queue.pop() {
+        while let Some((waiter, grant)) = queue.pop(|_| true) {
             if let Err(mut unwanted) = waiter.send(Permit { semaphore: self.clone(), grant: Some(grant) }) {
                 unwanted.grant.take().into_iter().for_each(|grant| queue.release(grant));
             }
@@ -114,7 +121,7 @@ impl Semaphore {
 impl Drop for Permit {
     fn drop(&mut self) {
         if let Some(grant) = self.grant.take() {
-            self.semaphore.hand_on(Some(grant));
+            self.semaphore.release_and_grant(Some(grant));
         }
     }
 }
@@ -127,9 +134,9 @@ mod tests {
 
     #[test]
     fn a_namespace_with_a_backlog_leaves_room_and_takes_turns_with_the_others() {
-        let mut queue = Queue::new(4);
+        let mut queue = FairQueue::new(4);
         (0..1000).for_each(|_| queue.push("crowd", 1, "crowd"));
-        let mut running: Vec<_> = std::iter::from_fn(|| queue.pop()).collect();
+        let mut running: Vec<_> = std::iter::from_fn(|| queue.pop(|_| true)).collect();
         assert_eq!(running.len(), 3);
         for namespace in ["a", "a", "a", "b"] {
             queue.push(namespace, 1, namespace);
@@ -137,12 +144,12 @@ mod tests {
         let mut order = Vec::new();
         while !running.is_empty() {
             let before = running.len();
-            running.extend(std::iter::from_fn(|| queue.pop()));
+            running.extend(std::iter::from_fn(|| queue.pop(|_| true)));
             order.extend(running[before..].iter().map(|(name, _)| *name));
             queue.release(running.remove(0).1);
         }
         assert_eq!(order[..7], ["a", "crowd", "b", "a", "crowd", "a", "crowd"]);
-        assert_eq!((order.len(), queue.used, queue.lanes.len()), (1001, 0, 0));
+        assert_eq!((order.len(), queue.used, queue.namespaces.len()), (1001, 0, 0));
     }
 
     #[test]
@@ -157,6 +164,6 @@ mod tests {
         assert!(semaphore.acquire("b", 1).now_or_never().is_none(), "it would keep the heavy work waiting for ever");
         drop(first);
         drop(heavy.now_or_never().unwrap());
-        assert!(semaphore.0.lock().lanes.is_empty());
+        assert!(semaphore.0.lock().namespaces.is_empty());
     }
 }

@@ -17,7 +17,6 @@ pub mod finding;
 pub mod info;
 pub mod kind;
 pub mod metrics;
-pub mod observer;
 pub mod outcome;
 pub mod parse;
 pub mod plan;

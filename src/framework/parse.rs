@@ -11,7 +11,7 @@ use crate::k8s::read;
 
 const DEEPEST: usize = 64;
 /// Bounds the time and memory that the rules can take, some of which compare each item with every other.
-const MOST_VALUES: usize = 10_000;
+const MAX_VALUES: usize = 10_000;
 
 /// A parent that is safe to render, with what is wrong with it.
 pub struct Parsed<P> {
@@ -32,8 +32,8 @@ impl<P> Parsed<P> {
 pub fn parse<K: Kind>(kind: &K, mut object: Object) -> Parsed<ParentOf<K>> {
     let status = read::decode(&object.unset(&["status"]).unwrap_or_default());
     let is_undecodable = object.json().get(UNDECODABLE).is_some();
-    if is_undecodable || depth(object.spec()) > DEEPEST || size(object.spec()) > MOST_VALUES {
-        let message = format!("the spec nests more than {DEEPEST} levels deep or holds more than {MOST_VALUES} values");
+    if is_undecodable || depth(object.spec()) > DEEPEST || size(object.spec()) > MAX_VALUES {
+        let message = format!("the spec nests more than {DEEPEST} levels deep or holds more than {MAX_VALUES} values");
         return Parsed {
             parent: Parent { metadata: object.metadata(), spec: K::Spec::default(), status, lacks_spec: true },
             findings: vec![TOO_COMPLEX.at(["spec"], message).fix("Remove the excess")],

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::cause::{Cause, Event};
 use super::child::{Child, DeletionPolicy};
+use super::usage::Schedule;
 use super::view::Unknown;
 use crate::k8s::meta::Identity;
 use crate::k8s::object::Object;
@@ -26,6 +27,8 @@ pub struct Plan {
     pub obstacles: Vec<Obstacle>,
     /// It is set if the plan takes a place of something scarce, and so holds only while no other pass does that.
     pub pool: Option<Pool>,
+    /// The stops that the lifecycle policy has ahead, for the status.
+    pub schedule: Schedule,
     revisit: Option<Timestamp>,
     unknown: Option<Unknown>,
     /// How many children had been planned when a part first could not read.

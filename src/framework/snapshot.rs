@@ -66,8 +66,8 @@ impl View for Snapshot {
         Ok(self.store(resource)?.tagged(namespace, tag))
     }
 
-    fn tally(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown> {
-        Ok(self.store(resource)?.tally(namespace))
+    fn count_by_tag(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown> {
+        Ok(self.store(resource)?.count_by_tag(namespace))
     }
 
     fn lacks(&self, resource: &'static Resource) -> bool {

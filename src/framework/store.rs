@@ -96,7 +96,7 @@ impl Store {
     }
 
     /// Takes the answer to one of our own writes, unless the watch has already passed it.
-    pub fn anticipate(&mut self, key: Key, entry: Entry) -> Option<Change> {
+    pub fn apply_own_write(&mut self, key: Key, entry: Entry) -> Option<Change> {
         let held = self.entries.get(&key).map_or(0, |held| held.stored.version);
         (!self.has_watched(entry.stored.version) && entry.stored.version >= held).then(|| self.put(key, Some(entry)))?
     }
@@ -165,12 +165,12 @@ impl Store {
         if namespace.is_empty() { self.len() } else { self.sizes.get(namespace).copied().unwrap_or_default() }
     }
 
-    pub fn tally(&self, namespace: &str) -> BTreeMap<String, usize> {
-        let (mut tally, onward) = (BTreeMap::new(), self.counts.range((Box::from(namespace), Box::from(""))..));
+    pub fn count_by_tag(&self, namespace: &str) -> BTreeMap<String, usize> {
+        let (mut count_by_tag, onward) = (BTreeMap::new(), self.counts.range((Box::from(namespace), Box::from(""))..));
         for ((_, tag), count) in onward.take_while(|((of, _), _)| namespace.is_empty() || &**of == namespace) {
-            *tally.entry(tag.to_string()).or_default() += count;
+            *count_by_tag.entry(tag.to_string()).or_default() += count;
         }
-        tally
+        count_by_tag
     }
 
     pub fn get(&self, key: &Key) -> Option<Stored> {
@@ -228,7 +228,7 @@ mod tests {
     #[test]
     fn our_own_write_stays_visible_until_the_watch_catches_up() {
         let mut store = Store::default();
-        store.anticipate(key(), entry(5, "new"));
+        store.apply_own_write(key(), entry(5, "new"));
         assert!(store.apply(key(), 4, Some(entry(4, "old"))).is_none());
         assert_eq!(store.get(&key()).unwrap().read::<String>(), "new");
         assert!(store.apply(key(), 5, Some(entry(5, "new"))).is_none(), "the echo of a write wakes nobody");
@@ -239,7 +239,7 @@ mod tests {
         let mut store = Store::default();
         store.apply(key(), 5, Some(entry(5, "v")));
         store.apply(key(), 6, None);
-        store.anticipate(key(), entry(5, "v"));
+        store.apply_own_write(key(), entry(5, "v"));
         assert!(!store.contains(&key()));
     }
 

@@ -35,23 +35,23 @@ pub struct Usage<'a> {
 
     /// The conditions of its stored status.
     pub conditions: &'a [Condition],
-    pub units: Vec<Unit>,
+    pub units: Vec<RunningPod>,
     /// Why the policy must never stop it.
     pub exemption: Option<String>,
     /// The idle time that another of its objects gives it, in place of the flag's.
-    pub idle_time: Option<Allowance>,
+    pub idle_time: Option<TimeLimit>,
 }
 
 /// A limit as somebody has set it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Allowance {
+pub enum TimeLimit {
     For(Duration),
     Unlimited,
 }
 
 /// One pod that runs or is yet to.
 #[derive(Clone, Default)]
-pub struct Unit {
+pub struct RunningPod {
     pub pod: Pod,
     /// The containers in which its user works. A sidecar that was injected, or is an init container, is not among them.
     pub containers: Vec<String>,
@@ -77,6 +77,5 @@ pub struct Server {
 pub struct Schedule {
     pub conditions: Vec<Condition>,
     pub warnings: Vec<Event>,
-    pub idle_stop: Option<Timestamp>,
     pub next_stop: Option<Timestamp>,
 }

@@ -47,12 +47,12 @@ pub trait View {
 
     /// Does the same with only an outline of a large object, which has its name, uid and times, and most of its small
     /// fields. It is for reading others' objects, whose size must not become the reader's cost.
-    fn skim(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
+    fn tagged_partial(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
         self.tagged(resource, namespace, tag)
     }
 
     /// Returns how many objects have each tag that is `COUNTED`. It reads no object, and wakes nobody.
-    fn tally(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown>;
+    fn count_by_tag(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown>;
 
     /// Returns a view of the same cluster whose reads wake nobody, or `None` if this view can serve as one.
     fn quiet(&self) -> Option<Box<dyn View + '_>> {
@@ -112,8 +112,12 @@ impl Context<'_> {
         Ok(self.view.tagged(T::resource(), namespace, tag)?.iter().map(Stored::read).collect())
     }
 
-    pub fn skim<T: Typed>(self, namespace: &str, tag: &str) -> Result<impl Iterator<Item = T> + use<T>, Unknown> {
-        Ok(self.view.skim(T::resource(), namespace, tag)?.into_iter().map(|stored| stored.read()))
+    pub fn tagged_partial<T: Typed>(
+        self,
+        namespace: &str,
+        tag: &str,
+    ) -> Result<impl Iterator<Item = T> + use<T>, Unknown> {
+        Ok(self.view.tagged_partial(T::resource(), namespace, tag)?.into_iter().map(|stored| stored.read()))
     }
 
     /// Returns the parent's child of this name, if it exists and the parent controls it.
@@ -141,11 +145,11 @@ impl Context<'_> {
         Ok(self.view.tagged(resource, &parent.namespace, &parent.uid)?.iter().map(Stored::read).collect())
     }
 
-    pub fn skim_children<T: Read>(
+    pub fn partial_children<T: Read>(
         self,
         resource: &'static Resource,
         parent: &ObjectMeta,
     ) -> Result<impl Iterator<Item = T> + use<T>, Unknown> {
-        Ok(self.view.skim(resource, &parent.namespace, &parent.uid)?.into_iter().map(|stored| stored.read()))
+        Ok(self.view.tagged_partial(resource, &parent.namespace, &parent.uid)?.into_iter().map(|stored| stored.read()))
     }
 }

@@ -39,18 +39,18 @@ impl Digest {
     }
 }
 
-type Answer<V> = Arc<OnceCell<(V, Instant)>>;
+type CacheCell<V> = Arc<OnceCell<(V, Instant)>>;
 
 /// Remembers answers for a while. Callers that have the same question at once share one asking.
-pub struct Memo<V>(Mutex<HashMap<Digest, Answer<V>>>);
+pub struct TtlCache<V>(Mutex<HashMap<Digest, CacheCell<V>>>);
 
-impl<V> Default for Memo<V> {
+impl<V> Default for TtlCache<V> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<V: Clone> Memo<V> {
+impl<V: Clone> TtlCache<V> {
     /// `ask` gives the answer, and how long it holds from the moment of asking.
     pub async fn get(&self, question: Digest, ask: impl Future<Output = (V, Duration)>) -> V {
         let cell = self.cell(question);
@@ -62,7 +62,7 @@ impl<V: Clone> Memo<V> {
         answer.await.0.clone()
     }
 
-    fn cell(&self, question: Digest) -> Answer<V> {
+    fn cell(&self, question: Digest) -> CacheCell<V> {
         let (mut entries, now) = (self.0.lock(), Instant::now());
         if let Some(cell) = entries.get(&question).filter(|cell| cell.get().is_none_or(|(_, until)| now < *until)) {
             return cell.clone();
@@ -76,19 +76,19 @@ impl<V: Clone> Memo<V> {
                 is_kept
             });
         }
-        let cell = Answer::default();
+        let cell = CacheCell::default();
         entries.insert(question, cell.clone());
         cell
     }
 }
 
 /// Counts what each caller has done in the present second.
-pub struct Rate {
+pub struct RateLimit {
     limit: u32,
     counts: Mutex<(Instant, HashMap<String, u32>)>,
 }
 
-impl Rate {
+impl RateLimit {
     pub fn per_second(limit: u32) -> Self {
         Self { limit, counts: Mutex::new((Instant::now(), HashMap::new())) }
     }
@@ -109,18 +109,18 @@ impl Rate {
 }
 
 /// Counts what each user has open.
-pub struct Quota {
+pub struct ConcurrencyLimit {
     limit: usize,
     counts: Mutex<HashMap<String, usize>>,
 }
 
 /// One place of a user's quota, which is given back when this is dropped.
 pub struct Permit {
-    quota: Arc<Quota>,
+    quota: Arc<ConcurrencyLimit>,
     user: String,
 }
 
-impl Quota {
+impl ConcurrencyLimit {
     pub fn new(limit: usize) -> Arc<Self> {
         Arc::new(Self { limit, counts: Mutex::default() })
     }
@@ -154,33 +154,33 @@ mod tests {
 
     #[tokio::test]
     async fn an_answer_is_kept_for_as_long_as_it_holds() {
-        let (memo, [kept, passing]) = (Memo::default(), ["kept", "passing"].map(|text| Digest::of([text])));
+        let (cache, [kept, passing]) = (TtlCache::default(), ["kept", "passing"].map(|text| Digest::of([text])));
         for (question, life, expected) in [(kept, LONG, 1), (passing, Duration::ZERO, 2)] {
-            memo.get(question, async { (1, life) }).await;
-            assert_eq!(memo.get(question, async { (2, life) }).await, expected);
+            cache.get(question, async { (1, life) }).await;
+            assert_eq!(cache.get(question, async { (2, life) }).await, expected);
         }
     }
 
     #[tokio::test]
     async fn callers_with_one_question_share_one_asking() {
-        let memo = Memo::default();
+        let cache = TtlCache::default();
         let slowly = |value| async move { (tokio::task::yield_now().await, (value, LONG)).1 };
         let question = Digest::of(["same"]);
-        assert_eq!(tokio::join!(memo.get(question, slowly(1)), memo.get(question, slowly(2))), (1, 1));
+        assert_eq!(tokio::join!(cache.get(question, slowly(1)), cache.get(question, slowly(2))), (1, 1));
     }
 
     #[tokio::test]
     async fn a_cache_never_outgrows_its_capacity() {
-        let memo = Memo::default();
+        let cache = TtlCache::default();
         for number in 0..3 * CAPACITY {
-            memo.get(Digest::of([number.to_le_bytes()]), async { ((), LONG) }).await;
-            assert!(memo.0.lock().len() <= CAPACITY);
+            cache.get(Digest::of([number.to_le_bytes()]), async { ((), LONG) }).await;
+            assert!(cache.0.lock().len() <= CAPACITY);
         }
     }
 
     #[test]
     fn one_caller_past_the_rate_holds_up_no_other_and_only_for_that_second() {
-        let rate = Rate::per_second(2);
+        let rate = RateLimit::per_second(2);
         let now = rate.counts.lock().0;
         assert_eq!(["a", "a", "a", "b"].map(|caller| rate.admit_at(caller, now).is_ok()), [true, true, false, true]);
         assert!(rate.admit_at("a", now + Duration::from_secs(1)).is_ok());

@@ -13,9 +13,9 @@ mod metrics;
 mod pages;
 mod proxy;
 mod refusal;
+mod request_head;
 mod router;
 mod settings;
-mod visit;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,8 +24,8 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use prometheus_client::registry::Registry;
 
-use self::cluster::{Access, Bindings, Directory, Pods, Requests, Vault};
-use self::limits::{Memo, Quota, Rate};
+use self::cluster::{Access, Bindings, Directory, KeyStore, LastRequests, Pods};
+use self::limits::{ConcurrencyLimit, RateLimit, TtlCache};
 use self::login::Provider;
 use self::metrics::Metrics;
 use self::proxy::Tunnels;
@@ -41,22 +41,22 @@ pub struct Gate {
     session_time: Duration,
     client: Client,
     provider: Option<Provider>,
-    vault: Vault,
+    key_store: KeyStore,
     access: Access,
     directory: Directory,
     pods: Arc<Pods>,
     bindings: Bindings,
-    requests: Requests,
+    requests: LastRequests,
     /// The tickets that this replica has redeemed.
-    spent: Memo<()>,
-    presses: Rate,
-    open_requests: Arc<Quota>,
+    redeemed_tickets: TtlCache<()>,
+    presses: RateLimit,
+    open_requests: Arc<ConcurrencyLimit>,
     tunnels: Tunnels,
     metrics: Metrics,
 }
 
 /// Tells the process whether a part of the gate is ready, or what it waits for.
-pub type Report = Box<dyn Fn(Result<(), String>) + Send + Sync>;
+pub type ReadinessReport = Box<dyn Fn(Result<(), String>) + Send + Sync>;
 
 impl Gate {
     /// `namespace` is that of the gate's Secret.
@@ -74,15 +74,15 @@ impl Gate {
         Ok(Arc::new(Self {
             session_time: settings.gate_session_time,
             provider: Provider::new(&settings.oidc, &domain)?,
-            vault: Vault::new(client.clone(), namespace, settings),
+            key_store: KeyStore::new(client.clone(), namespace, settings),
             access: Access::new(client.clone()),
             directory: Directory::new(kinds),
             pods: Arc::default(),
             bindings: Bindings::default(),
-            requests: Requests::new(shared.gate_request_period),
-            spent: Memo::default(),
-            presses: Rate::per_second(limits::PRESSES),
-            open_requests: Quota::new(limits::OPEN_REQUESTS),
+            requests: LastRequests::new(shared.gate_request_period),
+            redeemed_tickets: TtlCache::default(),
+            presses: RateLimit::per_second(limits::PRESSES),
+            open_requests: ConcurrencyLimit::new(limits::OPEN_REQUESTS),
             tunnels: Tunnels::default(),
             metrics: Metrics::new(registry),
             client,
@@ -91,9 +91,9 @@ impl Gate {
     }
 
     /// Returns the work that goes on beside the requests. None of it ends.
-    pub fn tasks(self: &Arc<Self>, report: impl Fn(String) -> Report) -> Vec<BoxFuture<'static, ()>> {
+    pub fn tasks(self: &Arc<Self>, report: impl Fn(String) -> ReadinessReport) -> Vec<BoxFuture<'static, ()>> {
         let (keys, gate) = (report("keys".to_owned()), self.clone());
-        let mut tasks = vec![async move { gate.vault.run(keys).await }.boxed()];
+        let mut tasks = vec![async move { gate.key_store.run(keys).await }.boxed()];
         let gate = self.clone();
         tasks.push(async move { gate.requests.run(&gate.client, &gate.directory).await }.boxed());
         for kind in self.directory.kinds() {

@@ -11,7 +11,7 @@ use super::Gate;
 use super::pages::{self, OWN_PATHS, Pages};
 use super::proxy::{self, Failure};
 use super::refusal::Refusal;
-use super::visit::{Visit, is_navigation};
+use super::request_head::{RequestHead, is_navigation};
 use crate::workspace::gated::{NAME, PING};
 
 pub struct Router {
@@ -36,7 +36,7 @@ impl Router {
             return Response::new(NAME.into());
         }
         let domain = &self.gate.domain;
-        let host = Visit::host_of(request.uri(), request.headers());
+        let host = RequestHead::host_of(request.uri(), request.headers());
         // The pages' futures are boxed, so that the usual request has a small one to copy.
         match domain.namespace_of(host) {
             Some(namespace) if request.uri().path().starts_with(OWN_PATHS) => {
@@ -57,20 +57,20 @@ impl Router {
     async fn to_workspace(&self, namespace: &str, request: Request<Incoming>) -> Result<Response, Refusal> {
         let gate = &self.gate;
         let (head, body) = request.into_parts();
-        let visit = Visit::of(&head);
-        let is_navigation = visit.is_navigation();
-        let grant = match gate.admit(namespace, &visit).await {
+        let request = RequestHead::of(&head);
+        let is_navigation = request.is_navigation();
+        let grant = match gate.admit(namespace, &request).await {
             Err(Refusal::NoCredentials) if is_navigation && head.method == Method::GET => {
-                return gate.send_to_login(namespace, &visit);
+                return gate.send_to_login(namespace, &request);
             }
             result => result?,
         };
         // A page's relative links work only below the slash.
-        if is_navigation && head.method == Method::GET && visit.path().len() < grant.endpoint().prefix.len() {
+        if is_navigation && head.method == Method::GET && request.path().len() < grant.endpoint().prefix.len() {
             let query = head.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
             return pages::redirect(&format!("{}{}{query}", grant.origin, grant.endpoint().prefix));
         }
-        let asked_for = is_navigation.then(|| visit.return_target().to_owned());
+        let asked_for = is_navigation.then(|| request.return_target().to_owned());
         match proxy::forward(gate, &grant, head, body).await {
             Ok(response) => Ok(response),
             Err(Failure::Refused(refusal)) => Err(refusal),

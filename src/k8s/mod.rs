@@ -1,6 +1,7 @@
 //! Kubernetes' own vocabulary: names, quantities, metadata, pod specs, and the parts of its objects that berth reads.
 //! Nothing here talks to a cluster or knows a kind of berth's.
 
+pub mod api_error;
 pub mod backend_key;
 pub mod condition;
 pub mod diff;
@@ -15,7 +16,7 @@ pub mod meta;
 pub mod names;
 pub mod object;
 pub mod orphan;
-pub mod outline;
+pub mod partial;
 pub mod pod;
 pub mod pod_resources;
 pub mod pod_spec;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::meta::{Identity, Key, Labels, ObjectMeta};
 use super::object::Object;
 use super::orphan::{self, Orphan, ParentOfOrphan};
-use super::outline;
+use super::partial;
 use super::read::{self, Read};
 use super::resource::{HTTP_ROUTE, Resource};
 use super::types::Named;
@@ -44,8 +44,8 @@ impl Stored {
     }
 
     /// Whether it only stands for a large object.
-    pub fn is_outline(&self) -> bool {
-        outline::is_outline(&self.json)
+    pub fn is_partial(&self) -> bool {
+        partial::is_partial(&self.json)
     }
 
     fn tree(&self) -> Value {
@@ -99,7 +99,7 @@ impl Trimmed {
 
     /// Returns it in a form whose size does not depend on the object's.
     pub fn bounded(mut self) -> Self {
-        if let Some(outline) = outline::of(&self.stored.json) {
+        if let Some(outline) = partial::of(&self.stored.json) {
             self.stored.json = outline.into();
         }
         if let Some(tags) = &mut self.tags {

@@ -87,8 +87,8 @@ impl View for Files {
         self.snapshot.tagged(resource, namespace, tag)
     }
 
-    fn tally(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown> {
-        self.snapshot.tally(resource, namespace)
+    fn count_by_tag(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown> {
+        self.snapshot.count_by_tag(resource, namespace)
     }
 
     fn knows_ages(&self) -> bool {

@@ -27,13 +27,14 @@ use self::publish::Publisher;
 use self::resolver::Resolver;
 use self::rotation::OwnCa;
 use crate::cluster::backoff::jitter;
-use crate::cluster::client::{ApiError, Client};
+use crate::cluster::client::Client;
 use crate::cluster::list::Selection;
 use crate::cluster::transport::provider;
-use crate::cluster::watch::signals;
+use crate::cluster::watch::updates;
 use crate::framework::dynamic::Kinds;
 use crate::framework::metrics::{Labels, register};
 use crate::install::{CA_SECRET, NAME, WEBHOOK_SERVICE};
+use crate::k8s::api_error::ApiError;
 use crate::k8s::duration;
 use crate::k8s::resource::{MUTATING_WEBHOOKS, SECRET, VALIDATING_WEBHOOKS};
 
@@ -106,7 +107,7 @@ pub fn start(
     };
     let watches = watched.into_iter().map(|(resource, namespace, name)| {
         let named = Selection::new(resource, namespace, &format!("metadata.name={name}"));
-        signals(client, resource, Selection { labels: None, ..named }).boxed()
+        updates(client, resource, Selection { labels: None, ..named }).boxed()
     });
     let mut changes = futures::stream::select_all(watches).ready_chunks(16);
     let mut publisher = Publisher::new(client.clone(), kinds.clone(), settings.webhook_url.as_ref());

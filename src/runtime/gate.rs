@@ -10,7 +10,7 @@ use tracing::{info, warn};
 
 use super::metrics::encode;
 use super::process::{self, Process, listen};
-use super::server::{self, Lifecycle};
+use super::server::{self, Shutdown};
 use crate::cluster::client::Client;
 use crate::cluster::metrics::ApiCalls;
 use crate::framework::dynamic::AnyKind;
@@ -45,7 +45,7 @@ pub async fn run(
     let (mut process, mut registry) = (Process::new(&settings.process)?, Registry::default());
     let client = Client::connect(&settings.process.cluster, ApiCalls::new(&mut registry)).await?;
     let gate = Gate::new(&settings.gate, shared, kinds, namespace, client, &mut registry)?;
-    for task in gate.tasks(|name| Box::new(process.health.latch(&name).into_report())) {
+    for task in gate.tasks(|name| Box::new(process.health.add_check(&name).into_report())) {
         process.parts.spawn(task);
     }
     allow_many_connections();
@@ -56,7 +56,7 @@ pub async fn run(
     });
     process.serve(server::FOR_BROWSERS, listen(settings.gate_addr, "--gate-addr")?, None, service);
     let closed = listen(SocketAddr::new(settings.gate_addr.ip(), shared.gate_test_port), "--gate-test-port")?;
-    process.parts.spawn(server::serve(server::FOR_TESTS, closed, None, gate::ping_router(), Lifecycle::default()));
+    process.parts.spawn(server::serve(server::FOR_TESTS, closed, None, gate::ping_router(), Shutdown::default()));
     process.serve_ops(move || encode(&registry))?;
     info!(gate = %settings.gate_addr, ops = %settings.process.ops_addr, "started");
     let delay = process.signalled().await?;

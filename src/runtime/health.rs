@@ -13,16 +13,16 @@ use crate::framework::store::State;
 pub struct Health(Arc<Mutex<BTreeMap<String, String>>>);
 
 /// One part's say in whether the process is ready.
-pub struct Latch {
+pub struct ReadinessCheck {
     health: Health,
     name: String,
 }
 
 impl Health {
     /// Adds a latch that starts closed.
-    pub fn latch(&self, name: &str) -> Latch {
+    pub fn add_check(&self, name: &str) -> ReadinessCheck {
         self.0.lock().insert(name.to_owned(), "not ready".to_owned());
-        Latch { health: self.clone(), name: name.to_owned() }
+        ReadinessCheck { health: self.clone(), name: name.to_owned() }
     }
 
     /// Returns one line for each closed latch.
@@ -31,7 +31,7 @@ impl Health {
     }
 }
 
-impl Latch {
+impl ReadinessCheck {
     /// Opens it for good, since a replica that has been ready admits better with what it knows than no replica at all.
     pub fn open(&self) {
         self.health.0.lock().remove(&self.name);
@@ -50,7 +50,7 @@ impl Latch {
 
 /// Opens the latch once every watched resource is listed or known to be absent. A missing permission keeps it closed, so
 /// that a rollout with wrong RBAC stops and says why.
-pub async fn follow_cache(cache: Arc<Cache>, latch: Latch) {
+pub async fn follow_cache(cache: Arc<Cache>, add_check: ReadinessCheck) {
     let is_ready = || {
         let waiting = cache.watched().filter_map(|resource| match cache.state(resource)? {
             State::Starting => Some(format!("listing {}", resource.qualified_name())),
@@ -58,11 +58,11 @@ pub async fn follow_cache(cache: Arc<Cache>, latch: Latch) {
             State::Synced | State::NotInstalled => None,
         });
         let waiting: Vec<_> = waiting.collect();
-        latch.explain(waiting.join("; "));
+        add_check.explain(waiting.join("; "));
         waiting.is_empty()
     };
     cache.wait(is_ready).await;
     tracing::info!("caches are synced");
-    latch.open();
+    add_check.open();
     std::future::pending().await
 }

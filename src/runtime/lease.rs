@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-use serde_json::json;
+use serde_json::{Value, json};
 use tracing::{info, warn};
 
 use crate::cluster::backoff::jitter;
-use crate::cluster::client::{ApiError, Client, Fence};
+use crate::cluster::client::{Client, Fence};
 use crate::framework::metrics::register;
 use crate::install::NAME;
+use crate::k8s::api_error::ApiError;
 use crate::k8s::json::Json;
 use crate::k8s::object::Object;
 use crate::k8s::resource::LEASE;
@@ -81,13 +82,13 @@ impl Election {
     }
 
     fn is_holder(&self, lease: &Object) -> bool {
-        lease.spec()["holderIdentity"] == self.identity
+        is_held_by(lease, &self.identity)
     }
 
     async fn acquire(&self) -> Object {
-        let mut seen = None;
+        let mut observed = ObservedLease::default();
         loop {
-            match self.try_acquire(&mut seen).await {
+            match self.try_acquire(&mut observed).await {
                 Ok(Some(lease)) => return lease,
                 Err(error) if !error.is_conflict() => {
                     warn!(%error, namespace = self.namespace, "the Lease cannot be read or written")
@@ -98,31 +99,18 @@ impl Election {
         }
     }
 
-    /// `seen` is the Lease as last read, and since when it has been so.
-    async fn try_acquire(&self, seen: &mut Option<(Object, Instant)>) -> Result<Option<Object>, ApiError> {
-        let Some(lease) = self.client.get(&LEASE, &self.namespace, NAME).await? else {
-            // The holder of a deleted Lease may still be writing.
-            let may_be_held = seen.as_ref().is_some_and(|(_, since)| since.elapsed() < self.duration);
-            return if may_be_held { Ok(None) } else { self.claim(None).await.map(Some) };
-        };
-        let since = seen.take().filter(|(earlier, _)| *earlier == lease).map_or_else(Instant::now, |(_, since)| since);
-        let term = Duration::from_secs(lease.spec()["leaseDurationSeconds"].as_u64().unwrap_or_default());
-        if lease.spec()["holderIdentity"].is_blank() || self.is_holder(&lease) || since.elapsed() > term {
-            return self.claim(Some(&lease)).await.map(Some);
+    async fn try_acquire(&self, observed: &mut ObservedLease) -> Result<Option<Object>, ApiError> {
+        let lease = self.client.get(&LEASE, &self.namespace, NAME).await?;
+        if !observed.may_claim(lease.as_ref(), &self.identity, self.duration, Instant::now()) {
+            return Ok(None);
         }
-        *seen = Some((lease, since));
-        Ok(None)
+        self.claim(lease.as_ref()).await.map(Some)
     }
 
-    /// Takes or renews the Lease, if it is still as `current`.
+    /// Takes or renews the Lease, unless it has changed since `current` was read.
     async fn claim(&self, current: Option<&Object>) -> Result<Object, ApiError> {
-        let (started, now) = (Instant::now(), format!("{:.6}", Timestamp::now()));
-        let mut spec =
-            json!({"holderIdentity": self.identity, "leaseDurationSeconds": self.duration.as_secs(), "renewTime": now});
-        if !current.is_some_and(|lease| self.is_holder(lease)) {
-            spec.set(&["acquireTime"], now);
-            spec.set(&["leaseTransitions"], current.map_or(0, |lease| lease.spec()["leaseTransitions"].number() + 1));
-        }
+        let started = Instant::now();
+        let spec = claimed_spec(current, &self.identity, self.duration, Timestamp::now());
         let lease = match current {
             Some(lease) => self.client.patch(&LEASE, lease.reference(), json!({"spec": spec})).await?,
             None => {
@@ -159,6 +147,94 @@ impl Election {
                 Ok(Err(error)) => warn!(%error, "the Lease could not be renewed"),
                 Ok(Ok(None)) | Err(_) => return,
             }
+        }
+    }
+}
+
+fn is_held_by(lease: &Object, identity: &str) -> bool {
+    lease.spec()["holderIdentity"] == identity
+}
+
+/// Another replica's Lease as this replica last read it, and the local time since which it has been unchanged.
+#[derive(Default)]
+struct ObservedLease(Option<(Object, Instant)>);
+
+impl ObservedLease {
+    /// Takes the Lease as it has just been read, and returns whether this replica may claim it.
+    fn may_claim(&mut self, lease: Option<&Object>, identity: &str, own_duration: Duration, now: Instant) -> bool {
+        let Some(lease) = lease else {
+            // If somebody has deleted the Lease, its holder may still be writing until its term has run out.
+            return self.0.as_ref().is_none_or(|(_, since)| now - *since >= own_duration);
+        };
+        let since = self.0.take().filter(|(earlier, _)| earlier == lease).map_or(now, |(_, since)| since);
+        let term = Duration::from_secs(lease.spec()["leaseDurationSeconds"].as_u64().unwrap_or_default());
+        if lease.spec()["holderIdentity"].is_blank() || is_held_by(lease, identity) || now - since > term {
+            return true;
+        }
+        self.0 = Some((lease.clone(), since));
+        false
+    }
+}
+
+/// Returns the fields of the Lease's spec that a claim or a renewal sets.
+fn claimed_spec(current: Option<&Object>, identity: &str, duration: Duration, now: Timestamp) -> Value {
+    let now = format!("{now:.6}");
+    let mut spec = json!({"holderIdentity": identity, "leaseDurationSeconds": duration.as_secs(), "renewTime": now});
+    if !current.is_some_and(|lease| is_held_by(lease, identity)) {
+        spec.set(&["acquireTime"], now);
+        spec.set(&["leaseTransitions"], current.map_or(0, |lease| lease.spec()["leaseTransitions"].number() + 1));
+    }
+    spec
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DURATION: Duration = Duration::from_secs(15);
+
+    fn lease(holder: &str, renewed: &str) -> Option<Object> {
+        let spec =
+            json!({"holderIdentity": holder, "renewTime": renewed, "leaseDurationSeconds": 20, "leaseTransitions": 4});
+        Some(Object::new(json!({"spec": spec})))
+    }
+
+    #[test]
+    fn a_follower_claims_the_lease_only_when_no_leader_can_still_be_writing() {
+        let held = |renewed| lease("other", renewed);
+        // Each read has its second on the local clock, the Lease, and whether it may be claimed then.
+        let cases = [
+            ("there has never been one", vec![(0, None, true)]),
+            ("it is released", vec![(0, held("a"), false), (1, lease("", "a"), true)]),
+            ("it is still ours", vec![(0, lease("me", "a"), true)]),
+            (
+                "its holder's own term counts",
+                vec![(0, held("a"), false), (20, held("a"), false), (21, held("a"), true)],
+            ),
+            (
+                "a renewal restarts the wait",
+                vec![(0, held("a"), false), (19, held("b"), false), (30, held("b"), false)],
+            ),
+            ("the holder's clock does not count", vec![(0, held("1970-01-01T00:00:00.000000Z"), false)]),
+            ("it is deleted while held", vec![(0, held("a"), false), (14, None, false), (15, None, true)]),
+        ];
+        let start = Instant::now();
+        for (case, reads) in cases {
+            let mut observed = ObservedLease::default();
+            for (second, lease, expected) in reads {
+                let now = start + Duration::from_secs(second);
+                assert_eq!(observed.may_claim(lease.as_ref(), "me", DURATION, now), expected, "{case}, at {second} s");
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_change_of_holder_counts_as_a_transition() {
+        for (current, transitions) in [(None, Some(0)), (lease("other", "a"), Some(5)), (lease("me", "a"), None)] {
+            let spec = claimed_spec(current.as_ref(), "me", DURATION, Timestamp::UNIX_EPOCH);
+            assert_eq!(spec["leaseTransitions"].as_i64(), transitions);
+            assert_eq!(spec["acquireTime"].is_string(), transitions.is_some());
+            assert_eq!([&spec["holderIdentity"], &spec["renewTime"]], ["me", "1970-01-01T00:00:00.000000Z"]);
         }
     }
 }

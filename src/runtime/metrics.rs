@@ -75,7 +75,7 @@ impl Scraper {
     pub fn scrape(&self) -> String {
         let _alone = self.turn.lock();
         self.stores.measure(&self.cache);
-        let view = CacheView::skimming(&self.cache);
+        let view = CacheView::partial(&self.cache);
         self.objects.clear();
         self.workspaces.clear();
         for kind in self.kinds.reconciled() {

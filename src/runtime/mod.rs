@@ -26,15 +26,15 @@ use crate::admission::{self, Admission};
 use crate::cluster::cache::Cache;
 use crate::cluster::client::Client;
 use crate::cluster::metrics::ApiCalls;
-use crate::cluster::observer::Onlooker;
 use crate::cluster::watch;
+use crate::engine::tasks::LiveCluster;
 
 use crate::engine::{self, Engine};
 use crate::framework::dynamic::Kinds;
 use crate::pki;
 
 use crate::workspace::gated::NetworkTest;
-use crate::workspace::lifecycle::survey::{self, Purpose, Survey};
+use crate::workspace::lifecycle::prober::{self, ActivityProber, ProbeMode};
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "runtime")]
@@ -66,17 +66,17 @@ pub async fn run(
     settings: Settings,
     namespace: String,
     kinds: Kinds,
-    signals: &survey::Settings,
+    signals: &prober::Settings,
     gate: Option<GateTest>,
 ) -> anyhow::Result<()> {
     let (mut process, mut registry) = (Process::new(&settings.process)?, Registry::default());
     let client = Client::connect(&settings.process.cluster, ApiCalls::new(&mut registry)).await?;
-    let survey = Arc::new(Survey::new(signals, &kinds, Purpose::Enforcing)?);
+    let prober = Arc::new(ActivityProber::new(signals, &kinds, ProbeMode::Leader)?);
     let test = gate.as_ref().map(|gate| NetworkTest::new(&gate.url, gate.closed_port)).transpose()?;
     let network_test = test.map(Arc::new).zip(gate.map(|gate| gate.period));
     let cache = Cache::new(kinds.scope());
     let webhook_listener = listen(settings.webhook_addr, "--webhook-addr")?;
-    let report = process.health.latch("certificate").into_report();
+    let report = process.health.add_check("certificate").into_report();
     let (tls, certificates) = pki::start(&settings.pki, &namespace, &kinds, &client, &mut registry, report)?;
     let admission = Admission {
         kinds: kinds.clone(),
@@ -90,7 +90,7 @@ pub async fn run(
 
     let scraper = Arc::new(Scraper::new(registry, cache.clone(), kinds.clone()));
     process.parts.spawn(scraper.clone().tidy());
-    process.parts.spawn(health::follow_cache(cache.clone(), process.health.latch("caches")));
+    process.parts.spawn(health::follow_cache(cache.clone(), process.health.add_check("caches")));
     process.serve_ops(move || scraper.scrape())?;
     process.parts.spawn(certificates);
     process.parts.spawn(watch::run(client, cache.clone()));
@@ -98,7 +98,7 @@ pub async fn run(
     info!(webhooks = %settings.webhook_addr, ops = %settings.process.ops_addr, namespace, "started");
 
     let delay = tokio::select! {
-        () = election.run(|client| lead(client, &kinds, &cache, &metrics, &settings.engine, survey.clone(), network_test.clone())) => anyhow::bail!("a reconciler stopped unexpectedly"),
+        () = election.run(|client| lead(client, &kinds, &cache, &metrics, &settings.engine, prober.clone(), network_test.clone())) => anyhow::bail!("a reconciler stopped unexpectedly"),
         delay = process.signalled() => delay?,
     };
     process.leave(delay, Duration::from_secs(10), election.release()).await;
@@ -112,7 +112,7 @@ async fn lead(
     cache: &Arc<Cache>,
     metrics: &engine::Metrics,
     settings: &engine::Settings,
-    survey: Arc<Survey>,
+    prober: Arc<ActivityProber>,
     network_test: Option<(Arc<NetworkTest>, Duration)>,
 ) {
     let mut tasks = JoinSet::new();
@@ -125,10 +125,10 @@ async fn lead(
     if let Some((test, period)) = network_test {
         tasks.spawn(engine::gated::run(test, period, client.clone(), cache.clone()));
     }
-    let cluster = Onlooker { client, cache: cache.clone() };
+    let cluster = LiveCluster { client, cache: cache.clone() };
     tasks.spawn(async move {
         cluster.cache.listed(cluster.cache.watched().collect()).await;
-        survey.run(&cluster).await;
+        prober.run(&cluster).await;
     });
     tasks.join_next().await;
 }

@@ -12,7 +12,7 @@ use tokio_rustls::TlsAcceptor;
 use tracing::info;
 
 use super::health::Health;
-use super::server::{self, Lifecycle};
+use super::server::{self, Shutdown};
 use super::{listener, logging, ops};
 use crate::cluster::kubeconfig;
 use crate::k8s::duration;
@@ -39,7 +39,7 @@ pub struct Process {
     settings: Settings,
     terminate: Signal,
     interrupt: Signal,
-    lifecycle: Lifecycle,
+    shutdown: Shutdown,
     server: Option<JoinHandle<()>>,
 }
 
@@ -55,7 +55,7 @@ impl Process {
             settings: settings.clone(),
             terminate: signal(SignalKind::terminate())?,
             interrupt: signal(SignalKind::interrupt())?,
-            lifecycle: Lifecycle::default(),
+            shutdown: Shutdown::default(),
             server: None,
         })
     }
@@ -63,7 +63,7 @@ impl Process {
     pub fn serve_ops(&mut self, scrape: impl Fn() -> String + Send + 'static) -> anyhow::Result<()> {
         let (listener, router) =
             (listen(self.settings.ops_addr, "--ops-addr")?, ops::router(self.health.clone(), scrape));
-        self.parts.spawn(server::serve(server::FOR_PROGRAMS, listener, None, router, Lifecycle::default()));
+        self.parts.spawn(server::serve(server::FOR_PROGRAMS, listener, None, router, Shutdown::default()));
         Ok(())
     }
 
@@ -75,7 +75,7 @@ impl Process {
         tls: Option<TlsAcceptor>,
         router: impl server::Handler,
     ) {
-        self.server = Some(tokio::spawn(server::serve(limits, listener, tls, router, self.lifecycle.clone())));
+        self.server = Some(tokio::spawn(server::serve(limits, listener, tls, router, self.shutdown.clone())));
     }
 
     /// Waits for a signal, and returns how long the process is to go on serving.
@@ -90,10 +90,10 @@ impl Process {
     /// Ends in an order that fails no call. `meanwhile` runs during the delay, and requests in flight then get `grace`.
     pub async fn leave(self, delay: Duration, grace: Duration, meanwhile: impl Future<Output = ()>) {
         info!("shutting down");
-        let _leaving = self.health.latch("shutting down");
-        self.lifecycle.draining.cancel();
+        let _leaving = self.health.add_check("shutting down");
+        self.shutdown.draining.cancel();
         tokio::join!(meanwhile, tokio::time::sleep(delay));
-        self.lifecycle.closing.cancel();
+        self.shutdown.closing.cancel();
         if let Some(server) = self.server {
             let _ = tokio::time::timeout(grace, server).await;
         }

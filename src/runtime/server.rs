@@ -58,7 +58,7 @@ const HANDSHAKE: Duration = Duration::from_secs(10);
 
 /// The two steps in which a server shuts down.
 #[derive(Clone, Default)]
-pub struct Lifecycle {
+pub struct Shutdown {
     /// From now on each response closes its connection, so that callers move to another replica.
     pub draining: CancellationToken,
     /// No more connections are accepted, and `serve` returns when the requests in flight are answered.
@@ -71,17 +71,17 @@ pub async fn serve(
     listener: TcpListener,
     tls: Option<TlsAcceptor>,
     router: impl Handler,
-    lifecycle: Lifecycle,
+    shutdown: Shutdown,
 ) {
     let connections = TaskTracker::new();
     let idle = IdleConnections::new(limits.idle_connections);
-    while let Some(accepted) = lifecycle.closing.run_until_cancelled(listener.accept()).await {
+    while let Some(accepted) = shutdown.closing.run_until_cancelled(listener.accept()).await {
         match accepted {
             Ok((stream, _)) if connections.len() < limits.connections => {
-                let (tls, router, lifecycle) = (tls.clone(), router.clone(), lifecycle.clone());
+                let (tls, router, shutdown) = (tls.clone(), router.clone(), shutdown.clone());
                 let tracked = idle.add();
                 connections.spawn(async move {
-                    let served = connection(stream, tracked.clone(), tls, router, lifecycle, limits);
+                    let served = connection(stream, tracked.clone(), tls, router, shutdown, limits);
                     if let Some(Err(error)) = tracked.evicted.run_until_cancelled(served).await {
                         debug!(%error, "a connection ended badly");
                     }
@@ -107,7 +107,7 @@ async fn connection(
     tracked: Arc<Connection>,
     tls: Option<TlsAcceptor>,
     router: impl Handler,
-    lifecycle: Lifecycle,
+    shutdown: Shutdown,
     limits: Limits,
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
@@ -117,7 +117,7 @@ async fn connection(
         None => Box::pin(stream),
     };
     let service = hyper::service::service_fn({
-        let draining = lifecycle.draining.clone();
+        let draining = shutdown.draining.clone();
         move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(peer);
             let response = router.clone().oneshot(request);
@@ -146,7 +146,7 @@ async fn connection(
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
     tokio::select! {
         result = connection.as_mut() => return result.map_err(io::Error::other),
-        () = lifecycle.closing.cancelled() => connection.as_mut().graceful_shutdown(),
+        () = shutdown.closing.cancelled() => connection.as_mut().graceful_shutdown(),
     }
     connection.await.map_err(io::Error::other)
 }
@@ -165,7 +165,7 @@ mod tests {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let (address, router) = (listener.local_addr().unwrap(), axum::Router::new().fallback(async || ""));
-        runtime.spawn(serve(limits, listener, None, router, Lifecycle::default()));
+        runtime.spawn(serve(limits, listener, None, router, Shutdown::default()));
         (address, runtime)
     }
 

@@ -15,13 +15,13 @@ pub fn named(kind: &KindInfo, namespace: &str, workload: &str, cx: Context) -> R
 }
 
 /// Gives the same pods in no order, one at a time, and a large one in outline.
-pub fn skim(
+pub fn tagged_partial(
     kind: &KindInfo,
     namespace: &str,
     workload: &str,
     cx: Context,
 ) -> Result<impl Iterator<Item = Pod> + use<>, Unknown> {
-    cx.skim(namespace, &workload_tag(kind.resource, workload))
+    cx.tagged_partial(namespace, &workload_tag(kind.resource, workload))
 }
 
 /// Returns the pods of the workload whose template has these labels, newest first.
@@ -31,5 +31,8 @@ pub fn labelled(kind: &KindInfo, namespace: &str, labels: &Labels, cx: Context) 
 
 /// Returns the pods that have the claim mounted, or are about to.
 pub fn holding(namespace: &str, claim: &str, cx: Context) -> Result<Vec<Pod>, Unknown> {
-    Ok(cx.skim::<Pod>(namespace, &claim_tag(claim))?.filter(|pod| pod.node().is_some() && !pod.is_finished()).collect())
+    Ok(cx
+        .tagged_partial::<Pod>(namespace, &claim_tag(claim))?
+        .filter(|pod| pod.node().is_some() && !pod.is_finished())
+        .collect())
 }

@@ -14,10 +14,11 @@ use tokio::time::{Instant, timeout_at};
 use self::objections::{Objections, Stage};
 use self::trial::Trial;
 use super::review::{DryRun, Review};
-use crate::cluster::client::{ApiError, Client};
+use crate::cluster::client::Client;
 use crate::framework::child::Child;
 use crate::framework::codes::{LIMIT_RANGE, NOT_CHECKED, POD_REFUSED, UNKNOWN_FIELD};
 use crate::framework::finding::{Finding, add_findings, retain_new, shorten};
+use crate::k8s::api_error::ApiError;
 
 pub fn not_checked(why: &str) -> Finding {
     NOT_CHECKED

@@ -2,11 +2,11 @@
 
 use super::{not_checked, quota};
 use crate::admission::review::DryRun;
-use crate::cluster::client::ApiError;
 use crate::framework::child::Child;
 use crate::framework::codes::{MISSING_REFERENCE, POD_QUESTIONED, POD_REFUSED, QUOTA_EXHAUSTED};
 use crate::framework::field::FieldPath;
 use crate::framework::finding::{Finding, shorten};
+use crate::k8s::api_error::{ApiError, ErrorKind};
 use crate::k8s::json::Json;
 use crate::workspace::diagnosis::objection;
 
@@ -80,7 +80,7 @@ impl Objections<'_> {
             one(questioned(), Stage::Elsewhere)
         } else if error.is_invalid() {
             (self.invalid_pod(error), Stage::Structure)
-        } else if error.code == 400 {
+        } else if error.kind == ErrorKind::BadRequest {
             let detail = text.split_once("as a Pod: ").map_or(text, |(_, detail)| detail);
             one(
                 POD_REFUSED.at(whole, format!("the API server cannot read the pod: {}", shorten(detail, 300))),

@@ -7,8 +7,9 @@ use tokio::time::sleep;
 
 use super::objections::lacks_account;
 use crate::admission::review::DryRun;
-use crate::cluster::client::{ApiError, Client, Reply};
+use crate::cluster::client::{Client, Reply};
 use crate::framework::child::Child;
+use crate::k8s::api_error::{ApiError, ErrorKind};
 use crate::k8s::json::{Json, equivalent};
 use crate::k8s::names::is_subdomain;
 use crate::k8s::object::Object;
@@ -59,7 +60,7 @@ impl Trial<'_> {
         let body = json!({"template": self.as_in_a_pod(self.workload.manifest.template())});
         match self.client.dry_run(&POD_TEMPLATE, &self.addressed(&POD_TEMPLATE, body)).await.body {
             // A quota on PodTemplates is asked only about a valid one.
-            Err(error) if error.is_over_quota() => Ok(()),
+            Err(error) if error.kind == ErrorKind::OverQuota => Ok(()),
             result => result.map(drop),
         }
     }

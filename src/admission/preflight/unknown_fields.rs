@@ -9,9 +9,9 @@ use crate::framework::finding::Finding;
 use crate::framework::shape::Shape;
 
 /// The API server's decoder names no more unknown fields than this.
-const MOST_NAMED: usize = 100;
+const MAX_NAMED: usize = 100;
 /// The API server drops further warnings once it has this many characters of them.
-const MOST_CHARACTERS: usize = 4096;
+const MAX_CHARACTERS: usize = 4096;
 
 /// Returns a finding for each field that the API server, by the warnings of a Pod's dry run, would drop.
 pub fn dropped(origin: &Origin, guesses: &[Finding], warnings: &[String]) -> Vec<Finding> {
@@ -55,7 +55,7 @@ fn named_in(warnings: &[String]) -> (Vec<String>, bool) {
     // A warning that was cut short has lost its closing quote.
     let named: Vec<String> = quoted.iter().filter_map(|path| serde_json::from_str(path).ok()).collect();
     let characters: usize = warnings.iter().map(|warning| warning.chars().count()).sum();
-    let is_complete = named.len() == quoted.len() && named.len() < MOST_NAMED && characters < MOST_CHARACTERS;
+    let is_complete = named.len() == quoted.len() && named.len() < MAX_NAMED && characters < MAX_CHARACTERS;
     (named, is_complete)
 }
 
@@ -104,9 +104,8 @@ mod tests {
     #[test]
     fn every_guess_stands_where_the_servers_list_may_be_cut_off() {
         let many = |count: usize| (0..count).map(unknown).collect::<Vec<_>>();
-        assert_eq!(fields(&many(MOST_NAMED - 1)), [""; 0]);
-        for warnings in
-            [many(MOST_NAMED), vec!["é".repeat(MOST_CHARACTERS)], vec!["unknown field \"spec.lo".to_owned()]]
+        assert_eq!(fields(&many(MAX_NAMED - 1)), [""; 0]);
+        for warnings in [many(MAX_NAMED), vec!["é".repeat(MAX_CHARACTERS)], vec!["unknown field \"spec.lo".to_owned()]]
         {
             assert_eq!(fields(&warnings), ["pod.slip"]);
         }

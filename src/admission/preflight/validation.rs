@@ -4,10 +4,10 @@ use kube::core::response::StatusCause;
 
 use super::objections::{Objections, added, pod_spec};
 use super::wording::plain;
-use crate::cluster::client::ApiError;
 use crate::framework::codes::{LIMIT_RANGE, POD_REFUSED};
 use crate::framework::field::FieldPath;
 use crate::framework::finding::Finding;
+use crate::k8s::api_error::ApiError;
 use crate::k8s::json::Json;
 use crate::k8s::pod_spec::Container;
 use crate::k8s::quantity::Quantity;

@@ -7,9 +7,9 @@ use kube::api::Portforwarder;
 use serde_json::Value;
 
 use crate::cli::workspace::{Pod, Workspace};
-use crate::cluster::client::ApiError;
-use crate::framework::description::Entrance;
+use crate::framework::description::MainServer;
 use crate::framework::info::KindInfo;
+use crate::k8s::api_error::ApiError;
 use crate::k8s::meta::{Identity, Labels};
 use crate::k8s::object::Object;
 use crate::k8s::read::read_types;
@@ -49,12 +49,12 @@ impl Destination {
         let keep = |object: Object| services.push(object.read::<Service>());
         workspace.client.scan(&SERVICE, &pod.metadata.namespace, "", keep).await.context("cannot list services")?;
         services.retain(|service| service.metadata.is_controlled_by(&workspace.metadata));
-        let port = port_of(pod, &services, &workspace.entrance)
+        let port = port_of(pod, &services, &workspace.main_server)
             .with_context(|| format!("pod {} declares no port for a browser", pod.metadata.name))?;
         Ok(Some(Self {
             pod: pod.metadata.name.clone(),
             port,
-            path: path_of(workspace.kind.info(), pod, &workspace.entrance).to_owned(),
+            path: path_of(workspace.kind.info(), pod, &workspace.main_server).to_owned(),
         }))
     }
 
@@ -70,14 +70,14 @@ impl fmt::Display for Destination {
 }
 
 /// Returns the target of the pod's Service or, if it has none, the server's first port.
-fn port_of(pod: &Pod, services: &[Service], entrance: &Entrance) -> Option<u16> {
+fn port_of(pod: &Pod, services: &[Service], main_server: &MainServer) -> Option<u16> {
     let selects =
         |service: &&Service| service.spec.selector.iter().all(|(key, value)| pod.metadata.label(key) == Some(value));
     let Some(service) = services.iter().find(selects) else {
-        let server = pod.spec.containers.iter().find(|container| container.name == entrance.container)?;
+        let server = pod.spec.containers.iter().find(|container| container.name == main_server.container)?;
         return Some(server.ports.first()?.container_port);
     };
-    let port = service.spec.ports.iter().find(|port| entrance.port.is_none_or(|name| port.name == name))?;
+    let port = service.spec.ports.iter().find(|port| main_server.port.is_none_or(|name| port.name == name))?;
 
     match &port.target_port {
         Value::String(name) => Some(pod.ports().find(|port| port.name == *name)?.container_port),
@@ -85,8 +85,8 @@ fn port_of(pod: &Pod, services: &[Service], entrance: &Entrance) -> Option<u16> 
     }
 }
 
-fn path_of<'a>(kind: &KindInfo, pod: &Pod, entrance: &'a Entrance) -> &'a str {
-    if (kind.part_of)(pod).is_at_root { "/" } else { &entrance.path }
+fn path_of<'a>(kind: &KindInfo, pod: &Pod, main_server: &'a MainServer) -> &'a str {
+    if (kind.part_of)(pod).is_at_root { "/" } else { &main_server.path }
 }
 
 #[cfg(test)]
@@ -125,7 +125,7 @@ mod tests {
                 let children = Value::from(fixture.children(instance.clone()));
                 let pod = decode(&children.find("kind", "Deployment")["spec"]["template"]);
                 let parent = fixture.parse(instance.clone());
-                assert_eq!(path_of(parent.kind().info(), &pod, &parent.describe().entrance), expected, "{changes}");
+                assert_eq!(path_of(parent.kind().info(), &pod, &parent.describe().main_server), expected, "{changes}");
             }
         }
     }
@@ -144,8 +144,8 @@ mod tests {
             (json!([service("a", several)]), Some("gui"), Some(6080)),
             (json!([service("a", json!([{"name": "metrics", "targetPort": 9090}]))]), Some("gui"), None),
         ] {
-            let entrance = Entrance { container: "lab".to_owned(), port: name, ..Entrance::default() };
-            assert_eq!(port_of(&decode(&pod), &decode::<Vec<_>>(&services), &entrance), expected, "{services}");
+            let main_server = MainServer { container: "lab".to_owned(), port: name, ..MainServer::default() };
+            assert_eq!(port_of(&decode(&pod), &decode::<Vec<_>>(&services), &main_server), expected, "{services}");
         }
     }
 }

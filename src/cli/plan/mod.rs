@@ -20,10 +20,10 @@ use crate::admission::review::review;
 use crate::cluster::cache::Cache;
 use crate::cluster::client::{Client, Fence};
 use crate::cluster::kubeconfig::Choice;
-use crate::cluster::observer::Onlooker;
 use crate::cluster::view::CacheView;
 use crate::cluster::watch;
-use crate::engine::decide::{Decision, Unwritten, actions};
+use crate::engine::decide::{ChildDecision, Unwritten, actions};
+use crate::engine::tasks::LiveCluster;
 use crate::framework::dynamic::{AnyKind, AnyParent, Kinds};
 use crate::framework::store::State;
 use crate::framework::view::{Context, Unknown, View};
@@ -32,8 +32,8 @@ use crate::k8s::names::namespace_setting;
 use crate::k8s::object::Object;
 use crate::kinds::open_routes;
 use crate::workspace::lifecycle::forecast::{self, Forecast};
-use crate::workspace::lifecycle::survey::{Purpose, Survey};
-use crate::workspace::lifecycle::{Reading, Workspace};
+use crate::workspace::lifecycle::prober::{ActivityProber, ProbeMode};
+use crate::workspace::lifecycle::{PolicySubject, Reading};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -80,9 +80,9 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
     {
         bail!("a plan needs to read all that berth does: {why}");
     }
-    let onlooker = Onlooker { client: client.clone(), cache: cache.clone() };
-    let survey = Survey::new(&setup.shared.lifecycle.signals, kinds, Purpose::Trying)?;
-    survey.once(options.namespace.as_deref().unwrap_or_default(), &onlooker).await;
+    let cluster = LiveCluster { client: client.clone(), cache: cache.clone() };
+    let prober = ActivityProber::new(&setup.shared.lifecycle.signals, kinds, ProbeMode::Command)?;
+    prober.once(options.namespace.as_deref().unwrap_or_default(), &cluster).await;
     let (mut entries, mut objects) = (Vec::new(), 0);
     for kind in kinds.admitted() {
         let resource = kind.info().resource;
@@ -165,8 +165,8 @@ async fn items_of(
         if !kind.serves(object.namespace(), cx)? {
             return Ok(None);
         }
-        let actions = actions(&parsed, &Unwritten::new(), cx)?;
-        let existing = |Decision { child, .. }: &Decision| {
+        let actions = actions(&parsed, parsed.parent.plan(cx)?, &Unwritten::new(), cx);
+        let existing = |ChildDecision { child, .. }: &ChildDecision| {
             let live = cx.view.get(child.resource, object.namespace(), child.name())?.map(|live| live.object());
             Ok(live.filter(|live| live.metadata().is_controlled_by(parsed.parent.metadata())))
         };
@@ -191,14 +191,14 @@ async fn items_of(
             }
         }
     }
-    anyhow::ensure!(!view.has_gaps(), gap());
+    anyhow::ensure!(!view.has_failed_fetches(), gap());
     Ok(items)
 }
 
 /// Returns the line that says what the lifecycle policy would make of the object.
 fn foresee(parent: &dyn AnyParent, cx: Context) -> Result<Option<Item>, Unknown> {
     let is_served = parent.kind().serves(&parent.metadata().namespace, cx)?;
-    let Some(workspace) = Workspace::of(parent, cx)?.filter(|_| is_served) else { return Ok(None) };
+    let Some(workspace) = PolicySubject::of(parent, cx)?.filter(|_| is_served) else { return Ok(None) };
     Ok(forecast::of(&workspace, Reading::latest(&workspace, cx)?.as_ref(), cx.now).map(|forecast| match forecast {
         Forecast::Stop(why) => Item::new(Action::Stop, why),
         Forecast::Unknown(why) => Item::new(Action::Unknown, why),

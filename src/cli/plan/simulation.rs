@@ -6,8 +6,8 @@ use serde_json::json;
 use super::reach;
 use crate::cluster::cache::Cache;
 use crate::engine::adoption::Adoption;
-use crate::engine::decide::{Actions, Decision, Purpose, Step};
-use crate::engine::rollout::{self, Verdict};
+use crate::engine::decide::{Actions, ChildDecision, PatchPurpose, Step};
+use crate::engine::rollout::{self, TemplateVerdict};
 use crate::framework::record::{RECORD, Record};
 use crate::k8s::diff::{brief, changed_fields, template_differences};
 use crate::k8s::object::Object;
@@ -49,7 +49,7 @@ impl Item {
 pub fn adopt(Adoption { resource, live, patch }: Adoption, orphan: Object, cache: &Cache) -> Item {
     let mut adopted = orphan.into_json();
     json_patch::merge(&mut adopted, &patch);
-    cache.anticipate(resource, &as_stored(Object::new(adopted)));
+    cache.apply_own_write(resource, &as_stored(Object::new(adopted)));
     Item::new(Action::Adopt, format!("{} {}", resource.kind, live.name))
 }
 
@@ -70,24 +70,24 @@ pub fn simulate(
         add(Action::Change, format!("the {} itself: {}", resource.kind, brief(&changed_fields(&patch.patch))));
     }
     plan.obstacles.iter().for_each(|obstacle| add(Action::Blocked, obstacle.cause.message.clone()));
-    for (Decision { child, step, rollout, .. }, live) in decisions.into_iter().zip(existing) {
+    for (ChildDecision { child, step, rollout, .. }, live) in decisions.into_iter().zip(existing) {
         let name = format!("{} {}", child.resource.kind, child.name());
         if live.as_ref().is_some_and(|live| is_new_to_berth || (rollout.is_some() && !has_record(live))) {
             add(Action::Adopt, name.clone());
         }
         match (step, rollout) {
             (Step::Create(manifest), _) => {
-                cache.anticipate(child.resource, &as_created(child.resource, manifest));
+                cache.apply_own_write(child.resource, &as_created(child.resource, manifest));
                 add(Action::Create, name.clone());
             }
-            (Step::Patch(patch), _) if patch.purpose == Purpose::Stop => {
+            (Step::Patch(patch), _) if patch.purpose == PatchPurpose::Stop => {
                 add(Action::Restart, format!("{name}: it is stopped"))
             }
-            (Step::Patch(_), Some(Verdict::Render { reason, restarts: true })) => {
+            (Step::Patch(_), Some(TemplateVerdict::Render { reason, restarts: true })) => {
                 add(Action::Restart, format!("{name}: {reason}"))
             }
             (Step::Patch(patch), None) if child.resource.is_workload() && patch.has_template() => {
-                add(Action::Restart, format!("{name}: {}", rollout::Reason::Forced))
+                add(Action::Restart, format!("{name}: {}", rollout::RenderReason::Forced))
             }
             (Step::Patch(patch), _) => {
                 let fields = changed_fields(&patch.body);
@@ -98,7 +98,7 @@ pub fn simulate(
             (Step::Blocked(cause), _) => add(Action::Blocked, cause.message),
             (Step::Keep | Step::Unknown(_), _) => {}
         }
-        if let (Some(live), Some(Verdict::Pending)) = (live, rollout) {
+        if let (Some(live), Some(TemplateVerdict::Pending)) = (live, rollout) {
             add(
                 Action::Pending,
                 format!(
@@ -114,13 +114,13 @@ pub fn simulate(
         .iter()
         .map(|deletion| (&deletion.resource, &deletion.object, format!(" ({})", deletion.event.reason)));
     for (resource, object, why) in prunings.chain(deletions) {
-        cache.anticipate_deletion(resource, object.reference());
+        cache.apply_own_deletion(resource, object.reference());
         add(Action::Delete, format!("{} {}{why}", resource.kind, object.name));
     }
     items
 }
 
-fn cut_off(Decision { child, step, .. }: &Decision) -> Option<Item> {
+fn cut_off(ChildDecision { child, step, .. }: &ChildDecision) -> Option<Item> {
     let Step::Patch(patch) = step else { return None };
     let lost = Some(reach::lost(child.resource, patch)).filter(|lost| !lost.is_empty())?;
     let (kind, name) = (child.resource.kind, child.name());

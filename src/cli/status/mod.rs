@@ -10,6 +10,7 @@ use super::table::Table;
 use super::{Access, Format, note, plugin, print, print_json};
 use crate::engine::summary::Summary;
 use crate::framework::dynamic::Kinds;
+use crate::k8s::api_error::ErrorKind;
 use crate::k8s::meta::time;
 
 const HEADING: [&str; 7] = ["NAMESPACE", "KIND", "NAME", "READY", "AGE", "URL", "WHY"];
@@ -38,7 +39,7 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<()> {
         match client.scan(resource, namespace, "", |object| rows.push(Summary::of(kind, object))).await {
             Ok(()) => listed.push(kind),
             Err(error) if error.is_not_found() => {}
-            Err(error) if error.code == 403 => forbidden.push(resource.plural),
+            Err(error) if error.kind == ErrorKind::Forbidden => forbidden.push(resource.plural),
             Err(error) => return Err(error).with_context(|| format!("cannot list {}", resource.plural)),
         }
     }

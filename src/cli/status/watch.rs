@@ -13,6 +13,7 @@ use crate::cluster::client::Client;
 use crate::cluster::streams::Change;
 use crate::engine::summary::Summary;
 use crate::framework::dynamic::AnyKind;
+use crate::k8s::api_error::ErrorKind;
 
 /// Prints the rows and then each change, until the process is ended or its reader has gone.
 pub async fn run(
@@ -40,11 +41,11 @@ pub async fn run(
                 is_cut_off &= matches!(change, Change::ListBegins);
                 rows = shown.after(kind, change);
             }
-            Err(error) if error.code == 403 => {
+            Err(error) if error.kind == ErrorKind::Forbidden => {
                 return Err(error).with_context(|| format!("cannot watch {}", kind.info().resource.plural));
             }
             // A watch that has expired only lists again.
-            Err(error) if error.code == 410 || is_cut_off => {}
+            Err(error) if error.kind == ErrorKind::Expired || is_cut_off => {}
             Err(error) => {
                 is_cut_off = true;
                 note(&format!("The watch was cut off, and is being tried again: {error}"));

@@ -11,7 +11,7 @@ use anyhow::{Context, anyhow};
 use super::{Access, note};
 use crate::cluster::client::Client;
 use crate::engine::summary::Summary;
-use crate::framework::description::{Description, Entrance};
+use crate::framework::description::{Description, MainServer};
 use crate::framework::dynamic::{AnyKind, Kinds};
 use crate::framework::finding::nearest;
 use crate::k8s::meta::ObjectMeta;
@@ -33,7 +33,7 @@ pub struct Workspace<'a> {
     pub client: Client,
     pub metadata: ObjectMeta,
     pub summary: Summary,
-    pub entrance: Entrance,
+    pub main_server: MainServer,
     pub kind: &'a dyn AnyKind,
     pub is_running: bool,
 }
@@ -59,8 +59,8 @@ impl<'a> Workspace<'a> {
         };
         let parent = kind.parse(object.clone()).parent;
         let metadata = object.metadata();
-        let Description { entrance, is_stopped, .. } = parent.describe();
-        Ok(Self { summary: Summary::of(kind, object), client, metadata, entrance, kind, is_running: !is_stopped })
+        let Description { main_server, is_stopped, .. } = parent.describe();
+        Ok(Self { summary: Summary::of(kind, object), client, metadata, main_server, kind, is_running: !is_stopped })
     }
 
     /// Returns its pods as they are now. The server's come first, and of those the live and then the newest.
@@ -69,7 +69,7 @@ impl<'a> Workspace<'a> {
         let keep_ours = |object: Object| pods.extend(Some(object.read::<Pod>()).filter(|pod| self.has(pod)));
         self.client.scan(&POD, &self.metadata.namespace, "", keep_ours).await.context("cannot list pods")?;
         pods.sort_by_cached_key(|pod| {
-            let has_server = pod.containers().any(|name| name == self.entrance.container);
+            let has_server = pod.containers().any(|name| name == self.main_server.container);
             Reverse((self.may_serve(pod), has_server, pod.is_live(), pod.metadata.seniority()))
         });
         Ok(pods)
@@ -77,7 +77,7 @@ impl<'a> Workspace<'a> {
 
     /// Whether the pod is of the workload that has the server.
     pub fn may_serve(&self, pod: &Pod) -> bool {
-        self.entrance
+        self.main_server
             .workload
             .is_none_or(|workload| (self.kind.info().workload_of)(&pod.metadata.labels) == Some(workload))
     }

@@ -8,11 +8,11 @@ mod tests;
 use std::collections::BTreeMap;
 
 use self::patch::Update;
-pub use self::patch::{Patch, Purpose};
-pub use self::refused::Nudge;
+pub use self::patch::{Patch, PatchPurpose};
+pub use self::refused::PodRetry;
 use super::adoption::{self, Adoption};
 use super::ownership::{Owner, Ownership, occupant};
-use super::rollout::{self, Verdict};
+use super::rollout::{self, TemplateVerdict};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::child::Child;
 use crate::framework::codes::{TOO_COMPLEX, WRONG_TYPE};
@@ -39,17 +39,17 @@ pub enum Step {
 }
 
 /// One planned child, with what is to be done about it.
-pub struct Decision {
+pub struct ChildDecision {
     pub child: Child,
     pub step: Step,
     /// It is set if the child's pod template was looked at.
-    pub rollout: Option<Verdict>,
+    pub rollout: Option<TemplateVerdict>,
     /// The fields of its pod template whose change waits.
     pub pending: Vec<String>,
     /// The fields of its pod template that berth has given up putting back.
     pub contested: Vec<String>,
     /// It is set for a workload whose pod is refused for a cause whose end no watch would show.
-    pub nudge: Option<Box<Nudge>>,
+    pub pod_retry: Option<Box<PodRetry>>,
 }
 
 /// One pass's work.
@@ -58,7 +58,7 @@ pub struct Actions {
     pub plan: Plan,
     /// The rest was decided without these children, and is void once one has been adopted.
     pub adoptions: Vec<Adoption>,
-    pub decisions: Vec<Decision>,
+    pub decisions: Vec<ChildDecision>,
     /// The children to delete.
     pub prunings: Vec<(&'static Resource, Identity)>,
 }
@@ -66,15 +66,14 @@ pub struct Actions {
 /// The records that berth could not write to workloads without restarting them, by each workload's uid.
 pub type Unwritten = BTreeMap<String, String>;
 
-/// Plans for an object that berth serves, and compares the plan with what exists.
-pub fn actions(parsed: &AnyParsed, unwritten: &Unwritten, cx: Context) -> Result<Actions, Unknown> {
-    let mut plan = parsed.parent.plan(cx)?;
+/// Compares the object's plan with what exists. Of an invalid object's plan, only the safe parts are used.
+pub fn actions(parsed: &AnyParsed, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> Actions {
     let adoptions = adoption::due(&*parsed.parent, &plan, cx);
     if parsed.blocking().next().is_some() {
         let is_legible = parsed.findings.iter().all(|finding| ![&WRONG_TYPE, &TOO_COMPLEX].contains(&finding.code));
         plan = plan.frozen(is_legible);
     }
-    Ok(Actions { adoptions, ..compare(Owner::of(&*parsed.parent), plan, unwritten, cx) })
+    Actions { adoptions, ..compare(Owner::of(&*parsed.parent), plan, unwritten, cx) }
 }
 
 fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> Actions {
@@ -85,7 +84,7 @@ fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> 
             Safeguard::Patch(child) => {
                 let mut decision = decide(owner, *child, unwritten, cx);
                 if let Step::Patch(patch) = &mut decision.step {
-                    patch.purpose = Purpose::Safeguard;
+                    patch.purpose = PatchPurpose::Safeguard;
                     // A second patch from the same reading would lose to this one. The next pass makes it.
                     children.retain(|planned| !planned.is(decision.child.resource, decision.child.name()));
                     decisions.push(decision);
@@ -102,10 +101,10 @@ fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> 
             plan.attempt(|_| refused::note_account(&mut child, &owner.metadata.namespace, cx));
         }
         // This only saves time, so no child waits for what it cannot read.
-        let needs_dry_runs = refused::hasten(owner, &mut child, cx).unwrap_or_default();
+        let needs_dry_runs = refused::retry_when_possible(owner, &mut child, cx).unwrap_or_default();
         let mut decision = decide(owner, child, unwritten, cx);
         if needs_dry_runs {
-            decision.nudge = refused::nudge(owner, &decision.child, unwritten, cx);
+            decision.pod_retry = refused::pod_retry(owner, &decision.child, unwritten, cx);
         }
         if let Err(unknown) = yield_to_a_restore(owner, &mut decision, &mut plan, cx) {
             decision.step = Step::Unknown(unknown);
@@ -124,7 +123,7 @@ fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> 
     Actions { plan, adoptions: Vec::new(), decisions, prunings }
 }
 
-fn decide(owner: Owner, child: Child, unwritten: &Unwritten, cx: Context) -> Decision {
+fn decide(owner: Owner, child: Child, unwritten: &Unwritten, cx: Context) -> ChildDecision {
     let step = match cx.view.get(child.resource, &owner.metadata.namespace, child.name()) {
         Err(unknown) => Step::Unknown(unknown),
         Ok(None) if !child.create => Step::Keep,
@@ -132,17 +131,17 @@ fn decide(owner: Owner, child: Child, unwritten: &Unwritten, cx: Context) -> Dec
         Ok(None) => Step::Create(creation(owner, &child)),
         Ok(Some(live)) => return reconcile(owner, child, live.object(), unwritten),
     };
-    Decision { child, step, rollout: None, pending: Vec::new(), contested: Vec::new(), nudge: None }
+    ChildDecision { child, step, rollout: None, pending: Vec::new(), contested: Vec::new(), pod_retry: None }
 }
 
-fn reconcile(owner: Owner, child: Child, live: Object, unwritten: &Unwritten) -> Decision {
+fn reconcile(owner: Owner, child: Child, live: Object, unwritten: &Unwritten) -> ChildDecision {
     let metadata = live.metadata();
     let step = match owner.ownership(child.deletion_policy, &metadata) {
         Ownership::Ours => {
             let record = unwritten.get(&metadata.uid).map(String::as_str);
             let Update { patch, rollout, pending, contested } = patch::update(owner, &child, live, record);
             let step = patch.map_or(Step::Keep, |patch| Step::Patch(patch.into()));
-            return Decision { child, step, rollout, pending, contested, nudge: None };
+            return ChildDecision { child, step, rollout, pending, contested, pod_retry: None };
         }
         Ownership::Tolerated => Step::Keep,
         _ if !child.create => Step::Keep,
@@ -155,11 +154,11 @@ fn reconcile(owner: Owner, child: Child, live: Object, unwritten: &Unwritten) ->
             Reason::NameTaken.because(format!("{}; berth leaves it alone", occupant(child.resource, &metadata))),
         ),
     };
-    Decision { child, step, rollout: None, pending: Vec::new(), contested: Vec::new(), nudge: None }
+    ChildDecision { child, step, rollout: None, pending: Vec::new(), contested: Vec::new(), pod_retry: None }
 }
 
 /// Holds back a creation that would take the place of what a restore brings, and a restart that would cut one short.
-fn yield_to_a_restore(owner: Owner, decision: &mut Decision, plan: &mut Plan, cx: Context) -> Result<(), Unknown> {
+fn yield_to_a_restore(owner: Owner, decision: &mut ChildDecision, plan: &mut Plan, cx: Context) -> Result<(), Unknown> {
     let (kind, parent, child) = (owner.kind, owner.metadata, &decision.child);
     match &decision.step {
         Step::Create(_) => {
@@ -170,7 +169,7 @@ fn yield_to_a_restore(owner: Owner, decision: &mut Decision, plan: &mut Plan, cx
         }
         Step::Patch(patch) if patch.has_template() && restore::is_filling(kind, parent, child, cx)? => {
             decision.pending = template_differences(patch.live.template(), child.manifest.template(), "");
-            (decision.step, decision.rollout) = (Step::Keep, Some(Verdict::Pending));
+            (decision.step, decision.rollout) = (Step::Keep, Some(TemplateVerdict::Pending));
         }
         _ => {}
     }

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use crate::engine::ownership::Owner;
-use crate::engine::rollout::{self, Verdict};
+use crate::engine::rollout::{self, TemplateVerdict};
 use crate::framework::child::{Child, Power};
 use crate::framework::record::{RECORD, Record};
 use crate::k8s::json::{Json, at, equivalent, merge_patch};
@@ -16,7 +16,7 @@ use crate::k8s::resource::SERVICE;
 pub struct Patch {
     pub live: Object,
     pub body: Value,
-    pub purpose: Purpose,
+    pub purpose: PatchPurpose,
     /// The same without its labels, for when a policy refuses those. It is `None` if that leaves nothing or the same.
     pub without_labels: Option<Value>,
 }
@@ -34,7 +34,7 @@ impl Patch {
 
 /// What a patch is for. One that is more than an update is tried again sooner if it is refused.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
+pub enum PatchPurpose {
     Update,
     Stop,
     Safeguard,
@@ -45,7 +45,7 @@ pub enum Purpose {
 pub struct Update {
     pub patch: Option<Patch>,
     /// It is set if the child's pod template was looked at.
-    pub rollout: Option<Verdict>,
+    pub rollout: Option<TemplateVerdict>,
     pub pending: Vec<String>,
     pub contested: Vec<String>,
 }
@@ -53,7 +53,7 @@ pub struct Update {
 /// `unwritten` is the record that the workload would have, had berth been able to write it without a restart.
 pub fn update(owner: Owner, child: &Child, live: Object, unwritten: Option<&str>) -> Update {
     if let Some(body) = stop(child, &live) {
-        let patch = Patch { live, body, purpose: Purpose::Stop, without_labels: None };
+        let patch = Patch { live, body, purpose: PatchPurpose::Stop, without_labels: None };
         return Update { patch: Some(patch), ..Update::default() };
     }
     let (body, mut update) = changes(owner, child, &live, unwritten);
@@ -61,7 +61,7 @@ pub fn update(owner: Owner, child: &Child, live: Object, unwritten: Option<&str>
         let has_labels = !body["metadata"]["labels"].is_null();
         let without_labels =
             has_labels.then(|| changes(owner, &with_live_labels(child, &live), &live, unwritten).0).flatten();
-        Patch { live, body, purpose: Purpose::Update, without_labels }
+        Patch { live, body, purpose: PatchPurpose::Update, without_labels }
     });
     update
 }
@@ -86,12 +86,12 @@ fn changes(owner: Owner, child: &Child, live: &Object, unwritten: Option<&str>) 
             remembered.set(&["metadata", "annotations", RECORD], record);
             remembered
         });
-        let advance =
-            rollout::advance(remembered.as_ref().unwrap_or(live), child, owner.metadata, rollout::runs(&next));
-        update.rollout = Some(advance.verdict);
-        update.pending = advance.pending.clone();
-        update.contested = advance.contested.clone();
-        advance.apply(child.resource, live, &mut next);
+        let update_template =
+            rollout::update_template(remembered.as_ref().unwrap_or(live), child, owner.metadata, rollout::runs(&next));
+        update.rollout = Some(update_template.verdict);
+        update.pending = update_template.pending.clone();
+        update.contested = update_template.contested.clone();
+        update_template.apply(child.resource, live, &mut next);
     }
     (merge_patch(live.json(), next.json()), update)
 }

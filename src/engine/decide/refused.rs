@@ -20,7 +20,7 @@ const QUOTA: &str = "berth.dev/quota";
 const RETRY: &str = "berth.dev/retry";
 
 /// A patch that only makes a workload's controller try again. It is for when the API server would take `pod`.
-pub struct Nudge {
+pub struct PodRetry {
     pub pod: Object,
     pub child: Child,
     pub patch: Patch,
@@ -41,7 +41,7 @@ pub fn note_account(child: &mut Child, namespace: &str, cx: Context) -> Result<(
 /// could restart, its pending changes are applied too, since they may be what the API server asks for.
 ///
 /// Returns whether only a dry run can tell when the refusal is over. A full quota or a missing account wakes the pass.
-pub fn hasten(owner: Owner, child: &mut Child, cx: Context) -> Result<bool, Unknown> {
+pub fn retry_when_possible(owner: Owner, child: &mut Child, cx: Context) -> Result<bool, Unknown> {
     if !child.resource.is_workload() || child.is_stopped() {
         return Ok(false);
     }
@@ -67,7 +67,7 @@ pub fn hasten(owner: Owner, child: &mut Child, cx: Context) -> Result<bool, Unkn
 }
 
 /// Returns the nudge for a workload that exists and is ours, unless its template is to be replaced anyway.
-pub fn nudge(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context) -> Option<Box<Nudge>> {
+pub fn pod_retry(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context) -> Option<Box<PodRetry>> {
     let namespace = &owner.metadata.namespace;
     let version = cx.view.get(child.resource, namespace, child.name()).ok()??.version;
     let decision = decide(owner, child.clone().annotated(RETRY, &version.to_string()), unwritten, cx);
@@ -84,7 +84,7 @@ pub fn nudge(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context) ->
     });
     let metadata = json!({"generateName": TRIAL_NAME, "namespace": namespace, "ownerReferences": [controller]});
     json_patch::merge(&mut pod, &json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata}));
-    Some(Nudge { pod: Object::new(pod), child: decision.child, patch: *patch }.into())
+    Some(PodRetry { pod: Object::new(pod), child: decision.child, patch: *patch }.into())
 }
 
 /// If the quota has room for these amounts, this returns a text that is new for each state of it.

@@ -16,7 +16,7 @@ fn act(cluster: &FakeCluster, plan: Plan) -> Actions {
 /// Returns one line for each write or obstacle, in the order in which a pass meets them.
 fn lines(cluster: &FakeCluster, plan: Plan) -> Vec<String> {
     let Actions { plan, decisions, prunings, .. } = act(cluster, plan);
-    let steps = decisions.into_iter().filter_map(|Decision { child, step, .. }| match step {
+    let steps = decisions.into_iter().filter_map(|ChildDecision { child, step, .. }| match step {
         Step::Create(_) => Some(format!("create {}", child.resource.kind)),
         Step::Patch(patch) => Some(format!("{:?} {} {}", patch.purpose, child.resource.kind, patch.body)),
         Step::Keep => None,
@@ -224,8 +224,8 @@ fn a_refused_pod_is_tried_unless_a_watch_will_tell_when_it_can_come() {
         let failure = json!({"type": "ReplicaFailure", "status": "True", "message": refusal});
         cluster.patch(&DEPLOYMENT, "x", json!({"status": {"conditions": [failure]}}));
         cluster.put(full.clone());
-        let nudge = act(&cluster, Plan::of([deployment(state, pod)])).decisions.remove(0).nudge;
-        assert_eq!(nudge.is_some(), is_tried, "{refusal}");
+        let pod_retry = act(&cluster, Plan::of([deployment(state, pod)])).decisions.remove(0).pod_retry;
+        assert_eq!(pod_retry.is_some(), is_tried, "{refusal}");
     }
 }
 
@@ -235,7 +235,7 @@ fn a_pending_label_is_named_while_a_pod_runs_and_applied_when_the_pod_is_refused
         let mut child = deployment(RunState::Running, json!({}));
         let labels = json!({"spec": {"template": {"metadata": {"labels": {"team": "a"}}}}});
         child.manifest = Object::new(merged(child.manifest.into_json(), labels));
-        let Decision { step, pending, .. } = act(cluster, Plan::of([child])).decisions.remove(0);
+        let ChildDecision { step, pending, .. } = act(cluster, Plan::of([child])).decisions.remove(0);
         (matches!(step, Step::Patch(patch) if patch.has_template()), pending)
     };
     let waits = (false, vec!["metadata.labels".to_owned()]);

@@ -7,7 +7,8 @@ use std::time::Duration;
 use tracing::{info, warn};
 
 use crate::cluster::backoff::Backoff;
-use crate::cluster::client::{ApiError, Client};
+use crate::cluster::client::Client;
+use crate::k8s::api_error::ApiError;
 use crate::k8s::json::Json;
 use crate::k8s::meta::Identity;
 use crate::k8s::object::Object;

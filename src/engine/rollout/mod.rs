@@ -17,24 +17,24 @@ use crate::k8s::pod_spec::PodSpec;
 use crate::k8s::resource::{DEPLOYMENT, Resource};
 
 /// Bounds the restarts that others' edits can cause between two of the user's, and the size of its record.
-const MOST_REPAIRS: usize = 8;
+const MAX_REPAIRS: usize = 8;
 
 /// What becomes of a workload's template.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum TemplateVerdict {
     Current,
     /// berth would render another template, and waits for a reason to.
     Pending,
     /// The template is replaced by berth's rendering. `restarts` says whether running pods feel that.
     Render {
-        reason: Reason,
+        reason: RenderReason,
         restarts: bool,
     },
 }
 
 /// Why a template is rendered again. Of several reasons, the one listed first is given.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub enum Reason {
+pub enum RenderReason {
     #[error("its spec was edited")]
     Edited,
     #[error("a refresh was asked for")]
@@ -48,8 +48,8 @@ pub enum Reason {
 }
 
 /// A verdict, with the edits to the workload that follow from it.
-pub struct Advance {
-    pub verdict: Verdict,
+pub struct TemplateUpdate {
+    pub verdict: TemplateVerdict,
     /// The fields of the template whose change waits.
     pub pending: Vec<String>,
     /// The fields that somebody has changed again after a repair, and that berth leaves as they are.
@@ -71,7 +71,7 @@ pub fn begin(manifest: &mut Object, child: &Child, parent: &ObjectMeta) {
 }
 
 /// Decides about the template of a live workload. `will_run` says whether it asks for any pod after this pass.
-pub fn advance(live: &Object, child: &Child, parent: &ObjectMeta, will_run: bool) -> Advance {
+pub fn update_template(live: &Object, child: &Child, parent: &ObjectMeta, will_run: bool) -> TemplateUpdate {
     let (wanted, held) = (child.manifest.template(), live.template());
     let fresh = Record::of(wanted, child, parent);
     let record = record_of(live, child, parent, &fresh);
@@ -84,20 +84,21 @@ pub fn advance(live: &Object, child: &Child, parent: &ObjectMeta, will_run: bool
     let drift = (!record.is_current(live.generation()) && has_drifted(&record, held, wanted))
         .then(|| template_differences(held, &with_others_metadata(wanted, held, &record), "spec.template"));
     // A change of berth's own is among the differences too, and must not earn a contested template another restart.
-    let is_contested = |drift: &Vec<_>| are_spent(&record, drift) || (is_outdated && !record.repaired.is_empty());
+    let is_contested =
+        |drift: &Vec<_>| are_all_repaired(&record, drift) || (is_outdated && !record.repaired.is_empty());
     let contested = drift.clone().filter(|drift| runs(live) && is_contested(drift)).unwrap_or_default();
     let reason = if record.inputs != fresh.inputs {
-        Reason::Edited
+        RenderReason::Edited
     } else if !fresh.refresh.is_empty() && record.refresh != fresh.refresh {
-        Reason::Refreshed
+        RenderReason::Refreshed
     } else if is_forced && (is_outdated || is_pending) {
-        Reason::Forced
+        RenderReason::Forced
     } else if drift.is_some() && contested.is_empty() {
-        Reason::Drifted
+        RenderReason::Drifted
     } else if !runs(live) && ((is_outdated && !is_anothers) || (is_pending && will_run)) {
-        Reason::Idle
+        RenderReason::Idle
     } else {
-        let verdict = if is_pending { Verdict::Pending } else { Verdict::Current };
+        let verdict = if is_pending { TemplateVerdict::Pending } else { TemplateVerdict::Current };
         let mut pending = Vec::new();
         if is_pending {
             pending = template_differences(held, &with_others_metadata(wanted, held, &record), "");
@@ -105,22 +106,22 @@ pub fn advance(live: &Object, child: &Child, parent: &ObjectMeta, will_run: bool
         let mut record = record;
         record.refresh = fresh.refresh;
         record.own = fresh.own;
-        return Advance { verdict, pending, contested, record, template: None, retired_labels };
+        return TemplateUpdate { verdict, pending, contested, record, template: None, retired_labels };
     };
     let template = with_others_metadata(wanted, held, &record);
     let differs =
         fresh.fingerprint(held) != fresh.rendered || record.fingerprint(&template) != record.fingerprint(held);
-    let verdict = Verdict::Render { reason, restarts: runs(live) && differs };
+    let verdict = TemplateVerdict::Render { reason, restarts: runs(live) && differs };
     let mut fresh = fresh;
     fresh.generation = record.generation;
-    if !matches!(reason, Reason::Edited | Reason::Refreshed) {
+    if !matches!(reason, RenderReason::Edited | RenderReason::Refreshed) {
         fresh.repaired = record.repaired;
     }
-    if reason == Reason::Drifted && runs(live) {
+    if reason == RenderReason::Drifted && runs(live) {
         let new: Vec<_> = drift.into_iter().flatten().filter(|field| !fresh.repaired.contains(field)).collect();
-        fresh.repaired.extend(new.into_iter().take(MOST_REPAIRS));
+        fresh.repaired.extend(new.into_iter().take(MAX_REPAIRS));
     }
-    Advance {
+    TemplateUpdate {
         verdict,
         pending: Vec::new(),
         contested: Vec::new(),
@@ -131,8 +132,8 @@ pub fn advance(live: &Object, child: &Child, parent: &ObjectMeta, will_run: bool
 }
 
 /// Whether each of these fields has had its one repair. They include any that a webhook adds or that is pending.
-fn are_spent(record: &Record, fields: &[String]) -> bool {
-    record.repaired.len() >= MOST_REPAIRS || fields.iter().all(|field| record.repaired.contains(field))
+fn are_all_repaired(record: &Record, fields: &[String]) -> bool {
+    record.repaired.len() >= MAX_REPAIRS || fields.iter().all(|field| record.repaired.contains(field))
 }
 
 /// Whether the live template was made for another parent, such as the one that was backed up.
@@ -182,7 +183,7 @@ fn with_others_metadata(wanted: &Value, held: &Value, record: &Record) -> Value 
     template
 }
 
-impl Advance {
+impl TemplateUpdate {
     /// Makes the edits in `next`, which is `live` with the pass's other changes.
     pub fn apply(self, resource: &Resource, live: &Object, next: &mut Object) {
         for key in &self.retired_labels {

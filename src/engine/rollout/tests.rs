@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use super::Reason::{Drifted, Edited, Forced, Idle, Refreshed};
-use super::Verdict::{Current, Pending};
+use super::RenderReason::{Drifted, Edited, Forced, Idle, Refreshed};
+use super::TemplateVerdict::{Current, Pending};
 use super::*;
 use crate::framework::child::{Origin, REFRESH, Rollout};
 use crate::framework::fake::{FakeCluster, child_of_sample, merged, sample};
@@ -18,8 +18,8 @@ fn original() -> Child {
     child("a:1", "/w")
 }
 
-fn restarts(reason: Reason) -> Verdict {
-    Verdict::Render { reason, restarts: true }
+fn restarts(reason: RenderReason) -> TemplateVerdict {
+    TemplateVerdict::Render { reason, restarts: true }
 }
 
 /// One workload in a fake cluster, with a stand-in for the way in which the API server counts generations.
@@ -67,12 +67,12 @@ impl Workload {
     }
 
     /// Returns the verdict, and whether the pass wrote.
-    fn pass(&mut self, child: &Child) -> (Verdict, bool) {
+    fn pass(&mut self, child: &Child) -> (TemplateVerdict, bool) {
         let (live, mut next) = (self.live(), self.live());
         next.set(&["spec", "replicas"], 1);
-        let advance = advance(&live, child, &self.parent, true);
-        let verdict = advance.verdict;
-        advance.apply(self.resource, &live, &mut next);
+        let update_template = update_template(&live, child, &self.parent, true);
+        let verdict = update_template.verdict;
+        update_template.apply(self.resource, &live, &mut next);
         let Some(patch) = merge_patch(live.json(), next.json()) else { return (verdict, false) };
         self.write(patch);
         let (written, record) = (self.live(), Record::read(self.live().annotation(RECORD)).unwrap());
@@ -119,7 +119,7 @@ fn a_template_is_rendered_only_for_a_reason_and_then_rests() {
     type History = &'static [fn(&mut Workload)];
     let forced =
         |child| Child { rollout: Some(Rollout { inputs: json!("a:1"), forced: true, identity: &[] }), ..child };
-    let cases: [(&str, History, Child, Verdict); 16] = [
+    let cases: [(&str, History, Child, TemplateVerdict); 16] = [
         ("nothing changed", &[], original(), Current),
         ("berth's setting changed", &[], child("a:1", "/new"), Pending),
         ("the user edited", &[], child("a:2", "/w"), restarts(Edited)),
@@ -128,11 +128,11 @@ fn a_template_is_rendered_only_for_a_reason_and_then_rests() {
             "a refresh changes nothing",
             &[Workload::refresh],
             original(),
-            Verdict::Render { reason: Refreshed, restarts: false },
+            TemplateVerdict::Render { reason: Refreshed, restarts: false },
         ),
         ("the kind forces a change", &[], forced(child("a:1", "/new")), restarts(Forced)),
         ("the kind forces the same template", &[], forced(original()), Current),
-        ("it starts again", &[stop], child("a:1", "/new"), Verdict::Render { reason: Idle, restarts: false }),
+        ("it starts again", &[stop], child("a:1", "/new"), TemplateVerdict::Render { reason: Idle, restarts: false }),
         ("somebody tampered", &[tamper], original(), restarts(Drifted)),
         ("somebody tampered after berth's edit", &[stop_and_start, tamper], original(), restarts(Drifted)),
         ("kubectl restarted it", &[restart_by_kubectl], original(), Current),

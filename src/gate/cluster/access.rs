@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::required;
 use crate::cluster::client::Client;
-use crate::gate::limits::{self, Digest, Memo, Rate};
+use crate::gate::limits::{self, Digest, RateLimit, TtlCache};
 use crate::gate::login::session::User;
 use crate::gate::refusal::Refusal;
 use crate::k8s::object::Object;
@@ -51,10 +51,10 @@ read_types! {
 
 pub struct Access {
     client: Client,
-    rights: Memo<Result<bool, Refusal>>,
-    bearers: Memo<Result<Option<Arc<User>>, Refusal>>,
-    access_reviews: Rate,
-    token_reviews: Rate,
+    rights: TtlCache<Result<bool, Refusal>>,
+    bearers: TtlCache<Result<Option<Arc<User>>, Refusal>>,
+    access_reviews: RateLimit,
+    token_reviews: RateLimit,
 }
 
 fn life<T>(answer: &Result<T, Refusal>, is_yes: impl Fn(&T) -> bool) -> Duration {
@@ -65,10 +65,10 @@ impl Access {
     pub fn new(client: Client) -> Self {
         Self {
             client,
-            rights: Memo::default(),
-            bearers: Memo::default(),
-            access_reviews: Rate::per_second(limits::ACCESS_REVIEWS),
-            token_reviews: Rate::per_second(limits::TOKEN_REVIEWS),
+            rights: TtlCache::default(),
+            bearers: TtlCache::default(),
+            access_reviews: RateLimit::per_second(limits::ACCESS_REVIEWS),
+            token_reviews: RateLimit::per_second(limits::TOKEN_REVIEWS),
         }
     }
 

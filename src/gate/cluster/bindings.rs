@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::mirror;
+use super::follow;
 use crate::cluster::client::Client;
-use crate::gate::Report;
+use crate::gate::ReadinessReport;
 use crate::gate::login::session::User;
 use crate::k8s::meta::Key;
 use crate::k8s::object::Object;
@@ -27,7 +27,7 @@ read_types! {
 }
 
 /// A binding with more subjects than this counts as naming every user, so that its size costs no memory.
-const MOST_SUBJECTS: usize = 500;
+const MAX_SUBJECTS: usize = 500;
 
 /// The hash of a subject's kind and name. A collision costs one needless question.
 type Subject = u64;
@@ -59,9 +59,9 @@ pub struct Bindings(Mutex<Index>);
 impl Bindings {
     pub const RESOURCES: [&Resource; 2] = [&ROLE_BINDING, &CLUSTER_ROLE_BINDING];
 
-    pub async fn follow(&self, client: &Client, resource: &'static Resource, report: Report) {
+    pub async fn follow(&self, client: &Client, resource: &'static Resource, report: ReadinessReport) {
         let apply = |key: &Key, object: Option<Object>| self.set(key, object.unwrap_or_default().read());
-        mirror::follow(client, resource, None, report, apply).await;
+        follow::follow(client, resource, None, report, apply).await;
     }
 
     fn set(&self, key: &Key, binding: Binding) {
@@ -72,7 +72,7 @@ impl Bindings {
         let of_kind = |kind| binding.subjects.iter().filter(move |named| named.kind == kind);
         // Groups go first, since a session keeps only those that a binding is known to name.
         let mut named = of_kind("Group").chain(of_kind("User")).map(|named| subject(&named.kind, &named.name));
-        let mut subjects: Vec<_> = named.by_ref().take(MOST_SUBJECTS).collect();
+        let mut subjects: Vec<_> = named.by_ref().take(MAX_SUBJECTS).collect();
         subjects.extend(named.next().map(|_| EVERYBODY));
         if !subjects.is_empty() {
             index.bindings.extend(subjects.iter().map(|subject| (*subject, key.clone())));
@@ -114,6 +114,6 @@ mod tests {
         let crowd: Vec<_> = (0..20_000).map(|number| format!("user-{number}")).collect();
         let crowd: Vec<_> = crowd.iter().map(|name| ("User", &**name)).chain([("Group", "staff")]).collect();
         assert_eq!(set("c", "all", &crowd), "c");
-        assert!(bindings.names_group("staff") && bindings.0.lock().bindings.len() < 2 * MOST_SUBJECTS);
+        assert!(bindings.names_group("staff") && bindings.0.lock().bindings.len() < 2 * MAX_SUBJECTS);
     }
 }

@@ -7,13 +7,13 @@ use jiff::Timestamp;
 use parking_lot::RwLock;
 use tokio::sync::Notify;
 
-use super::{Endpoint, Scope, mirror};
+use super::{Endpoint, Scope, follow};
 use crate::cluster::client::Client;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::finding::shorten;
 use crate::framework::info::{KindInfo, StopSwitch};
 use crate::framework::plan::StopCause;
-use crate::gate::Report;
+use crate::gate::ReadinessReport;
 use crate::k8s::condition::{Condition, Conditions, READY};
 use crate::k8s::meta::{Identity, Key, time};
 use crate::k8s::object::Object;
@@ -25,15 +25,15 @@ use crate::workspace::state::{Phase, State};
 
 const LONGEST_MESSAGE: usize = 1500;
 /// No prefix has more segments than this, so a longer path costs no more lookups.
-const MOST_SEGMENTS: usize = 16;
+const MAX_SEGMENTS: usize = 16;
 
-pub struct Workspace {
+pub struct GatedWorkspace {
     pub kind: &'static KindInfo,
     pub identity: Identity,
     /// There is at least one.
     pub endpoints: Vec<Endpoint>,
     /// The path that its user opens.
-    pub entrance: String,
+    pub main_path: String,
     pub state: State,
     pub stopped_since: Option<Timestamp>,
     /// When the policy will stop it, and why.
@@ -43,7 +43,7 @@ pub struct Workspace {
     pub last_request: Option<Timestamp>,
 }
 
-impl Workspace {
+impl GatedWorkspace {
     /// Returns `None` for one that has no endpoint.
     fn of(kind: &dyn AnyKind, object: Object) -> Option<Self> {
         let parent = kind.parse(object).parent;
@@ -66,11 +66,11 @@ impl Workspace {
 
         let endpoints: Vec<_> = description.endpoints.into_iter().filter_map(Endpoint::of).collect();
         let url = description.url.unwrap_or_default();
-        let entrance = endpoints.iter().find(|endpoint| url.ends_with(&endpoint.prefix)).or(endpoints.first())?;
+        let main_path = endpoints.iter().find(|endpoint| url.ends_with(&endpoint.prefix)).or(endpoints.first())?;
         Some(Self {
             kind: kind.info(),
             identity: metadata.bare(),
-            entrance: entrance.prefix.clone(),
+            main_path: main_path.prefix.clone(),
             endpoints,
             state,
             stopped_since: noted.or(conditions.if_false(READY).and_then(Condition::since)),
@@ -97,13 +97,13 @@ impl Workspace {
 
 #[derive(Default)]
 struct Index {
-    by_name: BTreeMap<(Key, &'static str), Arc<Workspace>>,
+    by_name: BTreeMap<(Key, &'static str), Arc<GatedWorkspace>>,
     /// It is keyed by a namespace followed by a prefix. Only objects that got past admission can share a key.
-    by_address: HashMap<String, Vec<(Arc<Workspace>, usize)>>,
+    by_address: HashMap<String, Vec<(Arc<GatedWorkspace>, usize)>>,
 }
 
 impl Index {
-    fn set(&mut self, kind: &'static str, key: &Key, workspace: Option<Workspace>) {
+    fn set(&mut self, kind: &'static str, key: &Key, workspace: Option<GatedWorkspace>) {
         if let Some(old) = self.by_name.remove(&(key.clone(), kind)) {
             for address in old.addresses() {
                 let claims = self.by_address.remove(&address).unwrap_or_default();
@@ -143,21 +143,21 @@ impl Directory {
         self.kinds.iter().map(|kind| kind.info().resource)
     }
 
-    pub async fn follow(&self, client: &Client, kind: &dyn AnyKind, report: Report) {
-        mirror::follow(client, kind.info().resource, None, report, |key, object| self.set(kind, key, object)).await;
+    pub async fn follow(&self, client: &Client, kind: &dyn AnyKind, report: ReadinessReport) {
+        follow::follow(client, kind.info().resource, None, report, |key, object| self.set(kind, key, object)).await;
     }
 
     fn set(&self, kind: &dyn AnyKind, key: &Key, object: Option<Object>) {
-        let workspace = object.and_then(|object| Workspace::of(kind, object));
+        let workspace = object.and_then(|object| GatedWorkspace::of(kind, object));
         self.index.write().set(kind.info().name, key, workspace);
         self.changed.notify_waiters();
     }
 
     /// Returns the workspace with the longest prefix that the path starts with letter for letter, and that endpoint's index.
-    pub fn at(&self, namespace: &str, path: &str) -> Option<(Arc<Workspace>, usize)> {
+    pub fn at(&self, namespace: &str, path: &str) -> Option<(Arc<GatedWorkspace>, usize)> {
         let address = format!("{namespace}{path}/");
         let index = self.index.read();
-        let prefixes = address.match_indices('/').take(MOST_SEGMENTS).map(|(slash, _)| &address[..=slash]);
+        let prefixes = address.match_indices('/').take(MAX_SEGMENTS).map(|(slash, _)| &address[..=slash]);
         prefixes
             .filter_map(|prefix| index.by_address.get(prefix)?.first())
             .last()
@@ -166,20 +166,24 @@ impl Directory {
     }
 
     /// Gives `read` the workspaces of a namespace, or of all if that is empty, in the order of their names.
-    pub fn within<T>(&self, namespace: &str, read: impl FnOnce(&mut dyn Iterator<Item = &Arc<Workspace>>) -> T) -> T {
+    pub fn within<T>(
+        &self,
+        namespace: &str,
+        read: impl FnOnce(&mut dyn Iterator<Item = &Arc<GatedWorkspace>>) -> T,
+    ) -> T {
         let index = self.index.read();
         let onward = index.by_name.range((Key::new(namespace, ""), "")..);
         let within = onward.take_while(|((key, _), _)| namespace.is_empty() || &*key.namespace == namespace);
         read(&mut within.map(|(_, workspace)| workspace))
     }
 
-    pub fn get(&self, kind: &str, key: &Key) -> Option<Arc<Workspace>> {
+    pub fn get(&self, kind: &str, key: &Key) -> Option<Arc<GatedWorkspace>> {
         let kind = self.kinds.iter().map(|kind| kind.info().name).find(|name| *name == kind)?;
         self.index.read().by_name.get(&(key.clone(), kind)).cloned()
     }
 
     /// Returns once the workspace is as `is_done` wants it, or has gone.
-    pub async fn wait(&self, workspace: &Workspace, is_done: impl Fn(&Workspace) -> bool) {
+    pub async fn wait(&self, workspace: &GatedWorkspace, is_done: impl Fn(&GatedWorkspace) -> bool) {
         loop {
             let changed = self.changed.notified();
             if self.get(workspace.kind.name, &workspace.identity.key()).is_none_or(|now| is_done(&now)) {

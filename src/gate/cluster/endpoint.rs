@@ -10,7 +10,7 @@ use crate::k8s::duration;
 
 /// Admission allows no longer path and no more headers, but a stored object may ask for any.
 const LONGEST_PATH: usize = 2048;
-const MOST_HEADERS: usize = 64;
+const MAX_HEADERS: usize = 64;
 
 pub struct Endpoint {
     /// It starts and ends with a slash.
@@ -38,7 +38,7 @@ impl Endpoint {
                 Rewrite::To(path) => Some(path).filter(|path| is_path(path) && *path != prefix),
                 Rewrite::Strip { .. } => Some("/".to_owned()),
             },
-            headers: described.headers.into_iter().flatten().take(MOST_HEADERS).filter_map(header).collect(),
+            headers: described.headers.into_iter().flatten().take(MAX_HEADERS).filter_map(header).collect(),
             timeout: match described.timeout {
                 Timeout::None => None,
                 Timeout::Request(text) => duration::parse(&text).filter(|timeout| !timeout.is_zero()),

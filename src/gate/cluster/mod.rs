@@ -4,22 +4,22 @@ mod access;
 mod bindings;
 mod directory;
 mod endpoint;
-mod mirror;
+mod follow;
+mod key_store;
+mod last_request;
 mod pods;
-mod requests;
-mod vault;
 
 use std::time::Duration;
 
 pub use self::access::{Access, Right, Scope};
 pub use self::bindings::Bindings;
-pub use self::directory::{Directory, Workspace};
+pub use self::directory::{Directory, GatedWorkspace};
 pub use self::endpoint::Endpoint;
+pub use self::key_store::KeyStore;
+pub use self::last_request::LastRequests;
 pub use self::pods::{Pod, Pods};
-pub use self::requests::Requests;
-pub use self::vault::Vault;
 use super::refusal::Refusal;
-use crate::cluster::client::ApiError;
+use crate::k8s::api_error::ApiError;
 
 /// Somebody is waiting for a page, so this is shorter than the client's own deadline.
 const DEADLINE: Duration = Duration::from_secs(5);
@@ -27,7 +27,7 @@ const DEADLINE: Duration = Duration::from_secs(5);
 /// Makes a call without which the gate stays closed. The cause of a failure is for the log, and not for any caller.
 async fn required<T>(what: &str, call: impl Future<Output = Result<T, ApiError>>) -> Result<T, Refusal> {
     let result = tokio::time::timeout(DEADLINE, call).await;
-    result.unwrap_or_else(|_| Err(ApiError::late())).map_err(|error| {
+    result.unwrap_or_else(|_| Err(ApiError::timed_out())).map_err(|error| {
         tracing::warn!(%error, "cannot {what}");
         Refusal::ApiServerDown
     })

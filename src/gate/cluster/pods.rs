@@ -11,11 +11,11 @@ use jiff::Timestamp;
 use parking_lot::RwLock;
 use serde_json::Value;
 
-use super::{Endpoint, Workspace, mirror};
+use super::{Endpoint, GatedWorkspace, follow};
 use crate::cluster::client::Client;
 use crate::framework::description::Part;
 use crate::framework::info::KindInfo;
-use crate::gate::Report;
+use crate::gate::ReadinessReport;
 use crate::gate::proxy::Connections;
 use crate::gate::refusal::Refusal;
 use crate::k8s::condition::{Condition, Conditions, READY};
@@ -24,10 +24,10 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::POD;
 use crate::k8s::serving_pod;
 
-const MOST_PORTS: usize = 32;
+const MAX_PORTS: usize = 32;
 
 /// A kind's name with the key of a pod or of a workspace.
-type Place = (&'static str, Key);
+type KindAndKey = (&'static str, Key);
 
 /// A pod that has an address.
 pub struct Pod {
@@ -35,7 +35,7 @@ pub struct Pod {
     pub address: IpAddr,
     pub part: Part,
     pub connections: Arc<Connections>,
-    workspace: Place,
+    workspace: KindAndKey,
     /// When it got its address. It is `None` for a pod on the host's network, which shares its node's.
     addressed: Option<Timestamp>,
     created: Option<Timestamp>,
@@ -53,7 +53,7 @@ impl Pod {
         let conditions = &pod.status.conditions;
         // The kubelet sets this condition whenever it gives the pod a new network, as after a reboot.
         let networked = conditions.if_true("PodReadyToStartContainers").and_then(Condition::since);
-        let named = pod.ports().filter(|port| !port.name.is_empty()).take(MOST_PORTS);
+        let named = pod.ports().filter(|port| !port.name.is_empty()).take(MAX_PORTS);
         Some(Self {
             uid: pod.metadata.uid.clone(),
             address: pod.status.pod_ip.parse().ok()?,
@@ -81,15 +81,15 @@ impl Pod {
 
 #[derive(Default)]
 struct Index {
-    by_name: HashMap<Place, Arc<Pod>>,
-    by_workspace: HashMap<Place, Vec<Arc<Pod>>>,
+    by_name: HashMap<KindAndKey, Arc<Pod>>,
+    by_workspace: HashMap<KindAndKey, Vec<Arc<Pod>>>,
     by_address: HashMap<IpAddr, Vec<Arc<Pod>>>,
     /// The kinds whose watch works. What is known of any other's pods may be out of date.
     current: HashSet<&'static str>,
 }
 
 impl Index {
-    fn set(&mut self, place: Place, mut pod: Option<Pod>) {
+    fn set(&mut self, place: KindAndKey, mut pod: Option<Pod>) {
         if let Some(old) = self.by_name.remove(&place) {
             remove(&mut self.by_workspace, &old.workspace, &old);
             remove(&mut self.by_address, &old.address, &old);
@@ -107,8 +107,8 @@ impl Index {
     /// A pod's status can outlive its address, as when its node is lost. Of two that name one address, only the one
     /// that clearly got it later holds it.
     fn holds_its_address(&self, pod: &Pod) -> bool {
-        let mut rivals = self.by_address.get(&pod.address).into_iter().flatten().filter(|other| other.uid != pod.uid);
-        !pod.is_leaving && rivals.all(|other| other.addressed.is_none() || other.addressed < pod.addressed)
+        let mut others = self.by_address.get(&pod.address).into_iter().flatten().filter(|other| other.uid != pod.uid);
+        !pod.is_leaving && others.all(|other| other.addressed.is_none() || other.addressed < pod.addressed)
     }
 }
 
@@ -124,7 +124,7 @@ fn remove<K: Eq + std::hash::Hash>(lists: &mut HashMap<K, Vec<Arc<Pod>>>, key: &
 pub struct Pods(RwLock<Index>);
 
 impl Pods {
-    pub async fn follow(&self, client: &Client, kind: &'static KindInfo, report: Report) {
+    pub async fn follow(&self, client: &Client, kind: &'static KindInfo, report: ReadinessReport) {
         let note = |state: Result<(), String>| {
             let mut index = self.0.write();
             let _ = if state.is_ok() { index.current.insert(kind.name) } else { index.current.remove(kind.name) };
@@ -134,12 +134,12 @@ impl Pods {
             let pod = object.and_then(|object| Pod::of(kind, &object.read()));
             self.0.write().set((kind.name, key.clone()), pod);
         };
-        mirror::follow(client, &POD, Some(kind.pod_selector), note, apply).await;
+        follow::follow(client, &POD, Some(kind.pod_selector), note, apply).await;
     }
 
     /// Returns the pod that serves an endpoint. It need not be ready, so that a user gets in as soon as the server
     /// answers. Of several, it is a ready one, and of those the oldest.
-    pub fn serving(&self, workspace: &Workspace, endpoint: &Endpoint) -> Result<Option<Arc<Pod>>, Refusal> {
+    pub fn serving(&self, workspace: &GatedWorkspace, endpoint: &Endpoint) -> Result<Option<Arc<Pod>>, Refusal> {
         let index = self.0.read();
         if !index.current.contains(workspace.kind.name) {
             return Err(Refusal::ApiServerDown);
@@ -150,7 +150,7 @@ impl Pods {
         Ok(usable.min_by_key(|pod| (Reverse(pod.is_ready), pod.created, &pod.uid)).cloned())
     }
 
-    pub fn has_a_ready_one(&self, workspace: &Workspace) -> bool {
+    pub fn has_a_ready_one(&self, workspace: &GatedWorkspace) -> bool {
         let is_ready =
             |endpoint| self.serving(workspace, endpoint).is_ok_and(|pod| pod.is_some_and(|pod| pod.is_ready));
         workspace.endpoints.iter().any(is_ready)

@@ -19,26 +19,26 @@ use self::keyring::Sealed;
 use self::provider::Challenge;
 pub use self::provider::Provider;
 use self::session::Session;
-use self::tickets::Errand;
+use self::tickets::ReturnTo;
 use super::refusal::Refusal;
 use super::{Gate, pages};
 use crate::framework::finding::shorten;
 
 /// How long a user may take at the provider.
-const PATIENCE: Duration = Duration::from_secs(15 * 60);
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(15 * 60);
 /// Each login that is under way has a cookie with this and its `state` as the name, so that tabs do not disturb each other.
-const ATTEMPT: &str = "login-";
-const MOST_ATTEMPTS: usize = 4;
+const PENDING_LOGIN: &str = "login-";
+const MAX_PENDING_LOGINS: usize = 4;
 /// A browser has this cookie from a logout to the next login, for which the provider is told to ask again who it is.
 const LOGGED_OUT: &str = "logged-out";
 
 #[derive(Serialize, Deserialize)]
-struct Attempt {
+struct PendingLogin {
     challenge: Challenge,
-    errand: Option<Errand>,
+    return_to: Option<ReturnTo>,
 }
 
-impl Sealed for Attempt {
+impl Sealed for PendingLogin {
     const PURPOSE: &str = "attempt";
 }
 
@@ -59,40 +59,42 @@ pub fn has_logged_out(headers: &HeaderMap) -> bool {
 impl Gate {
     /// `to` is the sealed errand of a browser that a namespace's host has sent here.
     pub(super) async fn login(&self, to: Option<&str>, headers: &HeaderMap) -> Result<Response, Refusal> {
-        let errand = to.map(|sealed| self.errand(sealed)).transpose()?;
+        let return_to = to.map(|sealed| self.return_to(sealed)).transpose()?;
         // A host's cookie ends with the login, so one that is half over is renewed before more work depends on it.
         let is_fresh = |session: &Arc<Session>| self.time_left(session) > self.session_time / 2;
         match self.session(&self.domain.home(), headers).filter(is_fresh) {
-            Some(session) => self.send_on(Arc::unwrap_or_clone(session), errand),
-            None => self.send_to_provider(errand, headers).await,
+            Some(session) => self.send_on(Arc::unwrap_or_clone(session), return_to),
+            None => self.send_to_provider(return_to, headers).await,
         }
     }
 
     pub(super) async fn send_to_provider(
         &self,
-        errand: Option<Errand>,
+        return_to: Option<ReturnTo>,
         headers: &HeaderMap,
     ) -> Result<Response, Refusal> {
         let provider = self.provider.as_ref().ok_or(Refusal::NoProvider)?;
         let (url, challenge) = provider.begin(has_logged_out(headers)).await?;
         let mut response = pages::redirect(&url)?;
-        let earlier: Vec<_> = cookies::all(headers).filter(|(name, _)| name.starts_with(ATTEMPT)).collect();
+        let earlier: Vec<_> = cookies::all(headers).filter(|(name, _)| name.starts_with(PENDING_LOGIN)).collect();
         // A browser sends the oldest first.
-        for (name, _) in earlier.iter().rev().skip(MOST_ATTEMPTS - 1) {
+        for (name, _) in earlier.iter().rev().skip(MAX_PENDING_LOGINS - 1) {
             cookies::remove(&mut response, name);
         }
-        let name = format!("{ATTEMPT}{}", challenge.state);
-        let sealed = self.vault.seal(&self.domain.home(), &Attempt { challenge, errand }, PATIENCE)?;
-        cookies::set(&mut response, &name, &sealed, Some(PATIENCE));
+        let name = format!("{PENDING_LOGIN}{}", challenge.state);
+        let sealed = self.key_store.seal(&self.domain.home(), &PendingLogin { challenge, return_to }, LOGIN_TIMEOUT)?;
+        cookies::set(&mut response, &name, &sealed, Some(LOGIN_TIMEOUT));
         Ok(response)
     }
 
     pub(super) async fn callback(&self, query: Callback, headers: &HeaderMap) -> Result<Response, Refusal> {
         let home = self.domain.home();
         let state = query.state.clone();
-        let name = format!("{ATTEMPT}{state}");
-        let attempt = cookies::get(headers, &name).and_then(|sealed| self.vault.open(&home, sealed));
-        let Some(Attempt { challenge, errand }) = attempt.filter(|it: &Attempt| it.challenge.state == state) else {
+        let name = format!("{PENDING_LOGIN}{state}");
+        let attempt = cookies::get(headers, &name).and_then(|sealed| self.key_store.open(&home, sealed));
+        let Some(PendingLogin { challenge, return_to }) =
+            attempt.filter(|it: &PendingLogin| it.challenge.state == state)
+        else {
             self.metrics.count_login("stale");
             return Err(Refusal::LoginFailed("It took too long, or it began in another browser. Start again.".into()));
         };
@@ -100,7 +102,7 @@ impl Gate {
         self.metrics.count_login(outcome.as_ref().map_or_else(Refusal::code, |_| "done"));
         let session = outcome.inspect_err(|refusal| info!(cause = refusal.message(), "login refused"))?;
         info!(user = session.user.name, "login");
-        let mut response = self.send_on(session.clone(), errand)?;
+        let mut response = self.send_on(session.clone(), return_to)?;
         self.set_session(&home, &session, &mut response)?;
         cookies::remove(&mut response, &name);
         cookies::remove(&mut response, LOGGED_OUT);

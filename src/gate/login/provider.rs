@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use tracing::warn;
 
 use super::claims;
-use crate::gate::limits::{self, Digest, Memo, Rate};
+use crate::gate::limits::{self, Digest, RateLimit, TtlCache};
 use crate::gate::login::session::User;
 use crate::gate::pages::CALLBACK;
 use crate::gate::refusal::Refusal;
@@ -51,8 +51,8 @@ pub struct Provider {
     issuer: IssuerUrl,
     callback: RedirectUrl,
     http: Http,
-    client: Memo<Result<Arc<Client>, Refusal>>,
-    logins: Rate,
+    client: TtlCache<Result<Arc<Client>, Refusal>>,
+    logins: RateLimit,
 }
 
 /// Starts a client that follows no redirect. It trusts the authorities in this file, or else the system's.
@@ -74,8 +74,8 @@ impl Provider {
             issuer: IssuerUrl::new(issuer)?,
             callback: RedirectUrl::new(format!("{}{CALLBACK}", domain.home()))?,
             http: Http(client_trusting(settings.ca_file.as_deref())?.timeout(DEADLINE).build()?),
-            client: Memo::default(),
-            logins: Rate::per_second(limits::LOGINS),
+            client: TtlCache::default(),
+            logins: RateLimit::per_second(limits::LOGINS),
         }))
     }
 

@@ -78,16 +78,16 @@ impl Keyring {
 impl Gate {
     /// Begins a session, which comes after the user's last logout even if another replica's clock is ahead.
     pub(super) fn begin_session(&self, user: User) -> Session {
-        let logout = self.vault.keyring().logged_out(&user.name).unwrap_or_default();
+        let logout = self.key_store.keyring().logged_out(&user.name).unwrap_or_default();
         Session { user, began: Timestamp::now().as_millisecond().max(logout.as_millisecond() + 1) }
     }
 
     pub(super) async fn end_sessions(&self, session: &Session) -> Result<(), Refusal> {
-        self.vault.log_out(&session.user.name, session.began().max(Timestamp::now())).await
+        self.key_store.log_out(&session.user.name, session.began().max(Timestamp::now())).await
     }
 
     pub(super) fn time_left(&self, session: &Session) -> Duration {
-        let end = session.end(&self.vault.keyring(), self.session_time);
+        let end = session.end(&self.key_store.keyring(), self.session_time);
         Timestamp::now().duration_until(end).try_into().unwrap_or_default()
     }
 
@@ -98,11 +98,11 @@ impl Gate {
 
     /// Does the same with the value of the cookie.
     pub(in crate::gate) fn session_in(&self, origin: &str, cookie: &str) -> Option<Arc<Session>> {
-        self.vault.keyring().session(origin, cookie, self.session_time, Timestamp::now())
+        self.key_store.keyring().session(origin, cookie, self.session_time, Timestamp::now())
     }
 
     pub(super) fn set_session(&self, origin: &str, session: &Session, response: &mut Response) -> Result<(), Refusal> {
-        cookies::set(response, COOKIE, &self.vault.seal(origin, session, self.time_left(session))?, None);
+        cookies::set(response, COOKIE, &self.key_store.seal(origin, session, self.time_left(session))?, None);
         Ok(())
     }
 }

@@ -9,14 +9,14 @@ use axum::response::Response;
 use openidconnect::CsrfToken;
 use serde::{Deserialize, Serialize};
 
-use super::PATIENCE;
+use super::LOGIN_TIMEOUT;
 use super::cookies;
 use crate::gate::limits::Digest;
 use crate::gate::login::keyring::Sealed;
 use crate::gate::login::session::Session;
 use crate::gate::pages::{LOGIN, REDEEM};
 use crate::gate::refusal::Refusal;
-use crate::gate::visit::{Visit, url_with};
+use crate::gate::request_head::{RequestHead, url_with};
 use crate::gate::{Gate, pages};
 use http::HeaderMap;
 
@@ -24,14 +24,14 @@ const NONCE: &str = "nonce";
 const TICKET_LIFE: Duration = Duration::from_secs(60);
 
 #[derive(Serialize, Deserialize)]
-pub struct Errand {
+pub struct ReturnTo {
     namespace: String,
     /// The path and the query that were asked for.
     target: String,
     nonce: String,
 }
 
-impl Sealed for Errand {
+impl Sealed for ReturnTo {
     const PURPOSE: &str = "errand";
 }
 
@@ -39,7 +39,7 @@ impl Sealed for Errand {
 struct Ticket {
     id: String,
     session: Session,
-    errand: Errand,
+    return_to: ReturnTo,
 }
 
 impl Sealed for Ticket {
@@ -51,34 +51,35 @@ fn random() -> String {
 }
 
 impl Gate {
-    pub(in crate::gate) fn send_to_login(&self, namespace: &str, visit: &Visit) -> Result<Response, Refusal> {
+    pub(in crate::gate) fn send_to_login(&self, namespace: &str, request: &RequestHead) -> Result<Response, Refusal> {
         self.provider.as_ref().ok_or(Refusal::NoProvider)?;
         // Tabs that log in at once share the nonce.
-        let known = cookies::get(visit.headers, NONCE).filter(|nonce| (16..=64).contains(&nonce.len()));
+        let known = cookies::get(request.headers, NONCE).filter(|nonce| (16..=64).contains(&nonce.len()));
         let nonce = known.map_or_else(random, str::to_owned);
-        let errand = Errand {
+        let return_to = ReturnTo {
             namespace: namespace.to_owned(),
-            target: format!("/{}", visit.return_target().strip_prefix('/').unwrap_or_default()),
+            target: format!("/{}", request.return_target().strip_prefix('/').unwrap_or_default()),
             nonce,
         };
         let home = self.domain.home();
-        let mut response = pages::redirect(&url_with(&home, LOGIN, "to", &self.vault.seal(&home, &errand, PATIENCE)?))?;
-        cookies::set(&mut response, NONCE, &errand.nonce, Some(PATIENCE + TICKET_LIFE));
+        let mut response =
+            pages::redirect(&url_with(&home, LOGIN, "to", &self.key_store.seal(&home, &return_to, LOGIN_TIMEOUT)?))?;
+        cookies::set(&mut response, NONCE, &return_to.nonce, Some(LOGIN_TIMEOUT + TICKET_LIFE));
         Ok(response)
     }
 
     /// Returns the errand with which a browser has come to the login host.
-    pub(super) fn errand(&self, sealed: &str) -> Result<Errand, Refusal> {
+    pub(super) fn return_to(&self, sealed: &str) -> Result<ReturnTo, Refusal> {
         let stale = || Refusal::LoginFailed("This link is out of date. Open the workspace's own address.".to_owned());
-        self.vault.open(&self.domain.home(), sealed).ok_or_else(stale)
+        self.key_store.open(&self.domain.home(), sealed).ok_or_else(stale)
     }
 
     /// Sends a user who has logged in to where they were going.
-    pub(super) fn send_on(&self, session: Session, errand: Option<Errand>) -> Result<Response, Refusal> {
-        let Some(errand) = errand else { return pages::redirect(&format!("{}/", self.domain.home())) };
-        let origin = self.domain.origin(&errand.namespace);
+    pub(super) fn send_on(&self, session: Session, return_to: Option<ReturnTo>) -> Result<Response, Refusal> {
+        let Some(return_to) = return_to else { return pages::redirect(&format!("{}/", self.domain.home())) };
+        let origin = self.domain.origin(&return_to.namespace);
 
-        let ticket = self.vault.seal(&origin, &Ticket { id: random(), session, errand }, TICKET_LIFE)?;
+        let ticket = self.key_store.seal(&origin, &Ticket { id: random(), session, return_to }, TICKET_LIFE)?;
         pages::redirect(&url_with(&origin, REDEEM, "ticket", &ticket))
     }
 
@@ -89,20 +90,20 @@ impl Gate {
         origin: &str,
         headers: &HeaderMap,
     ) -> Result<Response, Refusal> {
-        let ticket = self.vault.open::<Ticket>(origin, sealed);
+        let ticket = self.key_store.open::<Ticket>(origin, sealed);
         let nonce = cookies::get(headers, NONCE);
         let has_session = self.session(origin, headers).is_some();
-        let target = ticket.as_ref().map(|ticket| format!("{origin}{}", ticket.errand.target));
+        let target = ticket.as_ref().map(|ticket| format!("{origin}{}", ticket.return_to.target));
         let mut response = pages::redirect(&target.unwrap_or_else(|| format!("{}/", self.domain.home())))?;
         match &ticket {
-            Some(ticket) if nonce == Some(&ticket.errand.nonce) && self.spend(ticket).await => {
+            Some(ticket) if nonce == Some(&ticket.return_to.nonce) && self.mark_redeemed(ticket).await => {
                 self.set_session(origin, &ticket.session, &mut response)?;
                 cookies::remove(&mut response, NONCE);
                 Ok(response)
             }
             // Another tab has logged in meanwhile, or has replaced the nonce. The target then opens, or begins again.
             _ if has_session => Ok(response),
-            Some(ticket) if nonce.is_some_and(|nonce| nonce != ticket.errand.nonce) => Ok(response),
+            Some(ticket) if nonce.is_some_and(|nonce| nonce != ticket.return_to.nonce) => Ok(response),
             _ => Err(Refusal::LoginFailed(
                 "Its last step is out of date, or this browser refuses cookies. Open the workspace again.".to_owned(),
             )),
@@ -110,13 +111,13 @@ impl Gate {
     }
 
     /// Returns whether this is the ticket's first use.
-    async fn spend(&self, ticket: &Ticket) -> bool {
+    async fn mark_redeemed(&self, ticket: &Ticket) -> bool {
         let mut is_first = false;
         let mark = async {
             is_first = true;
             ((), TICKET_LIFE)
         };
-        self.spent.get(Digest::of([&ticket.id]), mark).await;
+        self.redeemed_tickets.get(Digest::of([&ticket.id]), mark).await;
         is_first
     }
 }

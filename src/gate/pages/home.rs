@@ -7,23 +7,23 @@ use axum::response::Response;
 
 use http::HeaderMap;
 
-use super::orders::Action;
+use super::actions::Action;
 use super::templates::{self, Row};
 use crate::framework::plan::StopCause;
-use crate::gate::cluster::{Right, Scope, Workspace};
+use crate::gate::cluster::{GatedWorkspace, Right, Scope};
 use crate::gate::login::session::User;
 use crate::gate::refusal::Refusal;
 use crate::gate::{Gate, login};
 
-const MOST_ROWS: usize = 500;
+const MAX_ROWS: usize = 500;
 /// A page takes no more reviews than this for whole namespaces, and as many again for single workspaces.
-const MOST_REVIEWS: usize = 100;
+const MAX_REVIEWS: usize = 100;
 
 /// The workspaces of one page, by namespace, name and kind.
 #[derive(Default)]
 struct Found {
     /// Each comes with whether the user may start and stop it.
-    rows: BTreeMap<(String, String, &'static str), (Arc<Workspace>, bool)>,
+    rows: BTreeMap<(String, String, &'static str), (Arc<GatedWorkspace>, bool)>,
     single_reviews: usize,
     is_cut: bool,
 }
@@ -40,7 +40,7 @@ impl Gate {
         let (user, mut rows) = (&session.user, Vec::new());
         let found = self.find(user).await?;
         for (workspace, may_patch) in found.rows.into_values() {
-            let url = format!("{}{}", self.domain.origin(&workspace.identity.namespace), workspace.entrance);
+            let url = format!("{}{}", self.domain.origin(&workspace.identity.namespace), workspace.main_path);
             let buttons = actions(&workspace).iter().filter(|_| may_patch).map(|action| {
                 let back = if *action == Action::Start { url.clone() } else { format!("{home}/") };
                 self.button(user, *action, &workspace, &home, back)
@@ -54,7 +54,7 @@ impl Gate {
     async fn find(&self, user: &User) -> Result<Found, Refusal> {
         let mut namespaces = self.bindings.namespaces_of(user);
         namespaces.retain(|namespace| self.directory.within(namespace, |all| all.next().is_some()));
-        let most_namespaces = MOST_REVIEWS / 2 / self.directory.resources().count().max(1);
+        let most_namespaces = MAX_REVIEWS / 2 / self.directory.resources().count().max(1);
         let mut found = Found { is_cut: namespaces.len() > most_namespaces, ..Found::default() };
         // A user's own namespaces come before those that a role for the whole cluster opens.
         for namespace in namespaces.iter().take(most_namespaces).map(|namespace| &**namespace).chain([""]) {
@@ -71,7 +71,7 @@ impl Gate {
             return Ok(());
         }
         let workspaces: Vec<_> = self.directory.within(scope.namespace, |all| {
-            all.filter(|workspace| workspace.kind.resource == scope.resource).take(MOST_ROWS + 1).cloned().collect()
+            all.filter(|workspace| workspace.kind.resource == scope.resource).take(MAX_ROWS + 1).cloned().collect()
         });
         let may_patch_all = !workspaces.is_empty() && self.access.may(user, Right::Patch, scope).await?;
         for workspace in workspaces {
@@ -79,7 +79,7 @@ impl Gate {
             if found.rows.contains_key(&place) {
                 continue;
             }
-            if found.rows.len() == MOST_ROWS || (!may_use_all && found.single_reviews >= MOST_REVIEWS) {
+            if found.rows.len() == MAX_ROWS || (!may_use_all && found.single_reviews >= MAX_REVIEWS) {
                 found.is_cut = true;
                 break;
             }
@@ -99,7 +99,7 @@ impl Gate {
     }
 }
 
-fn actions(workspace: &Workspace) -> &'static [Action] {
+fn actions(workspace: &GatedWorkspace) -> &'static [Action] {
     match workspace.next_stop {
         _ if workspace.is_stopped() => &[Action::Start],
         Some((_, StopCause::Idle)) => &[Action::Keep, Action::Stop],

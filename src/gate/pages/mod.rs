@@ -1,8 +1,8 @@
 //! The gate's own paths, as an axum application: all of the login host, and `/.berth/` on each namespace's host.
 
+mod actions;
 mod frame;
 mod home;
-mod orders;
 mod templates;
 mod time;
 
@@ -20,15 +20,15 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use tower::ServiceExt;
 
+use self::actions::Action;
 pub use self::frame::{Redirected, Refused, redirect};
-use self::orders::Action;
 pub use self::templates::refused;
 use super::Gate;
 use super::cluster::Right;
 use super::login::Callback;
 use super::proxy::{Caller, Grant};
 use super::refusal::Refusal;
-use super::visit::Visit;
+use super::request_head::RequestHead;
 
 /// No path that starts with this reaches a pod.
 pub const OWN_PATHS: &str = "/.berth/";
@@ -42,7 +42,7 @@ const LARGEST_FORM: usize = 16 << 10;
 /// It bounds the wait for a form's body, and for the provider and the API server.
 const DEADLINE: Duration = Duration::from_secs(60);
 
-type Answer = Result<Response, Refusal>;
+type PageResult = Result<Response, Refusal>;
 
 /// The origin that a request is for.
 #[derive(Clone)]
@@ -67,19 +67,19 @@ impl Pages {
         }
     }
 
-    pub async fn of_home(&self, origin: String, request: Request<Incoming>) -> Answer {
+    pub async fn of_home(&self, origin: String, request: Request<Incoming>) -> PageResult {
         serve(&self.home, origin, request).await
     }
 
-    pub async fn of_namespace(&self, origin: String, request: Request<Incoming>) -> Answer {
+    pub async fn of_namespace(&self, origin: String, request: Request<Incoming>) -> PageResult {
         serve(&self.namespace, origin, request).await
     }
 }
 
 /// Turns axum's own rejections into refusals too, so that every one gets the same page.
-async fn serve(router: &Router, origin: String, request: Request<Incoming>) -> Answer {
+async fn serve(router: &Router, origin: String, request: Request<Incoming>) -> PageResult {
     let (mut head, body) = request.into_parts();
-    Visit::of(&head).check_origin(&origin)?;
+    RequestHead::of(&head).check_origin(&origin)?;
     head.extensions.insert(Origin(origin));
     let answer = tokio::time::timeout(DEADLINE, router.clone().oneshot(Request::from_parts(head, body))).await;
     let Ok(mut response) = answer.map_err(|_| Refusal::TimedOut)?;
@@ -124,19 +124,19 @@ struct ButtonForm {
     token: String,
 }
 
-async fn home(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Answer {
+async fn home(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> PageResult {
     gate.home(&headers).await
 }
 
-async fn login(State(gate): State<Arc<Gate>>, Query(query): Query<LoginQuery>, headers: HeaderMap) -> Answer {
+async fn login(State(gate): State<Arc<Gate>>, Query(query): Query<LoginQuery>, headers: HeaderMap) -> PageResult {
     gate.login(query.to.as_deref(), &headers).await
 }
 
-async fn callback(State(gate): State<Arc<Gate>>, Query(query): Query<Callback>, headers: HeaderMap) -> Answer {
+async fn callback(State(gate): State<Arc<Gate>>, Query(query): Query<Callback>, headers: HeaderMap) -> PageResult {
     gate.callback(query, &headers).await
 }
 
-async fn logout(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Answer {
+async fn logout(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> PageResult {
     gate.logout(&headers).await
 }
 
@@ -145,7 +145,7 @@ async fn redeem(
     Extension(Origin(origin)): Extension<Origin>,
     Query(query): Query<TicketQuery>,
     headers: HeaderMap,
-) -> Answer {
+) -> PageResult {
     gate.redeem(&query.ticket, &origin, &headers).await
 }
 
@@ -154,13 +154,13 @@ async fn act(
     Extension(Origin(origin)): Extension<Origin>,
     caller: Caller,
     Form(form): Form<ButtonForm>,
-) -> Answer {
-    gate.obey(caller.user(), &origin, &form.token).await
+) -> PageResult {
+    gate.apply_action(caller.user(), &origin, &form.token).await
 }
 
 /// Answers in place of a workspace whose server takes no connections. `asked_for` is the path and the query of a
 /// navigation, which gets a page. Anything else gets JSON.
-pub async fn unavailable(gate: &Gate, grant: &Grant, asked_for: Option<String>) -> Answer {
+pub async fn unavailable(gate: &Gate, grant: &Grant, asked_for: Option<String>) -> PageResult {
     let workspace = &grant.workspace;
     let state = workspace.state.clone().at(Timestamp::now());
     let Some(target) = asked_for else { return Ok(templates::unavailable(workspace, &state)) };

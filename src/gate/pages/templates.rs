@@ -7,18 +7,18 @@ use http::StatusCode;
 use jiff::Timestamp;
 use maud::{Markup, html};
 
+use super::actions::{Action, Button};
 use super::frame::{Page, json, marked};
-use super::orders::{Action, Button};
 use super::{ACT, LOGIN, LOGOUT, time};
 use crate::framework::plan::StopCause;
-use crate::gate::cluster::Workspace;
+use crate::gate::cluster::GatedWorkspace;
 use crate::gate::refusal::Refusal;
 use crate::workspace::gated::Domain;
 use crate::workspace::state::{Phase, State};
 
 /// One workspace of the home page.
 pub struct Row {
-    pub workspace: Arc<Workspace>,
+    pub workspace: Arc<GatedWorkspace>,
     pub url: String,
     /// Whether a pod of its own is ready, whatever else its status has to say.
     pub is_serving: bool,
@@ -43,7 +43,7 @@ fn code_of(state: &State) -> &'static str {
 }
 
 /// Returns the answer to a script, from a workspace that cannot give one.
-pub fn unavailable(workspace: &Workspace, state: &State) -> Response {
+pub fn unavailable(workspace: &GatedWorkspace, state: &State) -> Response {
     let (kind, name) = (workspace.kind.resource.kind, &workspace.identity.name);
     let message = match state.phase {
         Phase::Stopped => format!("{kind} {name}: {}. Open its address in a new tab to start it.", why(state)),
@@ -53,7 +53,7 @@ pub fn unavailable(workspace: &Workspace, state: &State) -> Response {
 }
 
 /// Returns the page of a workspace that is stopped or starting. The second reloads itself.
-pub fn waiting(domain: &Domain, workspace: &Workspace, state: &State, button: Option<&Button>) -> Response {
+pub fn waiting(domain: &Domain, workspace: &GatedWorkspace, state: &State, button: Option<&Button>) -> Response {
     let is_stopped = workspace.is_stopped();
     let title = format!("{} is {}", workspace.identity.name, word(state).to_lowercase());
     let body = html! {
@@ -144,7 +144,7 @@ fn why(state: &State) -> &str {
     }
 }
 
-fn cause(workspace: &Workspace, state: &State) -> Markup {
+fn cause(workspace: &GatedWorkspace, state: &State) -> Markup {
     html! {
         (sentence(why(state)))
         @if let Some(since) = workspace.stopped_since.filter(|_| workspace.is_stopped()) {
@@ -159,7 +159,7 @@ fn sentence(text: &str) -> String {
     letters.next().map_or_else(String::new, |first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
 }
 
-fn form(button: &Button, workspace: &Workspace, has_focus: bool) -> Markup {
+fn form(button: &Button, workspace: &GatedWorkspace, has_focus: bool) -> Markup {
     let label = match button.action {
         Action::Start => "Start",
         Action::Stop => "Stop",

@@ -27,7 +27,7 @@ use crate::gate::refusal::Refusal;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 /// Servers written in Node.js close a connection after 5 s of silence. A request that crossed that would fail.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
-const MOST_KEPT: usize = 16;
+const MAX_KEPT: usize = 16;
 /// It bounds the head of an answer, and how much of a body waits here for a slow client.
 const BUFFER: usize = 64 << 10;
 /// A connection to a lost node is noticed after this much silence, and a few more probes.
@@ -35,16 +35,16 @@ const KEEPALIVE: Duration = Duration::from_secs(60);
 
 /// A connection that is dropped from here finishes its request, and then closes.
 #[derive(Default)]
-pub struct Connections(Mutex<Vec<Kept>>);
+pub struct Connections(Mutex<Vec<KeptConnection>>);
 
-struct Kept {
+struct KeptConnection {
     /// It is ready while its connection carries no request.
     sender: SendRequest<Body>,
     port: u16,
     last_request: Instant,
 }
 
-impl Kept {
+impl KeptConnection {
     fn is_fresh(&self, now: Instant) -> bool {
         now < self.last_request + IDLE_TIMEOUT && !self.sender.is_closed()
     }
@@ -88,8 +88,8 @@ async fn send_anew(pods: &Pods, pod: &Pod, port: u16, request: Request<Body>) ->
     let answer = sender.send_request(request);
     {
         let mut all = pod.connections.0.lock();
-        if all.len() < MOST_KEPT {
-            all.push(Kept { sender, port, last_request: Instant::now() });
+        if all.len() < MAX_KEPT {
+            all.push(KeptConnection { sender, port, last_request: Instant::now() });
         }
     }
     answer.await.map_err(|error| no_answer(&error))

@@ -10,12 +10,12 @@ use tracing::info;
 
 use crate::framework::finding::shorten;
 use crate::gate::Gate;
-use crate::gate::cluster::{Endpoint, Right, Scope, Workspace};
+use crate::gate::cluster::{Endpoint, GatedWorkspace, Right, Scope};
 use crate::gate::limits::Permit;
 use crate::gate::login::cookies;
 use crate::gate::login::session::{self, Session, User};
 use crate::gate::refusal::Refusal;
-use crate::gate::visit::Visit;
+use crate::gate::request_head::RequestHead;
 
 /// How often the session and the right behind an open request are checked again.
 const RECHECK: Duration = Duration::from_secs(5);
@@ -25,7 +25,7 @@ pub struct Caller {
     credential: Credential,
     /// Whether the header `Authorization` holds a token for the gate. A browser may send one beside its session.
     pub has_our_token: bool,
-    _place: Permit,
+    _permit: Permit,
 }
 
 enum Credential {
@@ -52,7 +52,7 @@ impl Caller {
 pub struct Grant {
     pub caller: Caller,
     pub origin: String,
-    pub workspace: Arc<Workspace>,
+    pub workspace: Arc<GatedWorkspace>,
     endpoint: usize,
 }
 
@@ -94,19 +94,23 @@ impl Grant {
 
 impl Gate {
     /// Decides on a request for a namespace's host.
-    pub(in crate::gate) async fn admit(&self, namespace: &str, visit: &Visit<'_>) -> Result<Arc<Grant>, Refusal> {
+    pub(in crate::gate) async fn admit(
+        &self,
+        namespace: &str,
+        request: &RequestHead<'_>,
+    ) -> Result<Arc<Grant>, Refusal> {
         let origin = self.domain.origin(namespace);
-        let session = self.session(&origin, visit.headers);
+        let session = self.session(&origin, request.headers);
         // A caller who is not known is only counted, so that strangers cannot fill the log. The query may hold a token.
         let log = |user: Option<&User>, refusal: &Refusal| {
             if let Some(user) = user {
                 let host = origin.split_once("//").unwrap_or_default().1;
-                info!(user = user.name, host, path = shorten(visit.path(), 200), cause = refusal.code(), "denied");
+                info!(user = user.name, host, path = shorten(request.path(), 200), cause = refusal.code(), "denied");
             }
         };
-        visit.check_origin(&origin).inspect_err(|refusal| log(session.as_ref().map(|it| &it.user), refusal))?;
-        let caller = self.caller(session, visit.headers).await?;
-        let found = self.find_for(caller.user(), namespace, visit.path()).await;
+        request.check_origin(&origin).inspect_err(|refusal| log(session.as_ref().map(|it| &it.user), refusal))?;
+        let caller = self.caller(session, request.headers).await?;
+        let found = self.find_for(caller.user(), namespace, request.path()).await;
         let (workspace, endpoint) = found.inspect_err(|refusal| log(Some(caller.user()), refusal))?;
         Ok(Arc::new(Grant { caller, origin, workspace, endpoint }))
     }
@@ -129,10 +133,15 @@ impl Gate {
         let session = session.map(|session| Credential::Session { cookie: cookie(), session });
         let credential = session.or(token).ok_or(Refusal::NoCredentials)?;
         let place = self.open_requests.take(&credential.user().name)?;
-        Ok(Caller { credential, has_our_token, _place: place })
+        Ok(Caller { credential, has_our_token, _permit: place })
     }
 
-    async fn find_for(&self, user: &User, namespace: &str, path: &str) -> Result<(Arc<Workspace>, usize), Refusal> {
+    async fn find_for(
+        &self,
+        user: &User,
+        namespace: &str,
+        path: &str,
+    ) -> Result<(Arc<GatedWorkspace>, usize), Refusal> {
         if let Some((workspace, endpoint)) = self.directory.at(namespace, path) {
             return self.require_connect(user, &workspace).await.map(|()| (workspace, endpoint));
         }
@@ -145,7 +154,7 @@ impl Gate {
         Err(Refusal::NotAllowed(user.name.clone(), "use"))
     }
 
-    async fn require_connect(&self, user: &User, workspace: &Workspace) -> Result<(), Refusal> {
+    async fn require_connect(&self, user: &User, workspace: &GatedWorkspace) -> Result<(), Refusal> {
         if self.access.may(user, Right::Connect, workspace.scope()).await? {
             return Ok(());
         }

@@ -21,7 +21,7 @@ const CHUNK: usize = 16 << 10;
 /// A replica that leaves ends its websockets at random moments within this time, so that they do not all come back at once.
 const SPREAD: Duration = Duration::from_secs(5);
 /// How long a pod may go on sending after it has been told that its client has gone.
-const LAST_WORDS: Duration = Duration::from_secs(2);
+const DRAIN_TIME: Duration = Duration::from_secs(2);
 
 /// The open websockets of this replica.
 #[derive(Default)]
@@ -64,7 +64,7 @@ async fn relay(client: OnUpgrade, pod: OnUpgrade, closing: CancellationToken) ->
             () = leave => {}
         }
         let _ = to_pod.shutdown().await;
-        sleep(LAST_WORDS).await;
+        sleep(DRAIN_TIME).await;
     };
     tokio::select! {
         _ = copy(from_pod, to_client) => {}

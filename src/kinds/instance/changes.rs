@@ -121,7 +121,7 @@ fn names_are_its_own(
     let (stem, own) = (identity::stem(instance.name()), child_names(instance, template));
     let mut others = Vec::new();
     for tag in beginnings(&stem).chain([&*stem]).map(named_tag).chain([begun_tag(&stem)]) {
-        others.extend(cx.skim::<Instance>(instance.namespace(), &tag)?);
+        others.extend(cx.tagged_partial::<Instance>(instance.namespace(), &tag)?);
     }
     for other in others {
         if other.name() != instance.name()

@@ -9,7 +9,7 @@ use super::environment::{EnvironmentType, GUI_PORT};
 use super::identity::ENVIRONMENT_LABEL;
 use super::instance_env::InstanceEnv;
 use crate::framework::child::Child;
-use crate::framework::description::{Entrance, Part};
+use crate::framework::description::{MainServer, Part};
 use crate::framework::view::Unknown;
 use crate::k8s::resource::SERVICE;
 use crate::k8s::serving_pod::{self, Container};
@@ -84,7 +84,7 @@ pub fn published<'a>(all: &'a [InstanceEnv]) -> impl Iterator<Item = &'a Instanc
 }
 
 /// Returns the first environment that has a route. It reads only the status, since a user may not see the Template.
-pub fn entrance(status: &InstanceStatus) -> Entrance {
+pub fn main_server(status: &InstanceStatus) -> MainServer {
     let routed = status.environments.iter().find(|environment| environment.exposition_accepted);
     let name = routed.or(status.environments.first()).map(|environment| environment.name.clone()).unwrap_or_default();
     let path = match status.url.find("/instance/").map(|start| &status.url[start..]) {
@@ -92,7 +92,7 @@ pub fn entrance(status: &InstanceStatus) -> Entrance {
         Some(whole) => whole.to_owned(),
         None => "/".to_owned(),
     };
-    Entrance { container: name, workload: None, port: Some("gui"), path }
+    MainServer { container: name, workload: None, port: Some("gui"), path }
 }
 
 /// Returns the endpoints as the status shows them, since the gate may not read the Template.

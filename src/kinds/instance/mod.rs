@@ -207,7 +207,7 @@ impl Kind for Instances {
             url: Some(instance.status.url.clone()).filter(|url| !url.is_empty()),
             endpoints: endpoints::of_status(instance),
             route: None,
-            entrance: endpoints::entrance(&instance.status),
+            main_server: endpoints::main_server(&instance.status),
         }
     }
 

@@ -74,7 +74,7 @@ pub fn path_id(instance: &Instance, cx: Context) -> Result<String, Unknown> {
         let is_senior = (other.seniority(), &other.namespace) < (own.seniority(), &own.namespace);
         !other.is_terminating() && (other.uid == earlier || is_senior)
     };
-    let is_taken = cx.skim("", &tag(earlier))?.any(goes_first);
+    let is_taken = cx.tagged_partial("", &tag(earlier))?.any(goes_first);
     Ok(if is_taken { &own.uid } else { earlier }.to_owned())
 }
 

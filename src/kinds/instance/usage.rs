@@ -5,8 +5,8 @@ use super::instance_env::InstanceEnv;
 use super::resolved::Resolved;
 use super::workload::LiveWorkload;
 use super::{INFO, Instance, Instances, endpoints};
-use crate::framework::description::Entrance;
-use crate::framework::usage::{Unit, Usage};
+use crate::framework::description::MainServer;
+use crate::framework::usage::{RunningPod, Usage};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::pod::Pod;
 use crate::k8s::pod_spec::PodSpec;
@@ -25,7 +25,7 @@ pub fn of(kind: &Instances, instance: &Instance, cx: Context) -> Result<Usage<'s
             usage.exemption =
                 Some(format!("its environment {:?} has no disk, and would lose its files", env.spec.name));
         }
-        let remote = |unit: Unit| Unit { is_remote_desktop: unit.server.is_none(), ..unit };
+        let remote = |unit: RunningPod| RunningPod { is_remote_desktop: unit.server.is_none(), ..unit };
         usage.units.extend(units(&env, &pods)?.into_iter().map(remote));
     }
     usage.idle_time = lifecycle::allowance(&resolved.template.spec.cleanup.stop_after_inactivity).ok();
@@ -33,13 +33,13 @@ pub fn of(kind: &Instances, instance: &Instance, cx: Context) -> Result<Usage<'s
 }
 
 /// A machine or a desktop is used through a screen or SSH, which no web server of its own knows of.
-fn units(env: &InstanceEnv, pods: &[Pod]) -> Result<Vec<Unit>, Unknown> {
+fn units(env: &InstanceEnv, pods: &[Pod]) -> Result<Vec<RunningPod>, Unknown> {
     let pods = pods.iter().filter(|pod| env.has_pod(pod)).cloned();
     let Some(LiveWorkload::Deployment(live)) = &env.live else {
         return Ok(lifecycle::units(pods, &PodSpec::default(), None));
     };
-    let entrance =
-        Entrance { container: env.spec.name.clone(), path: endpoints::served_path(env), ..Entrance::default() };
-    let server = lifecycle::server(&env.of.instance.metadata, (&env.name, GUI_PORT), entrance, env.of.cx)?;
+    let main_server =
+        MainServer { container: env.spec.name.clone(), path: endpoints::served_path(env), ..MainServer::default() };
+    let server = lifecycle::server(&env.of.instance.metadata, (&env.name, GUI_PORT), main_server, env.of.cx)?;
     Ok(lifecycle::units(pods, live.pod_spec(), server.filter(|_| env.spec.has_gui() && !env.is_desktop())))
 }

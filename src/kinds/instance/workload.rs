@@ -33,9 +33,9 @@ impl LiveWorkload {
     /// Returns all of an Instance's workloads, with large ones in outline, since the quota asks this about many Instances.
     pub fn skim_all(instance: &ObjectMeta, cx: Context) -> Result<impl Iterator<Item = Self> + use<>, Unknown> {
         let deployments =
-            cx.skim_children::<Workload>(&DEPLOYMENT, instance)?.map(|live| Self::Deployment(live.into()));
-        let machines = cx.skim_children(&MACHINE, instance)?.map(Self::Machine);
-        Ok(deployments.chain(machines).chain(cx.skim_children(&GUEST, instance)?.map(Self::Guest)))
+            cx.partial_children::<Workload>(&DEPLOYMENT, instance)?.map(|live| Self::Deployment(live.into()));
+        let machines = cx.partial_children(&MACHINE, instance)?.map(Self::Machine);
+        Ok(deployments.chain(machines).chain(cx.partial_children(&GUEST, instance)?.map(Self::Guest)))
     }
 
     /// Returns those of the Instance's Deployments that a stop switches off.

@@ -34,8 +34,6 @@ api_types! {
         pub conditions: Vec<Condition>,
         /// Its route's path, after the host if the route has one. It is empty if Notebooks get no routes.
         pub url: String,
-        /// When the Notebook will be stopped if it stays idle.
-        pub idle_stop_time: String,
         /// When berth will stop it, if nothing changes.
         pub next_stop_time: String,
         /// The generation that this status is about.

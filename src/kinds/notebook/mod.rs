@@ -16,7 +16,7 @@ use self::api::{NotebookSpec, NotebookStatus};
 use super::Shared;
 use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::description::{Description, Entrance, OwnRoute};
+use crate::framework::description::{Description, MainServer, OwnRoute};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
@@ -95,29 +95,16 @@ pub struct Settings {
     /// Set JUPYTER_ENABLE_LAB=TRUE in the server's container
     #[arg(long, action = clap::ArgAction::Set, default_value = "false")]
     notebook_enable_lab: bool,
-    /// Stop Notebooks that are idle, as if --stop-idle named them
-    #[arg(long, action = clap::ArgAction::Set, default_value = "false")]
-    notebook_culling: bool,
     /// Replaces --idle-time for Notebooks [default: that of --idle-time]
     #[arg(long, value_name = "DURATION", value_parser = duration::setting)]
     notebook_idle_time: Option<Duration>,
-    /// Replaces --probe-period for Notebooks [default: that of --probe-period]
-    #[arg(long, value_name = "DURATION", value_parser = duration::setting)]
-    notebook_probe_period: Option<Duration>,
-    /// Replaces --probe-url for Notebooks [default: that of --probe-url]
-    #[arg(long, value_name = "URL", value_parser = lifecycle::url_setting)]
-    notebook_probe_url: Option<String>,
 }
 
 impl Settings {
     fn policy(&self, shared: &Shared) -> Policy {
         let general = shared.policy(&INFO);
-        let probe_url = self.notebook_probe_url.as_ref().map(|url| url.replace("{domain}", &shared.cluster_domain));
         Policy {
-            stops_idle: general.stops_idle || self.notebook_culling,
             idle_time: self.notebook_idle_time.unwrap_or(general.idle_time),
-            probe_period: self.notebook_probe_period.unwrap_or(general.probe_period),
-            probe_url: probe_url.unwrap_or(general.probe_url),
             activity_annotations: &ACTIVITY,
             ..general
         }
@@ -172,7 +159,7 @@ impl Kind for Notebooks {
             url: Some(notebook.prefix()),
             endpoints: vec![render::endpoint(self, notebook)],
             route: Some(OwnRoute { name: render::route_name(notebook), ..OwnRoute::default() }),
-            entrance: notebook.entrance(),
+            main_server: notebook.main_server(),
         }
     }
 
@@ -194,15 +181,15 @@ impl Kind for Notebooks {
     }
 
     fn usage(&self, notebook: &Notebook, cx: Context) -> Result<Usage<'static>, Unknown> {
-        let server = lifecycle::server(&notebook.metadata, (notebook.name(), 80), notebook.entrance(), cx)?;
+        let server = lifecycle::server(&notebook.metadata, (notebook.name(), 80), notebook.main_server(), cx)?;
         Ok(Usage { units: lifecycle::units(notebook.pod(cx)?, &notebook.pod_spec(), server), ..Usage::default() })
     }
 }
 
 impl Notebook {
-    fn entrance(&self) -> Entrance {
+    fn main_server(&self) -> MainServer {
         let rewrite = self.annotation(REWRITE).filter(|path| path.starts_with('/'));
-        Entrance::of_first(&self.pod_spec(), rewrite.map_or_else(|| self.prefix(), str::to_owned))
+        MainServer::of_first(&self.pod_spec(), rewrite.map_or_else(|| self.prefix(), str::to_owned))
     }
     fn pod_spec(&self) -> PodSpec<'_> {
         PodSpec::of(&self.spec.template.spec)

@@ -9,13 +9,14 @@ use futures::StreamExt;
 
 use super::NOTEBOOK;
 use crate::framework::cause::Event;
-use crate::framework::task::{Sighting, TaskHost};
+use crate::framework::task::{ClusterAccess, WatchedObject};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::Identity;
+use crate::k8s::object::Object;
 use crate::k8s::read::{read_types, readable};
 use crate::k8s::readable;
 use crate::k8s::resource::{POD, Resource, STATEFUL_SET, Watch};
-use crate::k8s::stored::{Index, Parents, Stored, Trim};
+use crate::k8s::stored::{Index, Parents, Trim};
 use crate::k8s::types::InvolvedObject;
 
 static EVENTS: Resource =
@@ -23,6 +24,7 @@ static EVENTS: Resource =
 
 const CONCURRENT_WRITES: usize = 8;
 const LARGEST_BATCH: usize = 64;
+const LIST_RETRY: Duration = Duration::from_secs(5);
 
 read_types! {
     /// An event as its author wrote it.
@@ -55,18 +57,21 @@ impl Index for Original {
     }
 }
 
-pub async fn run(host: Arc<dyn TaskHost>) {
+pub async fn run(host: Arc<dyn ClusterAccess>) {
     let (host, hasher) = (&*host, RandomState::new());
     // These are the messages that were repeated before a restart, by berth or by upstream's controller.
     let mut earlier = HashSet::new();
-    let mut note = |event: Stored| {
+    let mut note = |event: Object| {
         let event: Original = event.read();
         earlier.insert(hasher.hash_one((&event.involved_object.uid, &readable::sizes(event.message))));
     };
-    host.list(&EVENTS, &about(&NOTEBOOK), &mut note).await;
+    while let Err(error) = host.scan(&EVENTS, "", &about(&NOTEBOOK), &mut note).await {
+        tracing::warn!(%error, resource = EVENTS.plural, "the list failed; retrying");
+        tokio::time::sleep(LIST_RETRY).await;
+    }
 
     let mut seen = Seen::default();
-    let mut due = |Sighting { object, is_listed }, cx: Context| {
+    let mut due = |WatchedObject { object, is_listed }, cx: Context| {
         let original: Original = object.read();
         let Some(notebook) = notebook_of(&original, cx)?.filter(|_| !is_part_of_a_start(&original)) else {
             return Ok(None);
@@ -84,11 +89,11 @@ pub async fn run(host: Arc<dyn TaskHost>) {
     };
     futures::stream::select(host.watch(&EVENTS, &about(&STATEFUL_SET)), host.watch(&EVENTS, &about(&POD)))
         // An event that cannot be placed at present is not worth waiting for.
-        .filter_map(|sighting| std::future::ready(host.read(|cx| due(sighting, cx)).unwrap_or_default()))
+        .filter_map(|watched| std::future::ready(host.read(|cx| due(watched, cx)).unwrap_or_default()))
         .ready_chunks(LARGEST_BATCH)
         .for_each(|batch| {
             futures::stream::iter(summed(batch)).for_each_concurrent(CONCURRENT_WRITES, |repeat| async move {
-                host.emit(repeat.notebook.reference(), &repeat.event, repeat.times).await
+                host.emit(&super::INFO, repeat.notebook.reference(), &repeat.event, repeat.times).await
             })
         })
         .await;

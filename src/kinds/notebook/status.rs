@@ -11,7 +11,6 @@ use crate::framework::outcome::{Outcome, Report, Style};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, READY};
 use crate::k8s::json::Json;
-use crate::k8s::meta::stamp;
 use crate::k8s::pod::{ContainerState, Pod};
 use crate::k8s::pod_spec::Container;
 use crate::workspace::diagnosis;
@@ -36,7 +35,6 @@ pub fn report(notebook: &Notebook, outcome: &Outcome, cx: Context) -> Result<Rep
     let status = NotebookStatus {
         ready_replicas: set.map_or(0, |set| set.status.ready_replicas),
         container_state: Some(state.map_or_else(|| json!({}), |state| explained(state, cause.as_ref()))),
-        idle_stop_time: outcome.schedule.idle_stop.map(stamp).unwrap_or_default(),
 
         ..NotebookStatus::default()
     };
@@ -112,7 +110,7 @@ mod tests {
 
     /// A Notebook that the web app made this many seconds ago.
     fn notebook(age: i64) -> Value {
-        let created = stamp(Fixture::new(&[], []).cluster.now - SignedDuration::from_secs(age));
+        let created = crate::k8s::meta::stamp(Fixture::new(&[], []).cluster.now - SignedDuration::from_secs(age));
         let metadata = json!({"creationTimestamp": created, "annotations": {CREATOR: "ada"}});
         manifest(&NOTEBOOK, "lab", json!({"metadata": metadata, "spec": {"template": {"spec": pod_spec()}}}))
     }

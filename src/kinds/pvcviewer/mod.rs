@@ -15,7 +15,7 @@ use self::api::{PVCViewerSpec, PVCViewerStatus};
 use super::Shared;
 use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::description::{Description, Entrance};
+use crate::framework::description::{Description, MainServer};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Kind, Parent};
@@ -122,7 +122,7 @@ impl Kind for PvcViewers {
             url: viewer.prefix(),
             endpoints: Vec::from_iter(render::endpoint(self, viewer)),
             route: Some(render::route(self, viewer)),
-            entrance: viewer.entrance(),
+            main_server: viewer.main_server(),
         }
     }
 
@@ -148,7 +148,7 @@ impl Kind for PvcViewers {
     }
 
     fn usage(&self, viewer: &PvcViewer, cx: Context) -> Result<Usage<'static>, Unknown> {
-        let server = lifecycle::server(&viewer.metadata, (&viewer.child_name(), 80), viewer.entrance(), cx)?;
+        let server = lifecycle::server(&viewer.metadata, (&viewer.child_name(), 80), viewer.main_server(), cx)?;
         let pods = pods::named(&INFO, viewer.namespace(), viewer.name(), cx)?;
         Ok(Usage { units: lifecycle::units(pods, &viewer.pod_spec(), server), ..Usage::default() })
     }
@@ -160,10 +160,10 @@ impl PvcViewer {
         self.networking().map(|networking| networking.prefix(self.namespace(), self.name()))
     }
 
-    fn entrance(&self) -> Entrance {
+    fn main_server(&self) -> MainServer {
         let rewrite = self.networking().map(|networking| networking.rewrite.clone());
         let path = rewrite.into_iter().chain(self.prefix()).find(|path| path.starts_with('/'));
-        Entrance::of_first(&self.pod_spec(), path.unwrap_or_else(|| "/".to_owned()))
+        MainServer::of_first(&self.pod_spec(), path.unwrap_or_else(|| "/".to_owned()))
     }
     fn pod_spec(&self) -> PodSpec<'_> {
         PodSpec::of(&self.spec.pod_spec)

@@ -21,7 +21,7 @@ use self::api::{SubmarineSpec, SubmarineStatus};
 use super::Shared;
 use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::description::{Description, Entrance};
+use crate::framework::description::{Description, MainServer};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
@@ -228,7 +228,7 @@ impl Kind for Submarines {
             conditions: &submarine.status.conditions,
             observed_generation: submarine.status.observed_generation,
             url: self.address(submarine),
-            entrance: Entrance {
+            main_server: MainServer {
                 container: SERVER.to_owned(),
                 workload: Some(SERVER),
                 path: "/".to_owned(),

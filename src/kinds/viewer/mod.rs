@@ -13,7 +13,7 @@ use self::api::{ViewerSpec, ViewerStatus};
 use super::Shared;
 use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::description::{Description, Entrance};
+use crate::framework::description::{Description, MainServer};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
@@ -151,10 +151,10 @@ impl Kind for Viewers {
             url: Some(render::prefix(viewer)),
             endpoints: vec![render::endpoint(viewer)],
             route: None,
-            entrance: Entrance {
+            main_server: MainServer {
                 container: render::container_name(viewer),
                 path: render::prefix(viewer),
-                ..Entrance::default()
+                ..MainServer::default()
             },
         }
     }

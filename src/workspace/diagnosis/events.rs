@@ -8,7 +8,7 @@ use crate::k8s::resource::{PULL, WARNING};
 /// Returns the object's events of these topics, latest first.
 pub fn about<A>(object: &ObjectMeta<A>, topics: &[Topic], cx: Context) -> Result<Vec<PodEvent>, Unknown> {
     let resource = if topics == [Topic::Pull] { &PULL } else { &WARNING };
-    let stored = cx.view.skim(resource, &object.namespace, &object.uid)?;
+    let stored = cx.view.tagged_partial(resource, &object.namespace, &object.uid)?;
     let mut events: Vec<PodEvent> = stored.iter().map(|stored| stored.read()).collect();
     events.retain(|event| event.topic().is_some_and(|topic| topics.contains(&topic)));
     events.sort_by(|a, b| (&b.last_timestamp, &b.metadata.name).cmp(&(&a.last_timestamp, &a.metadata.name)));

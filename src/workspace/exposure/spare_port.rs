@@ -89,7 +89,7 @@ fn free_port(
 /// Whether a route of another namespace has this key and will keep it. Of two of berth's routes, the younger moves. The
 /// cache keeps no age of anybody else's route, so that one counts as the older.
 fn is_taken(key: &str, live: Option<&LiveRoute>, parent: &ObjectMeta, cx: Context) -> Result<bool, Unknown> {
-    let routes = cx.view.skim(&HTTP_ROUTE, "", key)?;
+    let routes = cx.view.tagged_partial(&HTTP_ROUTE, "", key)?;
     let mut rivals = routes.iter().map(|route| route.read::<Named>().metadata);
     Ok(rivals.any(|rival| {
         let is_older = |own: &ObjectMeta| (rival.created(), &rival.namespace) < (own.created(), &own.namespace);

@@ -3,7 +3,7 @@
 
 use jiff::Timestamp;
 
-use super::decision::Workspace;
+use super::decision::PolicySubject;
 use super::limits::{Limit, Limits, allowance, longest_keep};
 use super::notice::{RUN_TIME_STOP, stop_time};
 use super::units::has_accelerator;
@@ -17,7 +17,7 @@ use crate::framework::dynamic::AnyParent;
 use crate::framework::field::FieldPath;
 use crate::framework::finding::{Finding, quote};
 use crate::framework::info::{KindInfo, StopSwitch};
-use crate::framework::usage::Allowance;
+use crate::framework::usage::TimeLimit;
 use crate::framework::view::Context;
 use crate::k8s::condition::Conditions;
 use crate::k8s::duration::compact;
@@ -58,7 +58,7 @@ pub fn validate(object: &ObjectMeta) -> Vec<Finding> {
                 ("a time", "Write one such as \"2030-01-31T18:00:00Z\", or use berth keep")
             }
             KEEP_UNTIL => return None,
-            _ if matches!(allowance(text), Ok(Allowance::For(_))) => return None,
+            _ if matches!(allowance(text), Ok(TimeLimit::For(_))) => return None,
             _ => (
                 "a duration above zero",
                 "Write one such as \"30m\" or \"8h\". It can only shorten the namespace's limit",
@@ -80,7 +80,7 @@ pub fn advise(parent: &dyn AnyParent, old: Option<&ObjectMeta>, cx: Context) -> 
     if !changed.is_empty()
         && kind.stop_switch.is_some()
         && let Ok(namespace) = cx.get("", &object.namespace)
-        && let Ok(Some(workspace)) = Workspace::within(namespace.unwrap_or_default(), parent, cx)
+        && let Ok(Some(workspace)) = PolicySubject::within(namespace.unwrap_or_default(), parent, cx)
     {
         findings.extend(changed.into_iter().filter_map(|key| {
             let (message, fix) = lack_of_effect(key, &workspace, cx.now)?;
@@ -100,7 +100,7 @@ fn unknown(kind: &KindInfo, key: &str) -> Finding {
 }
 
 /// Returns why the annotation will not do what its author expects, and what to do about that.
-fn lack_of_effect(key: &str, workspace: &Workspace, now: Timestamp) -> Option<(String, &'static str)> {
+fn lack_of_effect(key: &str, workspace: &PolicySubject, now: Timestamp) -> Option<(String, &'static str)> {
     const ASK: &str = "Remove it, or ask your administrator";
     let (limits, usage) = (workspace.limits(), &workspace.usage);
     if let Some(why) = &usage.exemption {
@@ -121,17 +121,17 @@ fn lack_of_effect(key: &str, workspace: &Workspace, now: Timestamp) -> Option<(S
         IDLE_TIME if !usage.units.is_empty() => (idle(has_accelerator(&usage.units)), "idle time"),
         _ => (idle(false), "idle time"),
     };
-    let Ok(Allowance::For(allowed)) = allowed else { return None };
+    let Ok(TimeLimit::For(allowed)) = allowed else { return None };
     let message =
         format!("{text} has no effect, because the {name} here is {} and can only be shortened", compact(allowed));
     let fix = if key == MAX_RUN_TIME { ASK } else { "To keep it running for a while, use berth keep" };
-    (allowance(text).ok()? > Allowance::For(allowed)).then_some((message, fix))
+    (allowance(text).ok()? > TimeLimit::For(allowed)).then_some((message, fix))
 }
 
 fn shortened_keep(
     wish: Timestamp,
     limits: Limits,
-    workspace: &Workspace,
+    workspace: &PolicySubject,
     now: Timestamp,
 ) -> Option<(String, &'static str)> {
     if wish <= now {
@@ -141,7 +141,7 @@ fn shortened_keep(
         ));
     }
     let end = match (limits.max_run_time(), workspace.usage.conditions.of_type(RUN_TIME_STOP).and_then(stop_time)) {
-        (Ok(Allowance::For(limit)), scheduled) => Some(scheduled.unwrap_or(now + limit)),
+        (Ok(TimeLimit::For(limit)), scheduled) => Some(scheduled.unwrap_or(now + limit)),
         _ => None,
     };
     let furthest = now + longest_keep(workspace.policy);

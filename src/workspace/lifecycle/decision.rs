@@ -13,8 +13,8 @@ use super::{STOPPED_BY, idle, run_time, stop_patch};
 use crate::framework::cause::Event;
 use crate::framework::dynamic::AnyParent;
 use crate::framework::info::KindInfo;
-use crate::framework::plan::{Deletion, ParentPatch, Stop, StopCause};
-use crate::framework::usage::{Allowance, Policy, Schedule, Usage};
+use crate::framework::plan::{Deletion, ParentPatch, Plan, Stop, StopCause};
+use crate::framework::usage::{Policy, Schedule, TimeLimit, Usage};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, Conditions, READY};
 use crate::k8s::json::Json;
@@ -26,7 +26,7 @@ use crate::k8s::types::Namespace;
 const CONDITIONS: [&str; 3] = [IDLE_STOP, RUN_TIME_STOP, COUNTS_REQUESTS];
 
 /// An object with all that the policy reads of it.
-pub struct Workspace<'a> {
+pub struct PolicySubject<'a> {
     pub info: &'static KindInfo,
     pub metadata: &'a ObjectMeta,
     pub policy: &'a Policy,
@@ -34,7 +34,7 @@ pub struct Workspace<'a> {
     pub usage: Usage<'a>,
 }
 
-impl<'a> Workspace<'a> {
+impl<'a> PolicySubject<'a> {
     /// Returns `None` for a kind that is no workspace.
     pub fn of(parent: &'a dyn AnyParent, cx: Context) -> Result<Option<Self>, Unknown> {
         if parent.kind().config().policy.is_none() {
@@ -52,7 +52,7 @@ impl<'a> Workspace<'a> {
         let Some(policy) = &parent.kind().config().policy else { return Ok(None) };
         let (info, metadata) = (parent.kind().info(), parent.metadata());
         let mut workspace = Self { info, metadata, policy, namespace: namespace.metadata, usage: Usage::default() };
-        let is_limited = policy.stops_idle || workspace.limits().max_run_time() != Ok(Allowance::Unlimited);
+        let is_limited = policy.stops_idle || workspace.limits().max_run_time() != Ok(TimeLimit::Unlimited);
         let usage = if is_limited { parent.usage(cx)? } else { Usage::default() };
         let description = parent.describe();
         workspace.usage = Usage { is_running: !description.is_stopped, conditions: description.conditions, ..usage };
@@ -70,17 +70,17 @@ impl<'a> Workspace<'a> {
 
 /// What the policy wants written, and what the status says of it.
 #[derive(Default)]
-pub struct Decision {
+pub struct LifecycleDecision {
     pub patch: Option<ParentPatch>,
     pub deletions: Vec<Deletion>,
     pub revisit: Option<Timestamp>,
     pub schedule: Schedule,
 }
 
-impl Decision {
+impl LifecycleDecision {
     /// Decides for an object of any kind. What cannot be read stops nothing, and holds up nothing else.
     pub fn of(parent: &dyn AnyParent, cx: Context) -> Self {
-        let decided = Workspace::of(parent, cx).and_then(|workspace| match workspace {
+        let decided = PolicySubject::of(parent, cx).and_then(|workspace| match workspace {
             Some(workspace) => Ok(Self {
                 deletions: run_time::lingering(&workspace, cx)?,
                 ..decide(&workspace, Reading::latest(&workspace, cx)?.as_ref(), cx.now)
@@ -94,7 +94,16 @@ impl Decision {
         })
     }
 
-    /// Whether a pass would write anything for it.
+    pub fn add_to(self, plan: &mut Plan) {
+        plan.parent_patches.extend(self.patch);
+        plan.deletions.extend(self.deletions);
+        plan.schedule = self.schedule;
+        if let Some(time) = self.revisit {
+            plan.revisit_at(time);
+        }
+    }
+
+    /// Whether a pass would write anything for this decision, given the conditions that are stored.
     pub fn is_news(&self, stored: &[Condition]) -> bool {
         let gist = |conditions: &[Condition], kind| {
             // An upstream CRD drops the field `stopTime`.
@@ -106,7 +115,7 @@ impl Decision {
     }
 }
 
-pub fn decide(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) -> Decision {
+pub fn decide(workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> LifecycleDecision {
     let (mut idle, mut annotations) = idle::verdict(workspace, reading, now);
     let mut run_time = run_time::verdict(workspace, now);
     // A status without `Ready` is yet to be written, or its CRD keeps no conditions. It could hold no announcement.
@@ -129,7 +138,7 @@ pub fn decide(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) 
         patch = stop_patch(switch, now, Some(stop.cause.name()));
     }
     let counting = idle.condition.as_ref().and_then(|idle| counting_of_requests(workspace, idle, reading));
-    Decision {
+    LifecycleDecision {
         patch: (!patch.is_null()).then_some(ParentPatch { patch, stop }),
         deletions: Vec::new(),
         revisit: idle.revisit.into_iter().chain(run_time.revisit).min(),
@@ -138,7 +147,7 @@ pub fn decide(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) 
 }
 
 /// Returns the condition that has the gate note this workspace's requests, if its idle stop depends on them.
-fn counting_of_requests(workspace: &Workspace, idle: &Condition, reading: Option<&Reading>) -> Option<Condition> {
+fn counting_of_requests(workspace: &PolicySubject, idle: &Condition, reading: Option<&Reading>) -> Option<Condition> {
     let counts = match reading.filter(|reading| reading.failure.is_none()) {
         Some(reading) => reading.is_by_requests,
         None => workspace.usage.conditions.if_true(COUNTS_REQUESTS).is_some(),
@@ -151,7 +160,6 @@ fn schedule(conditions: Vec<Condition>) -> Schedule {
     let announced = conditions.iter().filter(|condition| is_announced(condition));
     Schedule {
         warnings: announced.map(|condition| Event::warning(STOP_SOON, condition.message())).collect(),
-        idle_stop: conditions.of_type(IDLE_STOP).and_then(stop_time),
         next_stop: next_stop(&conditions).map(|(time, _)| time),
         conditions,
     }

@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 
-use super::decision::Workspace;
+use super::decision::PolicySubject;
 use super::idle::{kept_until, recorded_activity};
 use super::notice::IDLE_STOP;
 use super::reading::Reading;
 use super::run_time::began;
 use super::units::{blind_spot, is_working, last_change};
-use crate::framework::usage::Allowance;
+use crate::framework::usage::TimeLimit;
 use crate::k8s::condition::Conditions;
 use crate::k8s::duration::compact;
 use crate::k8s::meta::stamp;
@@ -21,17 +21,17 @@ pub enum Forecast {
     Unknown(String),
 }
 
-pub fn of(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) -> Option<Forecast> {
+pub fn of(workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> Option<Forecast> {
     if !workspace.usage.is_running || workspace.usage.exemption.is_some() || workspace.usage.units.is_empty() {
         return None;
     }
     past_its_run_time(workspace, now).or_else(|| past_its_idle_time(workspace, reading, now))
 }
 
-fn past_its_run_time(workspace: &Workspace, now: Timestamp) -> Option<Forecast> {
+fn past_its_run_time(workspace: &PolicySubject, now: Timestamp) -> Option<Forecast> {
     let limit = match workspace.limits().max_run_time() {
-        Ok(Allowance::For(limit)) => limit,
-        Ok(Allowance::Unlimited) => return None,
+        Ok(TimeLimit::For(limit)) => limit,
+        Ok(TimeLimit::Unlimited) => return None,
         Err(why) => return Some(Forecast::Unknown(why)),
     };
     let began = began(workspace, now).filter(|began| *began + limit <= now)?;
@@ -43,12 +43,12 @@ fn past_its_run_time(workspace: &Workspace, now: Timestamp) -> Option<Forecast> 
     )))
 }
 
-fn past_its_idle_time(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) -> Option<Forecast> {
+fn past_its_idle_time(workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> Option<Forecast> {
     let (units, is_kept) = (&workspace.usage.units, kept_until(workspace, now).is_some_and(|(time, _)| now < time));
     let limit = match workspace.idle_time() {
         _ if !workspace.policy.stops_idle || is_kept => return None,
-        Ok(Allowance::Unlimited) => return None,
-        Ok(Allowance::For(limit)) => limit,
+        Ok(TimeLimit::Unlimited) => return None,
+        Ok(TimeLimit::For(limit)) => limit,
         Err(why) => return Some(Forecast::Unknown(why)),
     };
     // An installed berth reaches servers that this program may not, and keeps their activity on record.

@@ -5,12 +5,12 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::KEEP_UNTIL;
-use super::decision::Workspace;
+use super::decision::PolicySubject;
 use super::limits::longest_keep;
 use super::notice::{IDLE_STOP, Notice, Verdict, whole};
 use super::reading::Reading;
 use super::units::{NOT_READY, blind_spot, is_working, last_change, restarted_around};
-use crate::framework::usage::Allowance;
+use crate::framework::usage::TimeLimit;
 use crate::k8s::condition::{Condition, Conditions};
 use crate::k8s::duration;
 use crate::k8s::meta::{stamp, time};
@@ -24,8 +24,8 @@ const SERVER_NOT_READY: &str = "NotReady";
 /// The annotations to set, or with `None` to remove.
 pub type Annotations = Vec<(&'static str, Option<String>)>;
 
-pub fn verdict(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) -> (Verdict, Annotations) {
-    let Workspace { policy, usage, metadata, .. } = workspace;
+pub fn verdict(workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> (Verdict, Annotations) {
+    let PolicySubject { policy, usage, metadata, .. } = workspace;
     if !policy.stops_idle {
         return Default::default();
     }
@@ -35,9 +35,9 @@ pub fn verdict(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp)
     }
     let verdict = match (&usage.exemption, workspace.idle_time(), blind_spot(usage, now)) {
         (Some(why), ..) => Verdict::exempt(IDLE_STOP, why),
-        (_, Ok(Allowance::Unlimited), _) => {
+        (_, Ok(TimeLimit::Unlimited), _) => {
             let message = match usage.idle_time {
-                Some(Allowance::Unlimited) => "it is not stopped when idle, since its template's idle time is never",
+                Some(TimeLimit::Unlimited) => "it is not stopped when idle, since its template's idle time is never",
                 _ => "idle workspaces are not stopped in this namespace",
             };
             Verdict::saying(Condition::new(IDLE_STOP, false, "", message))
@@ -49,7 +49,7 @@ pub fn verdict(workspace: &Workspace, reading: Option<&Reading>, now: Timestamp)
         }
         (_, _, Some(NOT_READY)) => not_ready(),
         (_, _, Some(why)) => cannot_tell(why),
-        (None, Ok(Allowance::For(limit)), None) => {
+        (None, Ok(TimeLimit::For(limit)), None) => {
             let reading = reading.filter(|reading| reading.is_current(workspace, now));
             return within(limit, workspace, reading, now);
         }
@@ -73,19 +73,24 @@ pub fn write_step(limit: Duration) -> Duration {
 }
 
 /// Returns the last activity on record, if it can be believed.
-pub fn recorded_activity(workspace: &Workspace, now: Timestamp) -> Option<Timestamp> {
+pub fn recorded_activity(workspace: &PolicySubject, now: Timestamp) -> Option<Timestamp> {
     let stored = workspace.metadata.annotation(workspace.policy.activity_annotations[0]).and_then(time);
     stored.filter(|stored| (Timestamp::UNIX_EPOCH..=now + CLOCK_SKEW).contains(stored)).map(whole)
 }
 
 /// Returns the time until which its user keeps it, and whether that had to be cut back.
-pub fn kept_until(workspace: &Workspace, now: Timestamp) -> Option<(Timestamp, bool)> {
+pub fn kept_until(workspace: &PolicySubject, now: Timestamp) -> Option<(Timestamp, bool)> {
     let wish = workspace.metadata.annotation(KEEP_UNTIL).and_then(time)?;
     let is_too_far = wish > now + longest_keep(workspace.policy);
     Some((whole(if is_too_far { now + workspace.policy.max_keep } else { wish }), is_too_far))
 }
 
-fn within(limit: Duration, workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) -> (Verdict, Annotations) {
+fn within(
+    limit: Duration,
+    workspace: &PolicySubject,
+    reading: Option<&Reading>,
+    now: Timestamp,
+) -> (Verdict, Annotations) {
     let mut annotations = Annotations::new();
     let recorded = recorded_activity(workspace, now);
     let seen = reading.and_then(Reading::last_use).map(|time| time.min(whole(now)));
@@ -118,7 +123,7 @@ struct Timer {
     is_in_use: bool,
 }
 
-fn judge(timer: Timer, workspace: &Workspace, reading: Option<&Reading>, now: Timestamp) -> Verdict {
+fn judge(timer: Timer, workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> Verdict {
     let (units, warning) = (&workspace.usage.units, workspace.policy.warning);
     let stored = workspace.usage.conditions.of_type(IDLE_STOP);
     let works = units.iter().any(|unit| is_working(unit, now));

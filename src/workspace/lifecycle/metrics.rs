@@ -7,7 +7,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use super::decision::Workspace;
+use super::decision::PolicySubject;
 use super::idle::{recorded_activity, write_step};
 use super::notice::{IDLE_STOP, RUN_TIME_STOP, is_announced};
 use super::units::last_change;
@@ -15,7 +15,7 @@ use crate::framework::description::Description;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::metrics::register;
 use crate::framework::plan::StopCause;
-use crate::framework::usage::Allowance;
+use crate::framework::usage::TimeLimit;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::Conditions;
 use crate::k8s::pod::Pod;
@@ -54,7 +54,7 @@ impl Gauges {
         for stored in cx.view.list(kind.info().resource, "")? {
             let parent = kind.decode(&stored);
             if let (Ok(true), Ok(Some(workspace))) =
-                (kind.serves(&parent.metadata().namespace, cx), Workspace::of(&*parent, cx))
+                (kind.serves(&parent.metadata().namespace, cx), PolicySubject::of(&*parent, cx))
             {
                 self.count(&workspace, cx.now);
             }
@@ -62,7 +62,7 @@ impl Gauges {
         Ok(())
     }
 
-    fn count(&self, workspace: &Workspace, now: Timestamp) {
+    fn count(&self, workspace: &PolicySubject, now: Timestamp) {
         let (kind, namespace) = (workspace.info.resource.kind, &workspace.metadata.namespace);
         let labels =
             |name, value: &str| [("kind", kind.to_owned()), ("namespace", namespace.clone()), (name, value.to_owned())];
@@ -82,7 +82,7 @@ impl Gauges {
     }
 }
 
-pub(super) fn state(workspace: &Workspace, now: Timestamp) -> &'static str {
+pub(super) fn state(workspace: &PolicySubject, now: Timestamp) -> &'static str {
     let conditions = workspace.usage.conditions;
     let description = Description { is_stopped: !workspace.usage.is_running, conditions, ..Description::default() };
     let phase = State::of(workspace.metadata, &description, now).phase;
@@ -97,8 +97,8 @@ pub(super) fn state(workspace: &Workspace, now: Timestamp) -> &'static str {
 }
 
 /// Whether its activity on record is older than that of a workspace in use can be.
-fn has_rested(workspace: &Workspace, now: Timestamp) -> bool {
-    let Ok(Allowance::For(limit)) = workspace.idle_time() else { return false };
+fn has_rested(workspace: &PolicySubject, now: Timestamp) -> bool {
+    let Ok(TimeLimit::For(limit)) = workspace.idle_time() else { return false };
     let since = recorded_activity(workspace, now).max(last_change(&workspace.usage.units, now));
     since.is_some_and(|since| since + 2 * write_step(limit).max(workspace.policy.probe_period) < now)
 }

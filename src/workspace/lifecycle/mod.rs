@@ -1,5 +1,5 @@
 //! Running and stopping. A kind says whether a parent should run and what it runs, and one policy stops it when it is
-//! idle or has run too long. The `survey` gathers the evidence; all else here is pure.
+//! idle or has run too long. The `prober` gathers the evidence; all else here is pure.
 
 pub mod admit;
 mod decision;
@@ -9,22 +9,22 @@ mod limits;
 pub mod metrics;
 mod notice;
 mod power;
+pub mod prober;
 #[cfg(test)]
 mod properties;
 mod reading;
 mod run_time;
 mod settings;
-pub mod survey;
 #[cfg(test)]
 mod tests;
 mod units;
 
-pub use self::decision::{Decision, Workspace};
+pub use self::decision::{LifecycleDecision, PolicySubject};
 pub use self::limits::allowance;
 pub use self::notice::{IDLE_STOP, RUN_TIME_STOP, counts_requests, is_announced, next_stop};
 pub use self::power::{PowerSwitch, RunState, how_stopped, start_patch, stop_patch, why_switched};
 pub use self::reading::Reading;
-pub use self::settings::{Settings, url_setting};
+pub use self::settings::Settings;
 pub use self::units::{server, units};
 
 pub const IDLE_TIME: &str = "berth.dev/idle-time";

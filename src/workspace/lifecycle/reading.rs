@@ -5,9 +5,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::decision::Workspace;
+use super::decision::PolicySubject;
 use super::units::is_working;
-use crate::framework::usage::{Policy, Unit};
+use crate::framework::usage::{Policy, RunningPod};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::resource::ACTIVITY;
 
@@ -34,13 +34,13 @@ pub struct Reading {
 }
 
 /// Returns what a reading of these pods has as its subject.
-pub fn subject(units: &[Unit], now: Timestamp) -> String {
-    let state = |unit: &Unit| format!("{} {};", unit.pod.metadata.uid, is_working(unit, now));
+pub fn subject(units: &[RunningPod], now: Timestamp) -> String {
+    let state = |unit: &RunningPod| format!("{} {};", unit.pod.metadata.uid, is_working(unit, now));
     units.iter().map(state).collect()
 }
 
 impl Reading {
-    pub fn latest(workspace: &Workspace, cx: Context) -> Result<Option<Self>, Unknown> {
+    pub fn latest(workspace: &PolicySubject, cx: Context) -> Result<Option<Self>, Unknown> {
         let name = Self::name(workspace.info.name, &workspace.metadata.name);
         Ok(cx.view.get(&ACTIVITY, &workspace.metadata.namespace, &name)?.map(|stored| stored.read()))
     }
@@ -61,7 +61,7 @@ impl Reading {
     }
 
     /// Whether it is recent, and is of the pods as they are now.
-    pub fn is_current(&self, workspace: &Workspace, now: Timestamp) -> bool {
+    pub fn is_current(&self, workspace: &PolicySubject, now: Timestamp) -> bool {
         let longest_age = 2 * workspace.policy.probe_period.as_secs() as i64 + 120;
         (0..=longest_age).contains(&(now.as_second() - self.at)) && self.subject == subject(&workspace.usage.units, now)
     }

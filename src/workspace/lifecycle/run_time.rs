@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::decision::Workspace;
+use super::decision::PolicySubject;
 use super::notice::{Notice, RUN_TIME_STOP, Verdict, stop_time, whole};
 use crate::framework::cause::Event;
 use crate::framework::plan::Deletion;
-use crate::framework::usage::Allowance;
+use crate::framework::usage::TimeLimit;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, Conditions};
 use crate::k8s::duration;
@@ -19,7 +19,7 @@ use crate::workspace::pods;
 
 const LEAST_GRACE: Duration = Duration::from_mins(5);
 
-pub fn verdict(workspace: &Workspace, now: Timestamp) -> Verdict {
+pub fn verdict(workspace: &PolicySubject, now: Timestamp) -> Verdict {
     let (usage, warning) = (&workspace.usage, workspace.policy.warning);
     let stored = usage.conditions.of_type(RUN_TIME_STOP);
     if !usage.is_running {
@@ -28,10 +28,10 @@ pub fn verdict(workspace: &Workspace, now: Timestamp) -> Verdict {
         return Verdict::as_stored(stored.filter(has_passed).filter(|_| !usage.units.is_empty()));
     }
     let limit = match (workspace.limits().max_run_time(), &usage.exemption) {
-        (Ok(Allowance::Unlimited), _) => return Verdict::default(),
+        (Ok(TimeLimit::Unlimited), _) => return Verdict::default(),
         (_, Some(why)) => return Verdict::exempt(RUN_TIME_STOP, why),
         (Err(why), _) => return Verdict::cannot_tell(RUN_TIME_STOP, &why),
-        (Ok(Allowance::For(limit)), None) => limit,
+        (Ok(TimeLimit::For(limit)), None) => limit,
     };
     let length = duration::compact(limit);
     let Some(began) = began(workspace, now) else {
@@ -52,7 +52,7 @@ pub fn verdict(workspace: &Workspace, now: Timestamp) -> Verdict {
 }
 
 /// Returns when its oldest pod got a node. The wait for one holds nothing, and does not count.
-pub fn began(workspace: &Workspace, now: Timestamp) -> Option<Timestamp> {
+pub fn began(workspace: &PolicySubject, now: Timestamp) -> Option<Timestamp> {
     let scheduled = |pod: &Pod| match pod.status.conditions.of_type("PodScheduled") {
         Some(condition) if condition.is_false() => None,
         condition => pod.metadata.created().max(condition.and_then(Condition::since).filter(|time| *time <= now)),
@@ -61,8 +61,8 @@ pub fn began(workspace: &Workspace, now: Timestamp) -> Option<Timestamp> {
 }
 
 /// Cuts short the grace period of a pod that is being deleted, in which it could otherwise work on for ever.
-pub fn lingering(workspace: &Workspace, cx: Context) -> Result<Vec<Deletion>, Unknown> {
-    if !matches!(workspace.limits().max_run_time(), Ok(Allowance::For(_))) || workspace.usage.exemption.is_some() {
+pub fn lingering(workspace: &PolicySubject, cx: Context) -> Result<Vec<Deletion>, Unknown> {
+    if !matches!(workspace.limits().max_run_time(), Ok(TimeLimit::For(_))) || workspace.usage.exemption.is_some() {
         return Ok(Vec::new());
     }
     let grace = workspace.policy.warning.max(LEAST_GRACE);
@@ -77,7 +77,7 @@ pub fn lingering(workspace: &Workspace, cx: Context) -> Result<Vec<Deletion>, Un
             event: Event::normal("GraceCut", message),
         }
     };
-    let all = pods::skim(workspace.info, &workspace.metadata.namespace, &workspace.metadata.name, cx)?;
+    let all = pods::tagged_partial(workspace.info, &workspace.metadata.namespace, &workspace.metadata.name, cx)?;
     // Twice the period allows for the API server's clock, so that no pod is cut short again and again.
     Ok(all.filter(|pod| ends(pod) > Some(cx.now + 2 * grace)).map(cut_short).collect())
 }

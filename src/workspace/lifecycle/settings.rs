@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{LAST_ACTIVITY, survey};
+use super::{LAST_ACTIVITY, prober};
 use crate::framework::usage::Policy;
 use crate::k8s::duration;
 
@@ -31,7 +31,7 @@ pub struct Settings {
     #[arg(long, default_value = "http://{name}.{namespace}.svc.{domain}:{port}", value_name = "URL", value_parser = url_setting)]
     probe_url: String,
     #[command(flatten)]
-    pub signals: survey::Settings,
+    pub signals: prober::Settings,
 }
 
 impl Settings {

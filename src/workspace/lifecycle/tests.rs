@@ -3,12 +3,12 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use super::decision::{Decision, Workspace, decide};
+use super::decision::{LifecycleDecision, PolicySubject, decide};
 use super::forecast::{self, Forecast};
 use super::reading::{Reading, subject};
 use super::*;
 use crate::framework::fake::{SAMPLE, merged};
-use crate::framework::usage::{Allowance, Policy, Server, Usage};
+use crate::framework::usage::{Policy, Server, TimeLimit, Usage};
 use crate::k8s::condition::{Condition, READY};
 use crate::k8s::meta::{ObjectMeta, stamp};
 use crate::k8s::pod_spec::PodSpec;
@@ -33,7 +33,7 @@ pub struct Case {
     pod: Value,
     written: Value,
     has_server: bool,
-    given: Option<Allowance>,
+    given: Option<TimeLimit>,
     exemption: Option<String>,
     pub conditions: Vec<Condition>,
     pub reading: Option<Reading>,
@@ -85,7 +85,7 @@ impl Case {
         self.with_pod(json!({"status": {"conditions": [], "containerStatuses": containers}}))
     }
 
-    fn look<T>(&self, compute: impl FnOnce(&Workspace) -> T) -> T {
+    fn look<T>(&self, compute: impl FnOnce(&PolicySubject) -> T) -> T {
         let metadata: ObjectMeta = decode(&self.metadata);
         let server = self.has_server.then(|| Server { container: "lab".to_owned(), ..Server::default() });
         let pod = Some(&self.pod).filter(|pod| !pod.is_null()).map(decode);
@@ -97,7 +97,7 @@ impl Case {
             idle_time: self.given,
         };
         let namespace = decode(&json!({"annotations": self.namespace}));
-        compute(&Workspace { info: &SAMPLE, metadata: &metadata, policy: &self.policy, namespace, usage })
+        compute(&PolicySubject { info: &SAMPLE, metadata: &metadata, policy: &self.policy, namespace, usage })
     }
 
     /// Takes a reading that shows this last use, or fails.
@@ -112,13 +112,13 @@ impl Case {
         self.reading = Some(reading.after(self.reading.as_ref()));
     }
 
-    pub fn decide(&self, now: i64) -> Decision {
+    pub fn decide(&self, now: i64) -> LifecycleDecision {
         self.look(|workspace| decide(workspace, self.reading.as_ref(), at(now)))
     }
 
     /// Stores what a pass would, and sums it up.
     pub fn pass(&mut self, now: i64) -> String {
-        let Decision { patch, schedule, .. } = self.decide(now);
+        let LifecycleDecision { patch, schedule, .. } = self.decide(now);
         if let Some(patch) = patch {
             json_patch::merge(&mut self.metadata, &patch.patch["metadata"]);
             if let Some(stop) = patch.stop {
@@ -260,7 +260,7 @@ fn a_pod_that_is_not_ready_is_stopped_on_the_timer_only_if_nothing_runs_in_it() 
 
 #[test]
 fn a_namespace_replaces_a_limit_and_an_object_only_tightens_it() {
-    let hours = |count| Some(Allowance::For(Duration::from_hours(count)));
+    let hours = |count| Some(TimeLimit::For(Duration::from_hours(count)));
     let none = || json!({});
     for (namespace, own, given, expected) in [
         (json!({IDLE_TIME: "3h"}), none(), None, "stops at 15:00"),
@@ -271,9 +271,9 @@ fn a_namespace_replaces_a_limit_and_an_object_only_tightens_it() {
         (json!({IDLE_TIME: "never"}), json!({IDLE_TIME: "4h"}), None, "stops at 16:00"),
         (json!({IDLE_TIME: "soon"}), json!({IDLE_TIME: "1m"}), None, "Unknown"),
         (none(), none(), hours(5), "stops at 17:00"),
-        (none(), none(), Some(Allowance::Unlimited), "False"),
+        (none(), none(), Some(TimeLimit::Unlimited), "False"),
         (json!({IDLE_TIME: "3h"}), none(), hours(5), "stops at 15:00"),
-        (json!({IDLE_TIME: "3h"}), none(), Some(Allowance::Unlimited), "stops at 15:00"),
+        (json!({IDLE_TIME: "3h"}), none(), Some(TimeLimit::Unlimited), "stops at 15:00"),
         (json!({MAX_RUN_TIME: "9h30m"}), json!({MAX_RUN_TIME: "99h"}), None, "stops at 12:30"),
         (json!({MAX_RUN_TIME: "never"}), json!({MAX_RUN_TIME: "9h20m"}), None, "stops at 12:20"),
     ] {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::framework::description::Entrance;
-use crate::framework::usage::{Server, Unit, Usage};
+use crate::framework::description::MainServer;
+use crate::framework::usage::{RunningPod, Server, Usage};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Conditions, READY};
 use crate::k8s::meta::{ObjectMeta, time};
@@ -16,7 +16,7 @@ use crate::workspace::gated::PROTECTED;
 
 /// Describes those of a workload's pods that are live. `spec` is the pod spec before anything was injected. A pod that
 /// has none of its containers is from an earlier spec or from another controller, and all of its own count.
-pub fn units(pods: impl IntoIterator<Item = Pod>, spec: &PodSpec, server: Option<Server>) -> Vec<Unit> {
+pub fn units(pods: impl IntoIterator<Item = Pod>, spec: &PodSpec, server: Option<Server>) -> Vec<RunningPod> {
     let unit = |pod: Pod| {
         let all = pod.spec.containers.iter().map(|container| container.name.clone());
         let own: Vec<_> = all.clone().filter(|name| spec.container(name).is_some()).collect();
@@ -24,7 +24,7 @@ pub fn units(pods: impl IntoIterator<Item = Pod>, spec: &PodSpec, server: Option
         let server = server
             .clone()
             .map(|server| Server { is_polled: spec.container(&server.container).is_some_and(is_polled), ..server });
-        Unit { pod, containers, server, is_remote_desktop: false }
+        RunningPod { pod, containers, server, is_remote_desktop: false }
     };
     pods.into_iter().filter(Pod::is_live).map(unit).collect()
 }
@@ -37,7 +37,7 @@ fn is_polled(container: Container) -> bool {
 pub fn server(
     parent: &ObjectMeta,
     (service, port): (&str, u16),
-    Entrance { container, path, .. }: Entrance,
+    MainServer { container, path, .. }: MainServer,
     cx: Context,
 ) -> Result<Option<Server>, Unknown> {
     let own = cx.owned::<Service>(parent, service)?.filter(|live| !live.is_external_name());
@@ -45,7 +45,7 @@ pub fn server(
 }
 
 /// Whether anything runs in the pod that its user could lose.
-pub fn is_working(unit: &Unit, now: Timestamp) -> bool {
+pub fn is_working(unit: &RunningPod, now: Timestamp) -> bool {
     let is_own = |status: &&ContainerStatus| unit.containers.contains(&status.name) || unit.pod.runs_once(&status.name);
     let own = || unit.pod.containers().map(|(status, _)| status).filter(is_own);
     own().any(|status| status.state.running().is_some() && !is_looping(status, now))
@@ -88,7 +88,7 @@ pub fn restarted_around(pod: &Pod, moment: Timestamp) -> bool {
 
 /// Returns when a pod was last created or changed its readiness, since idleness cannot be older than that. A restart
 /// does not count, or a server that ends itself when it is unused would never be stopped.
-pub fn last_change(units: &[Unit], now: Timestamp) -> Option<Timestamp> {
+pub fn last_change(units: &[RunningPod], now: Timestamp) -> Option<Timestamp> {
     let changed = |pod: &Pod| {
         let is_steady = !pod.status.container_statuses.iter().any(|status| is_looping(status, now));
         let ready = pod.status.conditions.of_type(READY).and_then(|ready| ready.since());
@@ -100,6 +100,6 @@ pub fn last_change(units: &[Unit], now: Timestamp) -> Option<Timestamp> {
 }
 
 /// Whether a pod has an extended resource or a resource claim.
-pub fn has_accelerator(units: &[Unit]) -> bool {
+pub fn has_accelerator(units: &[RunningPod]) -> bool {
     units.iter().any(|unit| !unit.pod.spec.resource_claims.is_empty() || unit.pod.extended_resources().next().is_some())
 }

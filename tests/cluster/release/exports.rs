@@ -47,7 +47,6 @@ structs! {
         ready_replicas: i32,
         container_state: Option<Value>,
         conditions: Vec<Condition>,
-        idle_stop_time: String,
         next_stop_time: String,
         url: String,
         observed_generation: i64,

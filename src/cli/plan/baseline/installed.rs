@@ -1,8 +1,9 @@
 //! Finds how the berth in the cluster is started.
 
 use super::Launch;
-use crate::cluster::client::{ApiError, Client};
+use crate::cluster::client::Client;
 use crate::install::NAME;
+use crate::k8s::api_error::ApiError;
 use crate::k8s::json::Json;
 use crate::k8s::read;
 use crate::k8s::resource::{DEPLOYMENT, VALIDATING_WEBHOOKS};

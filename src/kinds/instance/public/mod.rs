@@ -30,7 +30,7 @@ use crate::k8s::resource::{NETWORK_POLICY, Resource, SERVICE};
 /// No environment can have this name.
 const PART: &str = "/public";
 /// Each takes one of the cluster's few thousand node ports.
-const MOST_PORTS: usize = 64;
+const MAX_PORTS: usize = 64;
 const POLICY_PREFIX: &str = "crownlabs-allow-publicexposure-ingress-traffic-";
 const SEVERAL_ENVIRONMENTS: &str = "Public exposure is not allowed for templates with multiple environments";
 
@@ -74,8 +74,8 @@ fn wishes(of: &Resolved) -> Vec<PublicPort> {
 
 /// Returns the refusal of more ports than one Instance may have.
 pub fn too_many(settings: &Settings, ports: &[PublicPort]) -> Option<Finding> {
-    (settings.pool().is_some() && ports.len() > MOST_PORTS).then(|| {
-        let message = format!("an Instance can have {MOST_PORTS} public ports, and this asks for {}", ports.len());
+    (settings.pool().is_some() && ports.len() > MAX_PORTS).then(|| {
+        let message = format!("an Instance can have {MAX_PORTS} public ports, and this asks for {}", ports.len());
         INVALID_VALUE.at(["spec", "publicExposure", "ports"], message).fix("Remove some")
     })
 }

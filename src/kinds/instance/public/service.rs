@@ -90,13 +90,13 @@ impl PublicService {
     /// Whether an older Service has this address and port too, as after a restore into another namespace.
     pub fn must_yield(&self, key: &str, address: &str, port: i32, cx: Context) -> Result<bool, Unknown> {
         let rank = |service: &Self| (service.metadata.seniority(), service.metadata.namespace.clone());
-        Ok(cx.skim("", &tag(key, address, port))?.any(|other| rank(&other) < rank(self)))
+        Ok(cx.tagged_partial("", &tag(key, address, port))?.any(|other| rank(&other) < rank(self)))
     }
 }
 
 /// Returns what all Services but `own` have.
 pub fn taken(key: &str, own: Option<&PublicService>, cx: Context) -> Result<Taken, Unknown> {
-    let mut counts = cx.view.tally(&PUBLIC_SERVICE, "")?;
+    let mut counts = cx.view.count_by_tag(&PUBLIC_SERVICE, "")?;
     for tag in own.cloned().and_then(|mut own| own.index(&Parents::default())).unwrap_or_default() {
         counts.entry(tag).and_modify(|count| *count -= 1);
     }
@@ -111,5 +111,5 @@ pub fn taken(key: &str, own: Option<&PublicService>, cx: Context) -> Result<Take
 
 /// Has the pass run again at any change of a public Service, since that may make room.
 pub fn await_room(cx: Context) -> Result<(), Unknown> {
-    cx.view.skim(&PUBLIC_SERVICE, "", ANY).map(drop)
+    cx.view.tagged_partial(&PUBLIC_SERVICE, "", ANY).map(drop)
 }

@@ -7,7 +7,7 @@ use ipnet::{IpAddrRange, IpNet, Ipv4AddrRange, Ipv6AddrRange};
 
 use crate::k8s::names::{is_label_value, is_qualified};
 
-const MOST_ADDRESSES: usize = 65_536;
+const MAX_ADDRESSES: usize = 65_536;
 
 type Pairs = BTreeMap<String, String>;
 
@@ -43,9 +43,9 @@ fn pool(text: &str) -> Result<BTreeSet<String>, String> {
     let mut pool = BTreeSet::new();
     for entry in entries(text) {
         let addresses = range(entry).ok_or_else(|| format!("{entry:?} is no address, rising range or CIDR"))?;
-        pool.extend(addresses.take(MOST_ADDRESSES + 1).map(|address| address.to_string()));
-        if pool.len() > MOST_ADDRESSES {
-            return Err(format!("a pool has at most {MOST_ADDRESSES} addresses"));
+        pool.extend(addresses.take(MAX_ADDRESSES + 1).map(|address| address.to_string()));
+        if pool.len() > MAX_ADDRESSES {
+            return Err(format!("a pool has at most {MAX_ADDRESSES} addresses"));
         }
     }
     Ok(pool)

@@ -47,7 +47,7 @@ impl<'a> Class<'a> {
     /// They are found by their Templates, and by their editable label only where the Template has gone.
     pub fn around(of: &'a Resolved<'a>) -> Result<Self, Unknown> {
         let (cx, namespace) = (of.cx, of.instance.namespace());
-        let mut counts: BTreeMap<_, _> = cx.view.tally(&INSTANCE, namespace)?;
+        let mut counts: BTreeMap<_, _> = cx.view.count_by_tag(&INSTANCE, namespace)?;
         if let Some(stored) = cx.get::<Instance>(namespace, of.instance.name())? {
             counts.entry(tag(&stored)).and_modify(|count| *count -= 1);
         }
@@ -70,7 +70,7 @@ impl<'a> Class<'a> {
     }
 
     fn members<'g>(&self, group: &'g Group, cx: Context) -> Result<Vec<Sibling<'g>>, Unknown> {
-        let all = cx.skim::<Instance>(self.of.instance.namespace(), &group.tag)?.map(|it| it.metadata);
+        let all = cx.tagged_partial::<Instance>(self.of.instance.namespace(), &group.tag)?.map(|it| it.metadata);
         let belongs = |other: &ObjectMeta| {
             other.name != self.of.instance.name()
                 && (group.has_template || other.label(WORKSPACE_LABEL) == Some(self.of.workspace()))

@@ -118,7 +118,7 @@ pub fn validate_start(resolved: &Resolved) -> Result<Vec<Finding>, Unknown> {
 pub fn has_started(instance: &ObjectMeta, cx: Context) -> Result<bool, Unknown> {
     let is_environments =
         |service: Service| !service.metadata.is_terminating() && service.metadata.label(MANAGED_BY).is_some();
-    Ok(cx.skim_children(&SERVICE, instance)?.any(is_environments)
+    Ok(cx.partial_children(&SERVICE, instance)?.any(is_environments)
         || LiveWorkload::skim_all(instance, cx)?.any(|live| live.is_on()))
 }
 

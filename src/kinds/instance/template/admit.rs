@@ -15,7 +15,7 @@ use crate::kinds::instance::environment::{EnvironmentType, amount};
 use crate::kinds::instance::mounts::{MY_DRIVE, volume_part};
 use crate::workspace::pod_checks::{image, values};
 
-const MOST_ENVIRONMENTS: usize = 10;
+const MAX_ENVIRONMENTS: usize = 10;
 
 pub fn validate(settings: &Settings, template: &Template) -> Vec<Finding> {
     let spec = &template.spec;
@@ -88,13 +88,10 @@ fn has_some_environments(spec: &TemplateSpec) -> Option<Finding> {
                 .at(ENVIRONMENTS, "the Template has no environment")
                 .fix("Add one, with a name, an environmentType, an image and resources"),
         ),
-        1..=MOST_ENVIRONMENTS => None,
+        1..=MAX_ENVIRONMENTS => None,
         count => Some(
             INVALID_VALUE
-                .at(
-                    ENVIRONMENTS,
-                    format!("there are {count} environments, and at most {MOST_ENVIRONMENTS} are allowed"),
-                )
+                .at(ENVIRONMENTS, format!("there are {count} environments, and at most {MAX_ENVIRONMENTS} are allowed"))
                 .fix("Split the Template"),
         ),
     }

@@ -28,7 +28,8 @@ pub fn validate(settings: &Settings, template: &Template, old: Option<&Template>
         }
     }
     if let Some(old) = old
-        && let Some(users) = checks.known(cx.skim::<Instance>("", &tag(template.namespace(), template.name())))
+        && let Some(users) =
+            checks.known(cx.tagged_partial::<Instance>("", &tag(template.namespace(), template.name())))
         && let users = users.map(|instance| instance.metadata).collect::<Vec<_>>()
         && !users.is_empty()
     {

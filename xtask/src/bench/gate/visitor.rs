@@ -16,7 +16,7 @@ use crate::stand_in::provider::{Provider, Signature};
 const NAVIGATION: [(&str, &str); 2] = [("sec-fetch-mode", "navigate"), ("sec-fetch-dest", "document")];
 /// What a page's script sends, which is most of a workspace's traffic.
 const FETCH: [(&str, &str); 3] = [("accept", "*/*"), ("sec-fetch-mode", "cors"), ("sec-fetch-site", "same-origin")];
-const MOST_REDIRECTS: usize = 10;
+const MAX_REDIRECTS: usize = 10;
 
 pub struct Visitor<'a> {
     agent: &'a Agent,
@@ -35,7 +35,7 @@ impl<'a> Visitor<'a> {
     pub fn log_in(&mut self, provider: &Provider, user: &str, page: &str) -> Result<()> {
         let claims = json!({"sub": user, "email": user, "email_verified": true, "groups": ["staff", "research"]});
         let mut url = page.to_owned();
-        for _ in 0..MOST_REDIRECTS {
+        for _ in 0..MAX_REDIRECTS {
             if url.starts_with(&provider.issuer) {
                 url = provider.authorise(&url, &claims, Signature::Good)?;
             }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::Engine;
-use super::decide::Nudge;
-use super::writes::Writes;
+use super::decide::PodRetry;
+use super::pass::Pass;
 use crate::cluster::backoff::Backoff;
 use crate::k8s::object::Object;
 use crate::k8s::resource::POD;
@@ -20,48 +20,48 @@ const SPACING: Duration = Duration::from_millis(100);
 const DEADLINE: Duration = Duration::from_secs(5);
 /// One nudge may reach an API server that has yet to see the change. If this many fail, admission treats the real pod
 /// otherwise than berth's, and dry runs tell nothing.
-const MOST_NUDGES: u32 = 3;
+const MAX_RETRIES: u32 = 3;
 
 /// What has been tried for one workload since its pod was refused.
 #[derive(Clone, Copy)]
-pub struct Tries {
+pub struct PodRetries {
     count: u32,
-    nudges: u32,
+    retries: u32,
     /// It is `None` once berth has left the workload to its controller.
     next: Option<Instant>,
 }
 
-impl Tries {
+impl PodRetries {
     fn new(now: Instant) -> Self {
-        Self { count: 0, nudges: 0, next: Some(now + PAUSE.delay(1)) }
+        Self { count: 0, retries: 0, next: Some(now + PAUSE.delay(1)) }
     }
 
-    fn and_one_more(self, has_nudged: bool, now: Instant) -> Self {
-        let (count, nudges) = (self.count.saturating_add(1), self.nudges + u32::from(has_nudged));
-        Self { count, nudges, next: (nudges < MOST_NUDGES).then(|| now + PAUSE.delay(count.saturating_add(1))) }
+    fn and_one_more(self, has_retried: bool, now: Instant) -> Self {
+        let (count, retries) = (self.count.saturating_add(1), self.retries + u32::from(has_retried));
+        Self { count, retries, next: (retries < MAX_RETRIES).then(|| now + PAUSE.delay(count.saturating_add(1))) }
     }
 }
 
-impl Writes<'_> {
-    pub(super) async fn nudge_if_admitted(&mut self, Nudge { pod, child, patch }: Nudge) {
+impl Pass<'_> {
+    pub(super) async fn retry_if_admitted(&mut self, PodRetry { pod, child, patch }: PodRetry) {
         let uid = patch.live.uid().to_owned();
-        let mut tries = self.memo.refused.get(&uid).copied().unwrap_or_else(|| Tries::new(Instant::now()));
+        let mut tries = self.history.refused.get(&uid).copied().unwrap_or_else(|| PodRetries::new(Instant::now()));
         if tries.next.is_some_and(|next| next <= Instant::now()) {
-            let is_admitted = self.engine.finds_admitted(&pod).await;
+            let is_admitted = self.engine.is_admitted_in_dry_run(&pod).await;
             if is_admitted {
                 self.patch_child(&child, patch, None).await;
             }
             tries = tries.and_one_more(is_admitted, Instant::now());
         }
         let wait = tries.next.map(|next| next.saturating_duration_since(Instant::now()));
-        self.pause = self.pause.into_iter().chain(wait).min();
-        self.memo.refused.insert(uid, tries);
+        self.next.within(wait);
+        self.history.refused.insert(uid, tries);
     }
 }
 
 impl Engine {
     /// If another pass is making a dry run, this one misses its turn, so that a slow webhook holds up only one.
-    async fn finds_admitted(&self, pod: &Object) -> bool {
+    async fn is_admitted_in_dry_run(&self, pod: &Object) -> bool {
         let Ok(mut next) = self.next_dry_run.try_lock() else { return false };
         sleep_until(*next).await;
         *next = Instant::now() + SPACING;
@@ -76,7 +76,7 @@ mod tests {
     /// Returns the pause before each dry run, of at most a hundred.
     fn pauses(passes: impl Fn(usize) -> bool) -> Vec<Duration> {
         let (now, mut pauses) = (Instant::now(), Vec::new());
-        let mut tries = Tries::new(now);
+        let mut tries = PodRetries::new(now);
         while let Some(next) = tries.next.filter(|_| pauses.len() < 100) {
             tries = tries.and_one_more(passes(pauses.len()), now);
             pauses.push(next - now);

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tracing::{info, warn};
 
-use crate::gate::cluster::{Right, Workspace};
+use crate::gate::cluster::{GatedWorkspace, Right};
 use crate::gate::login::keyring::Sealed;
 use crate::gate::login::session::User;
 use crate::gate::refusal::Refusal;
 use crate::gate::{Gate, pages};
+use crate::k8s::api_error::ErrorKind;
 use crate::k8s::meta::{Key, stamp};
 use crate::workspace::gated::NAME;
 use crate::workspace::lifecycle::{KEEP_UNTIL, start_patch, stop_patch};
@@ -21,7 +22,7 @@ use crate::workspace::lifecycle::{KEEP_UNTIL, start_patch, stop_patch};
 /// How long Keep running keeps a workspace, as far as the policy lets it.
 const KEEP: Duration = Duration::from_secs(12 * 3600);
 /// How long the next page waits for the gate's own watch to show the change.
-const SETTLING: Duration = Duration::from_secs(3);
+const WATCH_DELAY: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Action {
@@ -40,7 +41,7 @@ impl Action {
     }
 
     /// Returns `None` if the workspace is as the action would leave it.
-    fn patch(self, workspace: &Workspace, user: &User, now: Timestamp) -> Option<Value> {
+    fn patch(self, workspace: &GatedWorkspace, user: &User, now: Timestamp) -> Option<Value> {
         let switch = workspace.kind.stop_switch?;
         match self {
             Self::Start => workspace.is_stopped().then(|| start_patch(switch)),
@@ -54,7 +55,7 @@ impl Action {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Order {
+struct SealedAction {
     action: Action,
     user: String,
     kind: String,
@@ -65,7 +66,7 @@ struct Order {
     back: String,
 }
 
-impl Sealed for Order {
+impl Sealed for SealedAction {
     const PURPOSE: &str = "order";
 }
 
@@ -81,11 +82,11 @@ impl Gate {
         &self,
         user: &User,
         action: Action,
-        workspace: &Workspace,
+        workspace: &GatedWorkspace,
         origin: &str,
         back: String,
     ) -> Result<Button, Refusal> {
-        let order = Order {
+        let sealed_action = SealedAction {
             action,
             user: user.name.clone(),
             kind: workspace.kind.name.to_owned(),
@@ -94,43 +95,58 @@ impl Gate {
             uid: workspace.identity.uid.clone(),
             back,
         };
-        Ok(Button { action, token: self.vault.seal(origin, &order, self.session_time)? })
+        Ok(Button { action, token: self.key_store.seal(origin, &sealed_action, self.session_time)? })
     }
 
-    pub(super) async fn obey(&self, user: &User, origin: &str, sealed: &str) -> Result<Response, Refusal> {
-        let order = self.vault.open(origin, sealed).filter(|order: &Order| order.user == user.name);
-        let order = order.ok_or(Refusal::Expired)?;
+    pub(super) async fn apply_action(&self, user: &User, origin: &str, sealed: &str) -> Result<Response, Refusal> {
+        let sealed_action =
+            self.key_store.open(origin, sealed).filter(|sealed_action: &SealedAction| sealed_action.user == user.name);
+        let sealed_action = sealed_action.ok_or(Refusal::Expired)?;
         self.presses.admit(&user.name)?;
-        let outcome = self.carry_out(user, &order).await;
-        let (action, result) = (order.action.verb(), outcome.as_ref().map_or_else(Refusal::code, |()| "done"));
-        info!(user = user.name, kind = order.kind, namespace = order.namespace, name = order.name, result, "{action}");
+        let outcome = self.carry_out(user, &sealed_action).await;
+        let (action, result) = (sealed_action.action.verb(), outcome.as_ref().map_or_else(Refusal::code, |()| "done"));
+        info!(
+            user = user.name,
+            kind = sealed_action.kind,
+            namespace = sealed_action.namespace,
+            name = sealed_action.name,
+            result,
+            "{action}"
+        );
         self.metrics.count_action(action, result);
-        outcome.and_then(|()| pages::redirect(&order.back))
+        outcome.and_then(|()| pages::redirect(&sealed_action.back))
     }
 
-    async fn carry_out(&self, user: &User, order: &Order) -> Result<(), Refusal> {
-        let workspace = self.directory.get(&order.kind, &Key::new(&order.namespace, &order.name));
-        let workspace = workspace.filter(|workspace| workspace.identity.uid == order.uid).ok_or(Refusal::Expired)?;
+    async fn carry_out(&self, user: &User, sealed_action: &SealedAction) -> Result<(), Refusal> {
+        let workspace =
+            self.directory.get(&sealed_action.kind, &Key::new(&sealed_action.namespace, &sealed_action.name));
+        let workspace =
+            workspace.filter(|workspace| workspace.identity.uid == sealed_action.uid).ok_or(Refusal::Expired)?;
         for right in [Right::Connect, Right::Patch] {
             if !self.access.may(user, right, workspace.scope()).await? {
-                return Err(Refusal::NotAllowed(user.name.clone(), order.action.verb()));
+                return Err(Refusal::NotAllowed(user.name.clone(), sealed_action.action.verb()));
             }
         }
         let now = Timestamp::now();
-        let Some(patch) = order.action.patch(&workspace, user, now) else { return Ok(()) };
-        match self.client.amend(NAME, workspace.kind.resource, workspace.identity.reference(), patch).await.body {
+        let Some(patch) = sealed_action.action.patch(&workspace, user, now) else { return Ok(()) };
+        match self
+            .client
+            .patch_unconditionally(NAME, workspace.kind.resource, workspace.identity.reference(), patch)
+            .await
+            .body
+        {
             // An admission webhook that cannot be reached is a 500, whose words name it.
-            Err(error) if matches!(error.code, 0 | 401) => {
+            Err(error) if matches!(error.kind, ErrorKind::NoResponse | ErrorKind::Unauthorized) => {
                 warn!(%error, "cannot patch a workspace");
                 return Err(Refusal::ApiServerDown);
             }
             result => result.map_err(|error| Refusal::Declined(error.message))?,
         };
-        let is_shown = |seen: &Workspace| {
-            let is_stale = order.action == Action::Keep && seen.next_stop == workspace.next_stop;
-            order.action.patch(seen, user, now).is_none() && !is_stale
+        let is_shown = |seen: &GatedWorkspace| {
+            let is_stale = sealed_action.action == Action::Keep && seen.next_stop == workspace.next_stop;
+            sealed_action.action.patch(seen, user, now).is_none() && !is_stale
         };
-        let _ = tokio::time::timeout(SETTLING, self.directory.wait(&workspace, is_shown)).await;
+        let _ = tokio::time::timeout(WATCH_DELAY, self.directory.wait(&workspace, is_shown)).await;
         Ok(())
     }
 }

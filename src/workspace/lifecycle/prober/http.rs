@@ -1,19 +1,12 @@
 //! One request to a server that berth does not trust. It follows no redirect, keeps no connection, caps the answer and
 //! quotes nothing of it.
 
-use std::sync::Arc;
-
-use anyhow::Context;
 use axum::body::Bytes;
 use http::header::{AUTHORIZATION, CONNECTION, DATE, LOCATION};
 use http::{HeaderValue, StatusCode};
-use http_body_util::{BodyExt, Empty, LengthLimitError, Limited};
-use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
-use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::TokioExecutor;
-use rustls::crypto::CryptoProvider;
-use rustls::{ClientConfig, RootCertStore};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use reqwest::redirect::Policy;
+use reqwest::{Client, ClientBuilder};
 use serde::de::DeserializeOwned;
 
 use super::now;
@@ -22,7 +15,7 @@ use super::now;
 const CLOCK_TOLERANCE: i64 = 3;
 
 pub struct Http {
-    client: Client<HttpsConnector<HttpConnector>, Empty<Bytes>>,
+    client: Client,
     /// In KiB.
     largest_answer: usize,
 }
@@ -32,51 +25,51 @@ pub struct Reply {
     pub location: Option<String>,
     body: Bytes,
     /// How many seconds the server's clock is ahead of berth's.
-    lead: i64,
+    clock_offset: i64,
 }
 
 impl Http {
     /// Returns a client for users' servers, which trusts no certificate.
     pub fn plain() -> anyhow::Result<Self> {
-        let tls = ClientConfig::builder_with_provider(provider()?).with_safe_default_protocol_versions()?;
-        let tls = tls.with_root_certificates(RootCertStore::empty()).with_no_client_auth();
-        Ok(Self::over(HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1().build()))
+        Self::of(Client::builder().tls_certs_only([]))
     }
 
     /// Returns a client that trusts the system's certificate authorities.
     pub fn secure() -> anyhow::Result<Self> {
-        let builder = HttpsConnectorBuilder::new().with_provider_and_native_roots(provider()?)?;
-        Ok(Self::over(builder.https_only().enable_http1().build()))
+        Self::of(Client::builder().https_only(true))
     }
 
-    fn over(connector: HttpsConnector<HttpConnector>) -> Self {
-        let client = Client::builder(TokioExecutor::new()).pool_max_idle_per_host(0).build(connector);
-        Self { client, largest_answer: 256 }
+    fn of(builder: ClientBuilder) -> anyhow::Result<Self> {
+        let client = builder.no_proxy().redirect(Policy::none()).pool_max_idle_per_host(0).build()?;
+        Ok(Self { client, largest_answer: 256 })
     }
 
-    pub fn taking(self, kibibytes: usize) -> Self {
+    pub fn with_limit(self, kibibytes: usize) -> Self {
         Self { largest_answer: kibibytes, ..self }
     }
 
     /// `what` names the path in an error.
     pub async fn get(&self, what: &str, url: &str, authorization: Option<String>) -> Result<Reply, String> {
-        let mut request = http::Request::get(url).header(CONNECTION, "close");
+        let mut request = self.client.get(url).header(CONNECTION, "close");
         if let Some(text) = authorization {
             let mut value = HeaderValue::try_from(text).map_err(|_| "its token cannot be sent in a header")?;
             value.set_sensitive(true);
             request = request.header(AUTHORIZATION, value);
         }
-        let request = request.body(Empty::new()).map_err(|_| "its URL is malformed")?;
+        let request = request.build().map_err(|_| "its URL is malformed")?;
         let broken = || format!("the connection for {what} broke");
-        let response = self.client.request(request).await.map_err(|error| match error.is_connect() {
+        let response = self.client.execute(request).await.map_err(|error| match error.is_connect() {
             true => format!("the server cannot be reached: {}", anyhow::Error::from(error).root_cause()),
             false => broken(),
         })?;
-        let (head, body) = response.into_parts();
+        let (head, body) = http::Response::from(response).into_parts();
         let date = head.headers.get(DATE).and_then(|date| jiff::fmt::rfc2822::parse(date.to_str().ok()?).ok());
-        let lead = date.map(|date| date.timestamp().as_second() - now()).filter(|lead| lead.abs() > CLOCK_TOLERANCE);
+        let clock_offset = date
+            .map(|date| date.timestamp().as_second() - now())
+            .filter(|clock_offset| clock_offset.abs() > CLOCK_TOLERANCE);
         let location = head.headers.get(LOCATION).and_then(|location| location.to_str().ok()).map(str::to_owned);
-        let mut reply = Reply { status: head.status, location, body: Bytes::new(), lead: lead.unwrap_or_default() };
+        let mut reply =
+            Reply { status: head.status, location, body: Bytes::new(), clock_offset: clock_offset.unwrap_or_default() };
         if head.status == StatusCode::OK {
             let collected = Limited::new(body, self.largest_answer << 10).collect().await;
             reply.body =
@@ -101,10 +94,6 @@ impl Reply {
 
     /// Turns one of the server's times into berth's, so that a node whose clock is behind does not look idle.
     pub fn local(&self, seconds: i64) -> i64 {
-        seconds.saturating_sub(self.lead)
+        seconds.saturating_sub(self.clock_offset)
     }
-}
-
-fn provider() -> anyhow::Result<Arc<CryptoProvider>> {
-    CryptoProvider::get_default().cloned().context("the process has no cryptography yet")
 }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 use tracing::warn;
 
-use super::signals::Answer;
-use crate::framework::observer::Observer;
-use crate::framework::usage::Unit;
+use super::signals::ActivitySignal;
+use crate::framework::task::ClusterAccess;
+use crate::framework::usage::RunningPod;
+use crate::k8s::api_error::ErrorKind;
 use crate::k8s::meta::{Identity, Key, time};
 use crate::k8s::object::Object;
 use crate::k8s::pod::Pod;
@@ -70,7 +71,7 @@ pub fn setting(text: &str) -> Result<Threshold, &'static str> {
     amount.map(Threshold::At).ok_or("expected an amount of CPU such as 100m or 0.5, or off")
 }
 
-pub async fn read(threshold: Threshold, namespace: &str, cluster: &dyn Observer) -> Cpu {
+pub async fn read(threshold: Threshold, namespace: &str, cluster: &dyn ClusterAccess) -> Cpu {
     let Threshold::At(busy) = threshold else { return Cpu::Off };
     let mut samples = HashMap::new();
     let mut keep_ours = |object: Object| {
@@ -81,21 +82,23 @@ pub async fn read(threshold: Threshold, namespace: &str, cluster: &dyn Observer)
             samples.insert(Key::new(object.namespace(), object.name()), sample);
         }
     };
-    let (code, why) = match cluster.scan(&POD_METRICS, namespace, &mut keep_ours).await {
-        Ok(()) => return Cpu::Samples { samples, busy },
-        Err(code @ 404) => (code, ABSENT),
-        Err(code @ 403) => (code, FORBIDDEN),
-        Err(code) => (code, SILENT),
+    let Err(error) = cluster.scan(&POD_METRICS, namespace, "", &mut keep_ours).await else {
+        return Cpu::Samples { samples, busy };
     };
-    warn!(code, "{why}. Nothing is stopped as idle until the metrics API answers, or --busy-cpu is off");
+    let why = match error.kind {
+        ErrorKind::NotFound | ErrorKind::NotServed => ABSENT,
+        ErrorKind::Forbidden => FORBIDDEN,
+        _ => SILENT,
+    };
+    warn!(%error, "{why}. Nothing is stopped as idle until the metrics API answers, or --busy-cpu is off");
     Cpu::Failed(why)
 }
 
 impl Cpu {
-    pub fn of(&self, unit: &Unit, at: i64) -> Result<Answer, String> {
+    pub fn of(&self, unit: &RunningPod, at: i64) -> Result<ActivitySignal, String> {
         let (sample, busy) = match self {
             Self::Samples { samples, busy } => (samples.get(&unit.pod.metadata.key()), *busy),
-            Self::Off => return Ok(Answer { unseen: vec![TURNED_OFF], ..Answer::default() }),
+            Self::Off => return Ok(ActivitySignal { unseen: vec![TURNED_OFF], ..ActivitySignal::default() }),
             Self::Failed(why) => return Err((*why).to_owned()),
         };
         let is_recent =
@@ -105,6 +108,9 @@ impl Cpu {
         let amounts: Option<Vec<_>> = own.map(|container| Quantity::of(container.usage.get("cpu")?)).collect();
         let amounts =
             amounts.filter(|amounts| !amounts.is_empty()).ok_or("the metrics API has no recent figure for its pod")?;
-        Ok(Answer { last_use: (amounts.into_iter().sum::<Quantity>() >= busy).then_some(at), ..Answer::default() })
+        Ok(ActivitySignal {
+            last_use: (amounts.into_iter().sum::<Quantity>() >= busy).then_some(at),
+            ..ActivitySignal::default()
+        })
     }
 }

@@ -7,9 +7,9 @@ use futures::StreamExt;
 use kube::runtime::watcher::Event;
 
 use crate::cluster::client::Client;
-use crate::cluster::incoming::Text;
 use crate::cluster::list::Selection;
-use crate::cluster::watch::{Signal, signals};
+use crate::cluster::response_reader::Text;
+use crate::cluster::watch::{WatchUpdate, updates};
 use crate::framework::store::State;
 
 use crate::k8s::meta::Key;
@@ -32,35 +32,35 @@ pub async fn follow(
     // `unlisted` holds those that were known before a list began, and that it has not brought yet.
     let (mut known, mut unlisted) = (BTreeSet::new(), BTreeSet::new());
     let selection = Selection { labels: labels.map(str::to_owned), ..Selection::new(resource, "", "") };
-    let mut signals = pin!(signals(client, resource, selection));
+    let mut updates = pin!(updates(client, resource, selection));
     let mut is_listed = false;
-    while let Some(signal) = signals.next().await {
-        match signal {
-            Signal::Event(Event::Init) => {
+    while let Some(update) = updates.next().await {
+        match update {
+            WatchUpdate::Event(Event::Init) => {
                 is_listed = false;
                 unlisted.append(&mut known);
             }
-            Signal::Event(Event::InitApply(text) | Event::Apply(text)) => {
+            WatchUpdate::Event(Event::InitApply(text) | Event::Apply(text)) => {
                 let Some((key, object)) = decode(text) else { continue };
                 apply(&key, Some(object));
                 unlisted.remove(&key);
                 known.insert(key);
             }
-            Signal::Event(Event::Delete(text)) => {
+            WatchUpdate::Event(Event::Delete(text)) => {
                 let Some((key, _)) = decode(text) else { continue };
                 apply(&key, None);
                 known.remove(&key);
             }
-            Signal::Unavailable(State::Refused(why)) => report(Err(why)),
+            WatchUpdate::Unavailable(State::Refused(why)) => report(Err(why)),
             // A resource whose CRD is not installed counts as listed and empty.
-            Signal::Event(Event::InitDone) | Signal::Unavailable(_) => {
+            WatchUpdate::Event(Event::InitDone) | WatchUpdate::Unavailable(_) => {
                 std::mem::take(&mut unlisted).iter().for_each(|key| apply(key, None));
                 is_listed = true;
                 report(Ok(()));
             }
-            Signal::Failing(true) => report(Err("the watch keeps failing".to_owned())),
-            Signal::Failing(false) if is_listed => report(Ok(())),
-            Signal::Failing(false) => {}
+            WatchUpdate::Failing(true) => report(Err("the watch keeps failing".to_owned())),
+            WatchUpdate::Failing(false) if is_listed => report(Ok(())),
+            WatchUpdate::Failing(false) => {}
         }
     }
 }

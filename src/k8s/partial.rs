@@ -18,7 +18,7 @@ const ROOM_FOR_METADATA: usize = 3 << 10;
 const ROOM_FOR_THE_REST: usize = 5 << 10;
 const DEEPEST: usize = 8;
 
-pub fn is_outline(json: &str) -> bool {
+pub fn is_partial(json: &str) -> bool {
     json.starts_with(MARK)
 }
 
@@ -98,7 +98,7 @@ mod tests {
             });
             let spec = json!({"replicas": 0, "template": {"spec": {"containers": [{"name": "lab", "env": bulk}]}}});
             let text = of(&json!({"metadata": metadata, "spec": spec, "other": bulk}).to_string()).unwrap();
-            assert!(is_outline(&text) && text.len() < 9 << 10, "{} bytes", text.len());
+            assert!(is_partial(&text) && text.len() < 9 << 10, "{} bytes", text.len());
             let outline: Value = serde_json::from_str(&text).unwrap();
             assert_eq!([&outline["metadata"]["name"], &outline["metadata"]["uid"]], [&name, "u"]);
             assert_eq!(outline["spec"]["replicas"], 0);

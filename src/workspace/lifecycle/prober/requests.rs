@@ -3,10 +3,10 @@
 
 use jiff::Timestamp;
 
-use super::signals::Answer;
+use super::signals::ActivitySignal;
 use crate::k8s::meta::time;
 use crate::workspace::lifecycle::LAST_REQUEST;
-use crate::workspace::lifecycle::decision::Workspace;
+use crate::workspace::lifecycle::decision::PolicySubject;
 use crate::workspace::lifecycle::idle::CLOCK_SKEW;
 
 use crate::workspace::lifecycle::units::sees_requests;
@@ -19,15 +19,15 @@ pub struct Requests {
 
 impl Requests {
     /// Returns `None` for a workspace that is not behind the gate.
-    pub fn of(workspace: &Workspace, now: Timestamp) -> Option<Self> {
+    pub fn of(workspace: &PolicySubject, now: Timestamp) -> Option<Self> {
         let noted =
             workspace.metadata.annotation(LAST_REQUEST).and_then(time).filter(|noted| *noted <= now + CLOCK_SKEW);
         let latest = noted.map(|noted| noted.as_second() + workspace.policy.request_period.as_secs() as i64);
         sees_requests(&workspace.usage).then_some(Self { latest })
     }
 
-    pub fn answer(self) -> Answer {
-        Answer {
+    pub fn answer(self) -> ActivitySignal {
+        ActivitySignal {
             last_use: self.latest,
             unseen: vec!["requests count as use only if they come through the gate"],
             is_by_requests: true,

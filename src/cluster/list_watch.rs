@@ -9,9 +9,10 @@ use kube::runtime::watcher::Event;
 use serde::Deserialize;
 use tokio::time::{Instant, timeout_at};
 
-use super::client::{ApiError, Client};
-use super::incoming::{Incoming, Text};
+use super::client::Client;
 use super::list::{List, Selection};
+use super::response_reader::{ResponseReader, Text};
+use crate::k8s::api_error::{ApiError, ErrorKind};
 
 /// kube asks the API server to end a watch after 290 s.
 const LONGEST_WATCH: Duration = Duration::from_secs(300);
@@ -21,11 +22,11 @@ const ESTABLISHED: Duration = Duration::from_secs(30);
 
 /// Returns the events of the selection. After an error it goes on at once, so the caller must pause.
 pub fn events(client: Client, selection: Selection) -> impl Stream<Item = Result<Event<Text>, ApiError>> + Send {
-    let feed = Feed { client, selection, version: String::new(), stage: Stage::Unlisted };
-    futures::stream::unfold(feed, |mut feed| async move { Some((feed.next().await, feed)) })
+    let list_watch = ListWatch { client, selection, version: String::new(), stage: Stage::Unlisted };
+    futures::stream::unfold(list_watch, |mut list_watch| async move { Some((list_watch.next().await, list_watch)) })
 }
 
-struct Feed {
+struct ListWatch {
     client: Client,
     selection: Selection,
     /// The version that the next watch starts from.
@@ -37,7 +38,7 @@ enum Stage {
     Unlisted,
     Listing(Box<List>),
     Listed,
-    Watching { incoming: Incoming, since: Instant },
+    Watching { reader: ResponseReader, since: Instant },
 }
 
 /// One line of a watch.
@@ -58,14 +59,14 @@ enum LineKind {
     Error,
 }
 
-impl Feed {
+impl ListWatch {
     async fn next(&mut self) -> Result<Event<Text>, ApiError> {
         loop {
             match self.step().await {
                 Ok(None) => {}
                 Ok(Some(event)) => return Ok(event),
                 Err(error) => {
-                    let can_resume = error.code != 410 && !matches!(self.stage, Stage::Listing(_));
+                    let can_resume = error.kind != ErrorKind::Expired && !matches!(self.stage, Stage::Listing(_));
                     self.stage = if can_resume { Stage::Listed } else { Stage::Unlisted };
                     return Err(error);
                 }
@@ -83,7 +84,7 @@ impl Feed {
                 if let Some(item) = list.next(&self.client).await? {
                     return Ok(Some(Event::InitApply(item)));
                 }
-                self.version = list.version().ok_or_else(|| ApiError::unreachable("the list has no version"))?;
+                self.version = list.version().ok_or_else(|| ApiError::no_response("the list has no version"))?;
                 self.stage = Stage::Listed;
                 Ok(Some(Event::InitDone))
             }
@@ -96,19 +97,19 @@ impl Feed {
                     false => collection.watch(&params, &self.version),
                 };
                 if let Ok(opened) = timeout_at(since + LONGEST_WATCH, self.client.open(request)).await {
-                    self.stage = Stage::Watching { incoming: opened?, since };
+                    self.stage = Stage::Watching { reader: opened?, since };
                 }
                 Ok(None)
             }
-            Stage::Watching { incoming, since } => {
-                match timeout_at(*since + LONGEST_WATCH, incoming.line()).await {
+            Stage::Watching { reader, since } => {
+                match timeout_at(*since + LONGEST_WATCH, reader.line()).await {
                     Ok(Ok(Some(line))) => {
-                        let line = serde_json::from_slice(line).map_err(ApiError::unreachable)?;
+                        let line = serde_json::from_slice(line).map_err(ApiError::no_response)?;
                         return self.take(line);
                     }
                     Ok(Err(error)) if since.elapsed() < ESTABLISHED => return Err(error),
                     Ok(Ok(None)) if since.elapsed() < SHORTEST_WATCH => {
-                        return Err(ApiError::unreachable("the watch was closed as soon as it began"));
+                        return Err(ApiError::no_response("the watch was closed as soon as it began"));
                     }
                     _ => self.stage = Stage::Listed,
                 }
@@ -119,10 +120,10 @@ impl Feed {
 
     fn take(&mut self, Line { kind, object }: Line) -> Result<Option<Event<Text>>, ApiError> {
         if let LineKind::Error = kind {
-            let status: Status = serde_json::from_str(object.get()).map_err(ApiError::unreachable)?;
+            let status: Status = serde_json::from_str(object.get()).map_err(ApiError::no_response)?;
             return Err(status.into());
         }
-        self.version = version_of(&object).map_err(ApiError::unreachable)?;
+        self.version = version_of(&object).map_err(ApiError::no_response)?;
         Ok(match kind {
             LineKind::Added | LineKind::Modified => Some(Event::Apply(object)),
             LineKind::Deleted => Some(Event::Delete(object)),

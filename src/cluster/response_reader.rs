@@ -6,7 +6,7 @@ use http_body_util::combinators::UnsyncBoxBody;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::client::ApiError;
+use crate::k8s::api_error::ApiError;
 
 /// An object as the API server sent it.
 pub type Text = Box<RawValue>;
@@ -16,7 +16,7 @@ type Body = UnsyncBoxBody<Bytes, kube::Error>;
 /// A buffer that one large object has grown past this is given back.
 const ORDINARY_BUFFER: usize = 64 << 10;
 
-pub struct Incoming {
+pub struct ResponseReader {
     body: Body,
     buffer: Vec<u8>,
     /// Where the unread part of the buffer starts.
@@ -25,7 +25,7 @@ pub struct Incoming {
     last_length: usize,
 }
 
-impl Incoming {
+impl ResponseReader {
     pub fn new(body: Body) -> Self {
         Self { body, buffer: Vec::new(), start: 0, last_length: 0 }
     }
@@ -71,7 +71,7 @@ impl Incoming {
                 return Ok(next == punctuation);
             }
             if !self.fill().await? {
-                return Err(ApiError::unreachable("the API server's answer broke off"));
+                return Err(ApiError::no_response("the API server's answer broke off"));
             }
         }
     }
@@ -93,7 +93,7 @@ impl Incoming {
             let had = self.unread().len();
             while self.unread().len() <= 2 * had && self.fill().await? {}
             if self.unread().len() == had {
-                return Err(ApiError::unreachable(error));
+                return Err(ApiError::no_response(error));
             }
         }
     }

@@ -9,14 +9,14 @@ use tokio::time::timeout;
 use super::code_server::NoHeartbeat;
 use super::cpu::{self, Cpu};
 use super::http::Http;
-use super::jupyter::Silence;
+use super::jupyter::NoActivity;
 use super::query::{BusyPods, Query};
 use super::requests::Requests;
-use super::{Purpose, Settings, code_server, jupyter, now, token};
-use crate::framework::observer::Observer;
-use crate::framework::usage::{Server, Unit};
+use super::{ProbeMode, Settings, code_server, jupyter, now, token};
+use crate::framework::task::ClusterAccess;
+use crate::framework::usage::{RunningPod, Server};
 
-use crate::workspace::lifecycle::decision::Workspace;
+use crate::workspace::lifecycle::decision::PolicySubject;
 use crate::workspace::lifecycle::reading::{Reading, subject};
 use crate::workspace::lifecycle::units::{blind_spot, is_working};
 
@@ -27,32 +27,32 @@ pub struct Signals {
     http: Http,
     busy_cpu: cpu::Threshold,
     query: Option<Query>,
-    purpose: Purpose,
+    mode: ProbeMode,
 }
 
 /// The signals that are read once for all pods.
 #[derive(Default)]
-pub struct Round {
+pub struct ProbeCycle {
     at: i64,
     cpu: Cpu,
     query: Option<Result<BusyPods, String>>,
 }
 
 /// The pods of one workspace in which something runs.
-pub struct Subject {
+pub struct ProbeTarget {
     fingerprint: String,
     probe_url: String,
-    units: Vec<Unit>,
+    units: Vec<RunningPod>,
     requests: Option<Requests>,
 }
 
-impl Subject {
+impl ProbeTarget {
     /// Returns `None` if no reading could change anything.
-    pub fn of(workspace: &Workspace, now: Timestamp) -> Option<Self> {
+    pub fn of(workspace: &PolicySubject, now: Timestamp) -> Option<Self> {
         let usage = &workspace.usage;
         let mut units: Vec<_> = usage.units.iter().filter(|unit| is_working(unit, now)).cloned().collect();
         // Many subjects wait for their servers at once, so none keeps the parts of a pod that can be large.
-        for Unit { pod, .. } in &mut units {
+        for RunningPod { pod, .. } in &mut units {
             pod.metadata = pod.metadata.bare();
             (pod.spec.volumes, pod.spec.node_selector) = Default::default();
         }
@@ -69,7 +69,7 @@ impl Subject {
 
 /// What a server told.
 #[derive(Debug, Default, PartialEq)]
-pub struct Answer {
+pub struct ActivitySignal {
     /// Whether it is the gate's note of the last request.
     pub is_by_requests: bool,
     pub last_use: Option<i64>,
@@ -77,11 +77,11 @@ pub struct Answer {
 }
 
 /// What has been learnt of each server, by its pod and the run of its container.
-pub type Acquaintances = HashMap<String, Acquaintance>;
+pub type KnownServers = HashMap<String, KnownServer>;
 
 /// It has no `Debug`, since it holds a token.
 #[derive(Default)]
-pub struct Acquaintance {
+pub struct KnownServer {
     is_jupyter: bool,
     is_code_server: bool,
     /// It is set once the pod has been searched for one. A container's variables do not change while it runs.
@@ -89,50 +89,50 @@ pub struct Acquaintance {
 }
 
 impl Signals {
-    pub fn new(settings: &Settings, purpose: Purpose) -> anyhow::Result<Self> {
-        Ok(Self { http: Http::plain()?, busy_cpu: settings.busy_cpu, query: Query::new(settings)?, purpose })
+    pub fn new(settings: &Settings, mode: ProbeMode) -> anyhow::Result<Self> {
+        Ok(Self { http: Http::plain()?, busy_cpu: settings.busy_cpu, query: Query::new(settings)?, mode })
     }
 
-    pub async fn round(&self, namespace: &str, cluster: &dyn Observer) -> Round {
+    pub async fn cycle(&self, namespace: &str, cluster: &dyn ClusterAccess) -> ProbeCycle {
         let at = now();
-        let query = futures::future::OptionFuture::from(self.query.as_ref().map(|query| query.busy_pods(self.purpose)));
+        let query = futures::future::OptionFuture::from(self.query.as_ref().map(|query| query.busy_pods(self.mode)));
         let (cpu, query) = futures::join!(cpu::read(self.busy_cpu, namespace, cluster), query);
-        Round { at, cpu, query }
+        ProbeCycle { at, cpu, query }
     }
 
     pub async fn read(
         &self,
-        subject: &Subject,
-        round: &Round,
-        known: &mut Acquaintances,
-        cluster: &dyn Observer,
+        subject: &ProbeTarget,
+        cycle: &ProbeCycle,
+        known: &mut KnownServers,
+        cluster: &dyn ClusterAccess,
     ) -> Reading {
-        let mut reading = Reading { subject: subject.fingerprint.clone(), at: round.at, ..Reading::default() };
+        let mut reading = Reading { subject: subject.fingerprint.clone(), at: cycle.at, ..Reading::default() };
         let mut earlier = std::mem::take(known);
         for unit in &subject.units {
             if let Some(server) = &unit.server {
                 let run = run_of(unit, server);
-                let acquaintance = known.entry(run.clone()).or_insert(earlier.remove(&run).unwrap_or_default());
+                let known_server = known.entry(run.clone()).or_insert(earlier.remove(&run).unwrap_or_default());
                 let url =
                     subject.probe_url.replace("{name}", &server.service).replace("{port}", &server.port.to_string());
                 let answer =
-                    timeout(DEADLINE, self.ask(&url, unit, server, acquaintance, subject.requests, cluster)).await;
+                    timeout(DEADLINE, self.ask(&url, unit, server, known_server, subject.requests, cluster)).await;
                 add(&mut reading, answer.unwrap_or_else(|_| Err("the server did not answer within 10 s".to_owned())));
-            } else if unit.is_remote_desktop && matches!(round.cpu, Cpu::Off) && round.query.is_none() {
+            } else if unit.is_remote_desktop && matches!(cycle.cpu, Cpu::Off) && cycle.query.is_none() {
                 let why = "requests alone do not show that a desktop or a machine is unused, and berth reads neither CPU use nor a query";
                 add(&mut reading, Err(why.to_owned()));
             } else if let Some(requests) = subject.requests {
                 add(&mut reading, Ok(requests.answer()));
             }
-            add(&mut reading, round.cpu.of(unit, round.at));
-            if let Some(query) = &round.query {
-                let last_use = |busy: &BusyPods| busy.contains(&unit.pod.metadata.key()).then_some(round.at);
+            add(&mut reading, cycle.cpu.of(unit, cycle.at));
+            if let Some(query) = &cycle.query {
+                let last_use = |busy: &BusyPods| busy.contains(&unit.pod.metadata.key()).then_some(cycle.at);
                 add(
                     &mut reading,
                     query
                         .as_ref()
                         .map_err(Clone::clone)
-                        .map(|busy| Answer { last_use: last_use(busy), ..Answer::default() }),
+                        .map(|busy| ActivitySignal { last_use: last_use(busy), ..ActivitySignal::default() }),
                 );
             }
         }
@@ -143,12 +143,12 @@ impl Signals {
     async fn ask(
         &self,
         url: &str,
-        unit: &Unit,
+        unit: &RunningPod,
         server: &Server,
-        known: &mut Acquaintance,
+        known: &mut KnownServer,
         requests: Option<Requests>,
-        cluster: &dyn Observer,
-    ) -> Result<Answer, String> {
+        cluster: &dyn ClusterAccess,
+    ) -> Result<ActivitySignal, String> {
         // Requests may stand in only for a server that has no account of its own, and never for one that is failing.
         let mut fallback = requests.filter(|_| !known.is_jupyter);
         let mut bad_health = None;
@@ -172,7 +172,7 @@ impl Signals {
         }
         let mut answer =
             jupyter::ask(&self.http, url, &server.path, known.token.as_ref().and_then(Option::as_deref)).await?;
-        if matches!(answer, Err(Silence::Refused(_))) && known.token.is_none() && self.purpose == Purpose::Enforcing {
+        if matches!(answer, Err(NoActivity::Refused(_))) && known.token.is_none() && self.mode == ProbeMode::Leader {
             let token = known.token.insert(token::of(&unit.pod.metadata, &server.container, cluster).await?);
             if token.is_some() {
                 answer = jupyter::ask(&self.http, url, &server.path, token.as_deref()).await?;
@@ -180,27 +180,27 @@ impl Signals {
         }
         known.is_jupyter |= answer.is_ok();
         answer.or_else(|silence| match (silence, &known.token) {
-            (Silence::OtherServer(why), _) => fallback.map(Requests::answer).ok_or(bad_health.unwrap_or(why)),
-            (Silence::Refused(status), Some(Some(_))) => {
+            (NoActivity::OtherServer(why), _) => fallback.map(Requests::answer).ok_or(bad_health.unwrap_or(why)),
+            (NoActivity::Refused(status), Some(Some(_))) => {
                 Err(format!("api/kernels answered {status}, also with the pod's JUPYTER_TOKEN"))
             }
-            (Silence::Refused(status), Some(None)) => {
+            (NoActivity::Refused(status), Some(None)) => {
                 Err(format!("api/kernels answered {status}, and the pod has no JUPYTER_TOKEN"))
             }
-            (Silence::Refused(status), None) => Err(format!("api/kernels answered {status}")),
+            (NoActivity::Refused(status), None) => Err(format!("api/kernels answered {status}")),
         })
     }
 }
 
-fn run_of(unit: &Unit, server: &Server) -> String {
+fn run_of(unit: &RunningPod, server: &Server) -> String {
     let status = unit.pod.status.container_statuses.iter().find(|status| status.name == server.container);
     format!("{} {}", unit.pod.metadata.uid, status.map_or(0, |status| status.restart_count))
 }
 
-fn add(reading: &mut Reading, signal: Result<Answer, String>) {
+fn add(reading: &mut Reading, signal: Result<ActivitySignal, String>) {
     match signal {
         Err(why) => drop(reading.failure.get_or_insert(why)),
-        Ok(Answer { last_use, unseen, is_by_requests }) => {
+        Ok(ActivitySignal { last_use, unseen, is_by_requests }) => {
             reading.is_by_requests |= is_by_requests;
             reading.last_use = reading.last_use.max(last_use);
             let new: Vec<_> =

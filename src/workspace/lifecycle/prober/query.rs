@@ -11,7 +11,7 @@ use serde::Deserialize;
 use tracing::warn;
 
 use super::http::Http;
-use super::{Purpose, Settings};
+use super::{ProbeMode, Settings};
 use crate::k8s::meta::Key;
 
 const DEADLINE: Duration = Duration::from_secs(20);
@@ -63,16 +63,16 @@ impl Query {
         };
         let url = format!("{base}/api/v1/query?query={}", utf8_percent_encode(query, NON_ALPHANUMERIC));
         Ok(Some(Self {
-            http: http.taking(LARGEST_ANSWER_IN_KIB),
+            http: http.with_limit(LARGEST_ANSWER_IN_KIB),
             url,
             token_file: settings.prometheus_token_file.clone(),
         }))
     }
 
-    pub async fn busy_pods(&self, purpose: Purpose) -> Result<BusyPods, String> {
+    pub async fn busy_pods(&self, mode: ProbeMode) -> Result<BusyPods, String> {
         let answer = tokio::time::timeout(DEADLINE, self.ask()).await;
         answer.unwrap_or_else(|_| Err("it did not answer within 20 s".to_owned())).map_err(|error| {
-            if purpose == Purpose::Trying {
+            if mode == ProbeMode::Command {
                 return format!("--busy-query failed: {error}");
             }
             warn!(error, "--busy-query failed, so nothing is stopped as idle");

@@ -9,18 +9,22 @@ use crate::k8s::resource::Resource;
 
 /// Why a patch is better not made, with the fields that admission changes.
 #[derive(Debug, PartialEq)]
-pub enum Objection {
+pub enum DryRunProblem {
     Undone(Vec<String>),
     Restarts(Vec<String>),
 }
 
-/// `rehearsed` is what the API server would make of `live` with the patch.
-pub fn objection(resource: &Resource, live: &Object, patch: &Value, rehearsed: &Object) -> Option<Objection> {
-    if resource.is_workload() && patch["spec"]["template"].is_null() && live.template() != rehearsed.template() {
-        let fields = template_differences(live.template(), rehearsed.template(), "spec.template");
-        return Some(Objection::Restarts(if fields.is_empty() { vec!["spec.template".to_owned()] } else { fields }));
+/// `dry_run_result` is what the API server would make of `live` with the patch.
+pub fn problem(resource: &Resource, live: &Object, patch: &Value, dry_run_result: &Object) -> Option<DryRunProblem> {
+    if resource.is_workload() && patch["spec"]["template"].is_null() && live.template() != dry_run_result.template() {
+        let fields = template_differences(live.template(), dry_run_result.template(), "spec.template");
+        return Some(DryRunProblem::Restarts(if fields.is_empty() {
+            vec!["spec.template".to_owned()]
+        } else {
+            fields
+        }));
     }
-    changes_nothing(patch, live.json(), rehearsed.json()).then(|| Objection::Undone(named_fields(patch)))
+    changes_nothing(patch, live.json(), dry_run_result.json()).then(|| DryRunProblem::Undone(named_fields(patch)))
 }
 
 /// Names a patch's fields, also if it has only berth's own bookkeeping.
@@ -50,17 +54,17 @@ mod tests {
         let (label, kind) = (json!({"metadata": {"labels": {"a": "b"}}}), json!({"spec": {"type": "b"}}));
         let stamp = json!({"metadata": {"annotations": {"at": "noon"}}});
         let host = json!({"spec": {"template": {"spec": {"hostname": "b"}}}});
-        let restarts = Objection::Restarts(vec!["spec.template.spec.hostname".to_owned()]);
+        let restarts = DryRunProblem::Restarts(vec!["spec.template.spec.hostname".to_owned()]);
         let cases = [
             (&SERVICE, &kind, merged(kind.clone(), stamp.clone()), None),
-            (&SERVICE, &kind, stamp, Some(Objection::Undone(vec!["spec.type".to_owned()]))),
+            (&SERVICE, &kind, stamp, Some(DryRunProblem::Undone(vec!["spec.type".to_owned()]))),
             (&DEPLOYMENT, &label, label.clone(), None),
             (&DEPLOYMENT, &label, merged(label.clone(), host.clone()), Some(restarts)),
             (&DEPLOYMENT, &host, host.clone(), None),
         ];
         for (resource, patch, effect, expected) in cases {
-            let rehearsed = Object::new(merged(live.clone(), effect));
-            assert_eq!(objection(resource, &Object::new(live.clone()), patch, &rehearsed), expected, "{patch}");
+            let dry_run_result = Object::new(merged(live.clone(), effect));
+            assert_eq!(problem(resource, &Object::new(live.clone()), patch, &dry_run_result), expected, "{patch}");
         }
     }
 }

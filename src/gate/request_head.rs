@@ -9,14 +9,14 @@ use super::refusal::Refusal;
 /// A longer address does not fit a cookie, so a login returns to only the start of it.
 const LONGEST_RETURN: usize = 1500;
 
-pub struct Visit<'a> {
+pub struct RequestHead<'a> {
     pub method: &'a Method,
     /// The path and the query.
     pub target: &'a str,
     pub headers: &'a HeaderMap,
 }
 
-impl<'a> Visit<'a> {
+impl<'a> RequestHead<'a> {
     pub fn of(request: &'a Parts) -> Self {
         let target = request.uri.path_and_query().map_or("/", |target| target.as_str());
         Self { method: &request.method, target, headers: &request.headers }
@@ -98,8 +98,8 @@ mod tests {
         ];
         for (method, pairs, expected) in cases {
             let headers = pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
-            let visit = Visit { method: &method.parse().unwrap(), target: "/", headers: &headers };
-            assert_eq!(visit.check_origin(OWN).is_ok(), expected, "{method} {pairs:?}");
+            let request = RequestHead { method: &method.parse().unwrap(), target: "/", headers: &headers };
+            assert_eq!(request.check_origin(OWN).is_ok(), expected, "{method} {pairs:?}");
         }
     }
 
@@ -107,7 +107,10 @@ mod tests {
     fn a_long_address_is_returned_to_as_far_as_it_fits() {
         let (headers, long) = (HeaderMap::new(), "x".repeat(2000));
         for target in [format!("/a/b/?{long}"), format!("/a/b/{long}/c")] {
-            assert_eq!(Visit { method: &Method::GET, target: &target, headers: &headers }.return_target(), "/a/b/");
+            assert_eq!(
+                RequestHead { method: &Method::GET, target: &target, headers: &headers }.return_target(),
+                "/a/b/"
+            );
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::http::Http;
 use super::now;
-use super::signals::Answer;
+use super::signals::ActivitySignal;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,12 +22,12 @@ pub struct NoHeartbeat {
 }
 
 /// Fails if the server does not answer at all.
-pub async fn ask(http: &Http, url: &str) -> Result<Result<Answer, NoHeartbeat>, String> {
+pub async fn ask(http: &Http, url: &str) -> Result<Result<ActivitySignal, NoHeartbeat>, String> {
     let reply = http.get("healthz", &format!("{url}/healthz"), None).await?;
     let Some(Health { status, last_heartbeat }) = reply.json() else {
         return Ok(Err(NoHeartbeat { status: reply.status }));
     };
     // It beats once a minute while it is in use, and is alive in between.
     let last_use = if status == "alive" { now() } else { reply.local(last_heartbeat / 1000) };
-    Ok(Ok(Answer { last_use: (last_heartbeat > 0).then_some(last_use), ..Answer::default() }))
+    Ok(Ok(ActivitySignal { last_use: (last_heartbeat > 0).then_some(last_use), ..ActivitySignal::default() }))
 }

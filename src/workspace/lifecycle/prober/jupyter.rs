@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::http::{Http, Reply};
 use super::now;
-use super::redirects::{self, Arrival};
-use super::signals::Answer;
+use super::redirects::{self, FinalReply};
+use super::signals::ActivitySignal;
 use crate::k8s::meta::time;
 
 const KERNELS: &str = "api/kernels";
@@ -19,7 +19,7 @@ const NO_STATUS: &str = "editing and saving do not count, since the server does 
 /// A kernel, a terminal or the whole server. The server is the user's, so its fields may hold anything.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Account {
+struct JupyterActivity {
     execution_state: Value,
     last_activity: Value,
     /// Only the whole server has this.
@@ -27,7 +27,7 @@ struct Account {
 }
 
 /// Why a server that works gave no account.
-pub enum Silence {
+pub enum NoActivity {
     /// A token may overcome this.
     Refused(StatusCode),
     /// It has no such account. This says what it answered.
@@ -40,19 +40,21 @@ pub async fn ask(
     root: &str,
     base_path: &str,
     token: Option<&str>,
-) -> Result<Result<Answer, Silence>, String> {
+) -> Result<Result<ActivitySignal, NoActivity>, String> {
     let base_path = base_path.trim_end_matches('/');
     let get = async |what: &str| redirects::get(http, what, root, &format!("{base_path}/{what}"), token).await;
 
-    let Arrival { reply, was_redirected } = get(KERNELS).await?;
+    let FinalReply { reply, was_redirected } = get(KERNELS).await?;
     let mut answer = match reply.status {
         // Many servers answer every path with their page. But a redirect to a page may be a login before a Jupyter.
         StatusCode::OK if !reply.looks_like_json() && !was_redirected => {
-            return Ok(Err(Silence::OtherServer(format!("{KERNELS} did not answer with a JSON list"))));
+            return Ok(Err(NoActivity::OtherServer(format!("{KERNELS} did not answer with a JSON list"))));
         }
-        StatusCode::OK => Answer { last_use: last_use_in_list(KERNELS, &reply)?, ..Answer::default() },
-        StatusCode::NOT_FOUND => return Ok(Err(Silence::OtherServer(format!("{KERNELS} answered {}", reply.status)))),
-        StatusCode::FORBIDDEN | StatusCode::UNAUTHORIZED => return Ok(Err(Silence::Refused(reply.status))),
+        StatusCode::OK => ActivitySignal { last_use: last_use_in_list(KERNELS, &reply)?, ..ActivitySignal::default() },
+        StatusCode::NOT_FOUND => {
+            return Ok(Err(NoActivity::OtherServer(format!("{KERNELS} answered {}", reply.status))));
+        }
+        StatusCode::FORBIDDEN | StatusCode::UNAUTHORIZED => return Ok(Err(NoActivity::Refused(reply.status))),
         status => return Err(format!("{KERNELS} answered {status}")),
     };
 
@@ -60,7 +62,7 @@ pub async fn ask(
     let optional: [(&str, Read, &str); 2] =
         [("api/terminals", last_use_in_list, NO_TERMINALS), ("api/status", last_use_of_server, NO_STATUS)];
     for (what, read, gap) in optional {
-        let Arrival { reply, was_redirected } = get(what).await?;
+        let FinalReply { reply, was_redirected } = get(what).await?;
         match reply.status {
             StatusCode::OK => match read(what, &reply) {
                 Ok(last_use) => answer.last_use = answer.last_use.max(last_use),
@@ -77,24 +79,25 @@ pub async fn ask(
 }
 
 fn last_use_in_list(what: &str, reply: &Reply) -> Result<Option<i64>, String> {
-    let accounts: Vec<Account> = reply.json().ok_or_else(|| format!("{what} did not answer with a JSON list"))?;
-    let times: Result<Vec<_>, _> = accounts.iter().map(|account| last_use(what, account, reply)).collect();
+    let activities: Vec<JupyterActivity> =
+        reply.json().ok_or_else(|| format!("{what} did not answer with a JSON list"))?;
+    let times: Result<Vec<_>, _> = activities.iter().map(|activity| last_use(what, activity, reply)).collect();
     Ok(times?.into_iter().max())
 }
 
 fn last_use_of_server(what: &str, reply: &Reply) -> Result<Option<i64>, String> {
-    let account: Account = reply.json().ok_or_else(|| format!("{what} did not answer with a JSON object"))?;
-    let last_use = last_use(what, &account, reply)?;
+    let activity: JupyterActivity = reply.json().ok_or_else(|| format!("{what} did not answer with a JSON object"))?;
+    let last_use = last_use(what, &activity, reply)?;
     // A server that nobody has used gives the time of its start. A restart would otherwise count as use.
-    Ok(Some(last_use).filter(|_| account.last_activity != account.started))
+    Ok(Some(last_use).filter(|_| activity.last_activity != activity.started))
 }
 
-fn last_use(what: &str, account: &Account, reply: &Reply) -> Result<i64, String> {
+fn last_use(what: &str, activity: &JupyterActivity, reply: &Reply) -> Result<i64, String> {
     // A kernel that nobody has connected to stays `starting` for ever, so only `busy` is use.
-    if account.execution_state == "busy" {
+    if activity.execution_state == "busy" {
         return Ok(now());
     }
-    let time = account.last_activity.as_str().and_then(time);
+    let time = activity.last_activity.as_str().and_then(time);
     time.map(|time| reply.local(time.as_second()))
         .ok_or_else(|| format!("{what} gave a last_activity that is not a time"))
 }

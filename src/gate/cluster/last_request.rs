@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use serde_json::json;
 use tracing::warn;
 
-use super::{Directory, Workspace};
+use super::{Directory, GatedWorkspace};
 use crate::cluster::client::Client;
 use crate::k8s::meta::{Key, stamp};
 use crate::workspace::gated::NAME;
@@ -18,25 +18,25 @@ use crate::workspace::lifecycle::LAST_REQUEST;
 const TICK: Duration = Duration::from_secs(1);
 const AT_ONCE: usize = 8;
 
-pub struct Requests {
+pub struct LastRequests {
     period: Duration,
     /// The latest request of each workspace whose note is due. One stays here until its note is written.
     due: Mutex<BTreeMap<(&'static str, Key), Timestamp>>,
 }
 
-impl Requests {
+impl LastRequests {
     pub fn new(period: Duration) -> Self {
         Self { period, due: Mutex::default() }
     }
 
-    pub fn note(&self, workspace: &Workspace) {
+    pub fn note(&self, workspace: &GatedWorkspace) {
         let now = Timestamp::now();
         if self.is_due(workspace, now) {
             self.due.lock().insert((workspace.kind.name, workspace.identity.key()), now);
         }
     }
 
-    fn is_due(&self, workspace: &Workspace, request: Timestamp) -> bool {
+    fn is_due(&self, workspace: &GatedWorkspace, request: Timestamp) -> bool {
         let is_far = |noted: Timestamp| request.duration_since(noted).unsigned_abs() >= self.period;
         workspace.counts_requests && workspace.last_request.is_none_or(is_far)
     }
@@ -50,7 +50,9 @@ impl Requests {
                     return;
                 };
                 let patch = json!({"metadata": {"annotations": {LAST_REQUEST: stamp(time)}}});
-                let reply = client.amend(NAME, workspace.kind.resource, workspace.identity.reference(), patch).await;
+                let reply = client
+                    .patch_unconditionally(NAME, workspace.kind.resource, workspace.identity.reference(), patch)
+                    .await;
                 let Err(error) = reply.body else { return };
                 warn!(%error, kind = place.0, namespace = &*place.1.namespace, name = &*place.1.name, "cannot note a request");
                 if error.is_transient() {

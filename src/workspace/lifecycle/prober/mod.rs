@@ -11,7 +11,7 @@ mod requests;
 mod signals;
 mod token;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,12 +21,12 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::time::{MissedTickBehavior, interval};
 
-use self::signals::{Acquaintances, Round, Signals, Subject};
-use super::decision::{Workspace, decide};
+use self::signals::{KnownServers, ProbeCycle, ProbeTarget, Signals};
+use super::decision::{PolicySubject, decide};
 use super::reading::Reading;
 use crate::framework::dynamic::{AnyKind, Kinds};
 use crate::framework::fair::Semaphore;
-use crate::framework::observer::Observer;
+use crate::framework::task::ClusterAccess;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::Key;
 
@@ -53,67 +53,67 @@ pub struct Settings {
 }
 
 /// The readings of the kinds that are stopped when idle.
-pub struct Survey {
+pub struct ActivityProber {
     signals: Signals,
     kinds: Vec<Arc<dyn AnyKind>>,
 }
 
 /// Who takes the readings.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum ProbeMode {
     /// The leader does, and their failures go into statuses that users read.
-    Enforcing,
+    Leader,
     /// An administrator's command does. It has no log, and sends no token, since a server's name may lead anywhere there.
-    Trying,
+    Command,
 }
 
 /// An object of the kind at this place in a list.
 type Item = (usize, Key);
 
-impl Survey {
-    /// The cluster's client must exist first, since that chooses the process's cryptography.
-    pub fn new(settings: &Settings, kinds: &Kinds, purpose: Purpose) -> anyhow::Result<Self> {
-        let is_surveyed =
+impl ActivityProber {
+    pub fn new(settings: &Settings, kinds: &Kinds, mode: ProbeMode) -> anyhow::Result<Self> {
+        let is_probed =
             |kind: &&Arc<dyn AnyKind>| kind.config().policy.as_ref().is_some_and(|policy| policy.stops_idle);
-        let kinds = kinds.reconciled().iter().filter(is_surveyed).cloned().collect();
-        Ok(Self { signals: Signals::new(settings, purpose)?, kinds })
+        let kinds = kinds.reconciled().iter().filter(is_probed).cloned().collect();
+        Ok(Self { signals: Signals::new(settings, mode)?, kinds })
     }
 
-    /// Reads until it is dropped. Kinds that have the same period share their rounds.
-    pub async fn run(&self, cluster: &dyn Observer) {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for kind in &self.kinds {
-            groups.entry(kind.config().policy.as_ref().map(|policy| policy.probe_period)).or_default().push(&**kind);
+    /// Probes until the future is dropped.
+    pub async fn run(&self, cluster: &dyn ClusterAccess) {
+        let kinds: Vec<_> = self.kinds.iter().map(|kind| &**kind).collect();
+        // All kinds have the same probe period.
+        match kinds.first().and_then(|kind| kind.config().policy.as_ref()) {
+            Some(policy) => self.repeat(policy.probe_period, &kinds, cluster).await,
+            None => std::future::pending().await,
         }
-        let runs = groups.iter().filter_map(|(period, kinds)| Some(self.repeat((*period)?, kinds, cluster)));
-        futures::future::join_all(runs).await;
-        std::future::pending().await
     }
 
     /// Takes one reading of each workspace in the namespace, or in all if it is empty.
-    pub async fn once(&self, namespace: &str, cluster: &dyn Observer) {
+    pub async fn once(&self, namespace: &str, cluster: &dyn ClusterAccess) {
         let kinds: Vec<_> = self.kinds.iter().map(|kind| &**kind).collect();
-        let (round, items) = self.begin(&kinds, namespace, cluster).await;
+        let (cycle, items) = self.begin(&kinds, namespace, cluster).await;
         let read = |(index, key): Item| {
-            let (kind, round) = (kinds[index], &round);
-            async move { self.read(kind, &key, round, &mut Acquaintances::default(), cluster).await }
+            let (kind, cycle) = (kinds[index], &cycle);
+            async move { self.read(kind, &key, cycle, &mut KnownServers::default(), cluster).await }
         };
         futures::stream::iter(items).for_each_concurrent(CONCURRENT_READINGS, read).await;
     }
 
     /// Rounds overlap, so that a server that hangs takes one place and holds up no round.
-    async fn repeat(&self, period: Duration, kinds: &[&dyn AnyKind], cluster: &dyn Observer) {
+    async fn repeat(&self, period: Duration, kinds: &[&dyn AnyKind], cluster: &dyn ClusterAccess) {
         // A workspace is in `in_flight` while it is queued or being read, and in `known` between readings.
-        let (in_flight, known) = (Mutex::new(HashSet::new()), Mutex::new(HashMap::<Item, Acquaintances>::new()));
-        // One that has waited long for its turn is still read with the latest round.
-        let (latest, (due, queue)) = (Mutex::new(Arc::default()), futures::channel::mpsc::unbounded());
-        let rounds = async {
+        let in_flight = Mutex::new(HashSet::new());
+        let known = Mutex::new(HashMap::<Item, KnownServers>::new());
+        // A workspace that has waited long in the queue is still judged by the latest cycle's CPU figures.
+        let latest = Mutex::new(Arc::default());
+        let (due, queue) = futures::channel::mpsc::unbounded();
+        let cycles = async {
             let mut ticks = interval(period);
             ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
             loop {
                 ticks.tick().await;
-                let (round, items) = self.begin(kinds, "", cluster).await;
-                *latest.lock() = round;
+                let (cycle, items) = self.begin(kinds, "", cluster).await;
+                *latest.lock() = cycle;
                 known.lock().retain(|item, _| items.binary_search(item).is_ok());
                 for item in items.into_iter().filter(|item| in_flight.lock().insert(item.clone())) {
                     let _ = due.unbounded_send(item);
@@ -121,48 +121,54 @@ impl Survey {
             }
         };
         // Namespaces take turns, so that one whose servers all hang does not keep the others from being read.
-        let places = Semaphore::new(CONCURRENT_READINGS);
+        let permits = Semaphore::new(CONCURRENT_READINGS);
         let readings = queue.for_each_concurrent(None, async |item: Item| {
-            let _place = places.acquire(&item.1.namespace, 1).await;
-            let round: Arc<Round> = latest.lock().clone();
-            let mut acquaintances = known.lock().remove(&item).unwrap_or_default();
+            let _permit = permits.acquire(&item.1.namespace, 1).await;
+            let cycle: Arc<ProbeCycle> = latest.lock().clone();
+            let mut known_servers = known.lock().remove(&item).unwrap_or_default();
             // The box keeps the many that only wait for a place small.
-            Box::pin(self.read(kinds[item.0], &item.1, &round, &mut acquaintances, cluster)).await;
+            Box::pin(self.read(kinds[item.0], &item.1, &cycle, &mut known_servers, cluster)).await;
             in_flight.lock().remove(&item);
-            known.lock().insert(item, acquaintances);
+            known.lock().insert(item, known_servers);
         });
-        futures::join!(rounds, readings.boxed());
+        futures::join!(cycles, readings.boxed());
     }
 
     /// Forgets the readings of objects that have gone. Returns those that exist, in order, with the signals that are
     /// read once for all. While a kind cannot be listed its readings only age, and soon count for nothing.
-    async fn begin(&self, kinds: &[&dyn AnyKind], namespace: &str, cluster: &dyn Observer) -> (Arc<Round>, Vec<Item>) {
+    async fn begin(
+        &self,
+        kinds: &[&dyn AnyKind],
+        namespace: &str,
+        cluster: &dyn ClusterAccess,
+    ) -> (Arc<ProbeCycle>, Vec<Item>) {
         let mut items = Vec::new();
         for (index, kind) in kinds.iter().enumerate() {
             let keys = cluster
-                .read(|cx| forget_the_gone(*kind, cluster, cx).and(cx.view.keys(kind.info().resource, namespace)));
+                .read(|cx| forget_deleted(*kind, cluster, cx).and(cx.view.keys(kind.info().resource, namespace)));
             items.extend(keys.into_iter().flatten().map(|key| (index, key)));
         }
-        let round = if items.is_empty() { Round::default() } else { self.signals.round(namespace, cluster).await };
-        (Arc::new(round), items)
+        let cycle = if items.is_empty() { ProbeCycle::default() } else { self.signals.cycle(namespace, cluster).await };
+        (Arc::new(cycle), items)
     }
 
     async fn read(
         &self,
         kind: &dyn AnyKind,
         key: &Key,
-        round: &Round,
-        known: &mut Acquaintances,
-        cluster: &dyn Observer,
+        cycle: &ProbeCycle,
+        known: &mut KnownServers,
+        cluster: &dyn ClusterAccess,
     ) {
         let slot = Key::new(&key.namespace, &Reading::name(kind.info().name, &key.name));
-        let Some(subject) = with_workspace(kind, key, cluster, |workspace, cx| Subject::of(workspace, cx.now)).await
+        let Some(subject) =
+            with_workspace(kind, key, cluster, |workspace, cx| ProbeTarget::of(workspace, cx.now)).await
         else {
-            *known = Acquaintances::default();
+            *known = KnownServers::default();
             return cluster.record(&ACTIVITY, slot, None, false);
         };
-        let reading = self.signals.read(&subject, round, known, cluster).await;
-        let judge = |workspace: &Workspace, cx: Context| {
+        let reading = self.signals.read(&subject, cycle, known, cluster).await;
+        let judge = |workspace: &PolicySubject, cx: Context| {
             let reading = reading.clone().after(Reading::latest(workspace, cx).ok()?.as_ref());
             Some((decide(workspace, Some(&reading), cx.now).is_news(workspace.usage.conditions), reading))
         };
@@ -174,7 +180,7 @@ impl Survey {
     }
 }
 
-fn forget_the_gone(kind: &dyn AnyKind, cluster: &dyn Observer, cx: Context) -> Result<(), Unknown> {
+fn forget_deleted(kind: &dyn AnyKind, cluster: &dyn ClusterAccess, cx: Context) -> Result<(), Unknown> {
     let (info, prefix) = (kind.info(), Reading::name(kind.info().name, ""));
     for key in cx.view.keys(&ACTIVITY, "")? {
         if let Some(name) = key.name.strip_prefix(&prefix)
@@ -190,12 +196,12 @@ fn forget_the_gone(kind: &dyn AnyKind, cluster: &dyn Observer, cx: Context) -> R
 async fn with_workspace<T: Send>(
     kind: &dyn AnyKind,
     key: &Key,
-    cluster: &dyn Observer,
-    compute: impl Fn(&Workspace, Context) -> Option<T> + Sync,
+    cluster: &dyn ClusterAccess,
+    compute: impl Fn(&PolicySubject, Context) -> Option<T> + Sync,
 ) -> Option<T> {
     let attempt = |cx: Context| {
         let parent = kind.decode(&cx.view.get(kind.info().resource, &key.namespace, &key.name).ok()??);
-        let workspace = Workspace::of(&*parent, cx).ok()??;
+        let workspace = PolicySubject::of(&*parent, cx).ok()??;
         kind.serves(&key.namespace, cx).ok()?.then(|| compute(&workspace, cx))?
     };
     let mut result = None;

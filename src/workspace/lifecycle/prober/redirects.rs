@@ -4,28 +4,28 @@ use reqwest::Url;
 
 use super::http::{Http, Reply};
 
-const MOST_REDIRECTS: usize = 5;
+const MAX_REDIRECTS: usize = 5;
 /// Jupyter does not count a request with this query as use.
 const QUERY: &str = "no_track_activity=1";
 
 /// The last answer to a request.
-pub struct Arrival {
+pub struct FinalReply {
     /// It is still a redirect if that leads to another host, or if there were too many.
     pub reply: Reply,
     pub was_redirected: bool,
 }
 
 /// `root` is where berth reaches the server's `/`, and `what` names the path in an error.
-pub async fn get(http: &Http, what: &str, root: &str, path: &str, token: Option<&str>) -> Result<Arrival, String> {
+pub async fn get(http: &Http, what: &str, root: &str, path: &str, token: Option<&str>) -> Result<FinalReply, String> {
     let mut path = path.to_owned();
     let mut redirects = 0;
     loop {
         let reply =
             http.get(what, &format!("{root}{path}?{QUERY}"), token.map(|token| format!("token {token}"))).await?;
-        let next = reply.location.as_deref().filter(|_| reply.status.is_redirection() && redirects < MOST_REDIRECTS);
+        let next = reply.location.as_deref().filter(|_| reply.status.is_redirection() && redirects < MAX_REDIRECTS);
         match next.and_then(|location| path_on_the_same_host(root, &path, location)) {
             Some(next) => path = next,
-            None => return Ok(Arrival { reply, was_redirected: redirects > 0 }),
+            None => return Ok(FinalReply { reply, was_redirected: redirects > 0 }),
         }
         redirects += 1;
     }

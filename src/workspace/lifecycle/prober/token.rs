@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::framework::observer::Observer;
+use crate::framework::task::ClusterAccess;
 use crate::k8s::json::Json;
 use crate::k8s::meta::Identity;
 use crate::k8s::pod_spec::PodSpec;
@@ -12,7 +12,7 @@ use crate::k8s::types::Secret;
 
 const VARIABLE: &str = "JUPYTER_TOKEN";
 
-pub async fn of(pod: &Identity, container: &str, cluster: &dyn Observer) -> Result<Option<String>, String> {
+pub async fn of(pod: &Identity, container: &str, cluster: &dyn ClusterAccess) -> Result<Option<String>, String> {
     let live = cluster.get(&POD, &pod.namespace, &pod.name).await.map_err(|_| "berth cannot read its pod")?;
     let live = live.filter(|live| live.uid() == pod.uid).ok_or("its pod has gone")?;
     let spec = PodSpec::new(live.spec());

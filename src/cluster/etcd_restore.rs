@@ -14,7 +14,7 @@ const INTERVAL: Duration = Duration::from_secs(30);
 
 /// Notifies whenever the cluster's version is lower than one that berth has seen. A restore usually comes with an
 /// outage, after which each watch lists again by itself. This is for one that a proxy or a load balancer has hidden.
-pub async fn follow(client: &Client, cache: &Cache, rewound: &Notify) {
+pub async fn follow(client: &Client, cache: &Cache, restored: &Notify) {
     let mut seen = 0;
     loop {
         // Custom resources are always in the same etcd as their CRDs, which events and pods need not be.
@@ -23,7 +23,7 @@ pub async fn follow(client: &Client, cache: &Cache, rewound: &Notify) {
         if let Ok(version) = client.latest_version(&CRD).await {
             if version < seen {
                 warn!(version, seen, "the cluster has gone back to an earlier version; listing everything again");
-                rewound.notify_waiters();
+                restored.notify_waiters();
             }
             seen = version;
         }

@@ -9,10 +9,11 @@ use serde_json::json;
 use tracing::{info, warn};
 
 use super::required;
-use crate::cluster::client::{ApiError, Client};
+use crate::cluster::client::Client;
 use crate::gate::login::keyring::{Changes, Keyring, Sealed};
 use crate::gate::refusal::Refusal;
-use crate::gate::{Report, Settings};
+use crate::gate::{ReadinessReport, Settings};
+use crate::k8s::api_error::{ApiError, ErrorKind};
 use crate::k8s::object::Object;
 use crate::k8s::resource::SECRET;
 use crate::k8s::types::Secret;
@@ -21,7 +22,7 @@ use crate::workspace::gated::NAME;
 /// A logout reaches the other replicas within this time.
 const POLL: Duration = Duration::from_secs(2);
 
-pub struct Vault {
+pub struct KeyStore {
     client: Client,
     namespace: String,
     rotation: Duration,
@@ -32,7 +33,7 @@ pub struct Vault {
     version: tokio::sync::Mutex<String>,
 }
 
-impl Vault {
+impl KeyStore {
     pub fn new(client: Client, namespace: String, settings: &Settings) -> Self {
         Self {
             client,
@@ -61,7 +62,7 @@ impl Vault {
         required("record a logout", self.sync(Keyring::logout(user, time))).await
     }
 
-    pub async fn run(&self, report: Report) {
+    pub async fn run(&self, report: ReadinessReport) {
         let mut told = None;
         loop {
             let outcome = self.sync(Changes::new()).await.map_err(|error| error.message);
@@ -84,7 +85,10 @@ impl Vault {
                 self.keyring.store(Arc::default());
                 version.clear();
                 let fix = "The chart creates it, and so does berth manifests gate";
-                return Err(ApiError::unreachable(format!("{} has no Secret {NAME}. {fix}", self.namespace)));
+                return Err(ApiError::new(
+                    ErrorKind::NotFound,
+                    format!("{} has no Secret {NAME}. {fix}", self.namespace),
+                ));
             };
             self.adopt(&secret, &mut version);
             let mut changes = self.keyring().upkeep(Timestamp::now(), self.rotation, self.session_time);
