@@ -30,7 +30,8 @@ pub mod api {
     pub use crate::kinds::viewer::api::*;
 }
 
-/// Returns the same cases on every run, unless `PROPTEST_RNG_SEED` and `PROPTEST_CASES` ask for others.
+/// Returns a property test's configuration, which gives the same cases on every run unless `PROPTEST_RNG_SEED` or
+/// `PROPTEST_CASES` is set.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

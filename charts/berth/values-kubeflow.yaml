@@ -7,7 +7,8 @@ kinds:
 settings:
   routing: istio
   gateway: kubeflow/kubeflow-gateway
-  notebook-culling: false
+  # Upstream does not cull by default either. Write `notebook` here to stop idle Notebooks.
+  stop-idle: ""
 
 # The one mesh identity that Kubeflow's Profile controller lets ask a notebook for its kernels.
 # If upstream's manifests have created it, it is used as it is. It is never deleted.

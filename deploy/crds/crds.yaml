@@ -601,9 +601,6 @@ spec:
                 description: The state of the server's container, as in a pod's status.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
-              idleStopTime:
-                description: When the Notebook will be stopped if it stays idle.
-                type: string
               nextStopTime:
                 description: When berth will stop it, if nothing changes.
                 type: string
@@ -709,9 +706,6 @@ spec:
                 description: The state of the server's container, as in a pod's status.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
-              idleStopTime:
-                description: When the Notebook will be stopped if it stays idle.
-                type: string
               nextStopTime:
                 description: When berth will stop it, if nothing changes.
                 type: string
@@ -817,9 +811,6 @@ spec:
                 description: The state of the server's container, as in a pod's status.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
-              idleStopTime:
-                description: When the Notebook will be stopped if it stays idle.
-                type: string
               nextStopTime:
                 description: When berth will stop it, if nothing changes.
                 type: string

@@ -10,7 +10,7 @@ use tokio::sync::OnceCell;
 
 use super::refusal::Refusal;
 
-/// The entries of one cache.
+/// The most entries that one cache holds.
 const CAPACITY: usize = 20_000;
 /// Token reviews a second, for each user on one replica. Callers with no session count as one user.
 pub const TOKEN_REVIEWS: u32 = 100;
@@ -19,17 +19,18 @@ pub const LOGINS: u32 = 100;
 /// Access reviews a second, for each user on one replica.
 pub const ACCESS_REVIEWS: u32 = 300;
 /// Button presses a second, for each user on one replica.
-pub const PRESSES: u32 = 10;
+pub const BUTTON_PRESSES: u32 = 10;
 /// Requests and websockets that one user may have open at once on one replica.
 pub const OPEN_REQUESTS: usize = 256;
 
-/// Stands for some texts, so that a cache holds no token and no key of a caller's choosing.
+/// The SHA-256 of some texts. Caches use it as their key, so that they hold no token and no key of unbounded size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Digest(pub [u8; 32]);
 
 impl Digest {
     pub fn of(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        let (mut context, mut digest) = (Context::new(&SHA256), Self::default());
+        let mut context = Context::new(&SHA256);
+        let mut digest = Self::default();
         for part in parts {
             context.update(&(part.as_ref().len() as u64).to_le_bytes());
             context.update(part.as_ref());
@@ -41,7 +42,7 @@ impl Digest {
 
 type CacheCell<V> = Arc<OnceCell<(V, Instant)>>;
 
-/// Remembers answers for a while. Callers that have the same question at once share one asking.
+/// A cache whose entries expire. Callers that miss the same key at the same time share one computation.
 pub struct TtlCache<V>(Mutex<HashMap<Digest, CacheCell<V>>>);
 
 impl<V> Default for TtlCache<V> {
@@ -51,24 +52,25 @@ impl<V> Default for TtlCache<V> {
 }
 
 impl<V: Clone> TtlCache<V> {
-    /// `ask` gives the answer, and how long it holds from the moment of asking.
-    pub async fn get(&self, question: Digest, ask: impl Future<Output = (V, Duration)>) -> V {
-        let cell = self.cell(question);
+    /// On a miss, `ask` computes the value and its time to live. That time counts from the start of the computation.
+    pub async fn get(&self, key: Digest, ask: impl Future<Output = (V, Duration)>) -> V {
+        let cell = self.cell(key);
         let answer = cell.get_or_init(|| async {
             let asked = Instant::now();
-            let (value, life) = ask.await;
-            (value, asked + life)
+            let (value, ttl) = ask.await;
+            (value, asked + ttl)
         });
         answer.await.0.clone()
     }
 
-    fn cell(&self, question: Digest) -> CacheCell<V> {
-        let (mut entries, now) = (self.0.lock(), Instant::now());
-        if let Some(cell) = entries.get(&question).filter(|cell| cell.get().is_none_or(|(_, until)| now < *until)) {
+    fn cell(&self, key: Digest) -> CacheCell<V> {
+        let mut entries = self.0.lock();
+        let now = Instant::now();
+        if let Some(cell) = entries.get(&key).filter(|cell| cell.get().is_none_or(|(_, until)| now < *until)) {
             return cell.clone();
         }
         if entries.len() >= CAPACITY {
-            // Room is made for many at a time, so that a full cache is not searched at each request.
+            // Half of the entries are dropped at once, so that a full cache is not scanned at each request.
             let mut room = CAPACITY / 2;
             entries.retain(|_, cell| {
                 let is_kept = room > 0 && cell.get().is_some_and(|(_, until)| now < *until);
@@ -77,12 +79,12 @@ impl<V: Clone> TtlCache<V> {
             });
         }
         let cell = CacheCell::default();
-        entries.insert(question, cell.clone());
+        entries.insert(key, cell.clone());
         cell
     }
 }
 
-/// Counts what each caller has done in the present second.
+/// Limits how often each caller may do something in one second.
 pub struct RateLimit {
     limit: u32,
     counts: Mutex<(Instant, HashMap<String, u32>)>,
@@ -108,13 +110,13 @@ impl RateLimit {
     }
 }
 
-/// Counts what each user has open.
+/// Limits how many requests each user has open at once.
 pub struct ConcurrencyLimit {
     limit: usize,
     counts: Mutex<HashMap<String, usize>>,
 }
 
-/// One place of a user's quota, which is given back when this is dropped.
+/// Counts as one of a user's open requests until it is dropped.
 pub struct Permit {
     quota: Arc<ConcurrencyLimit>,
     user: String,
@@ -154,10 +156,11 @@ mod tests {
 
     #[tokio::test]
     async fn an_answer_is_kept_for_as_long_as_it_holds() {
-        let (cache, [kept, passing]) = (TtlCache::default(), ["kept", "passing"].map(|text| Digest::of([text])));
-        for (question, life, expected) in [(kept, LONG, 1), (passing, Duration::ZERO, 2)] {
-            cache.get(question, async { (1, life) }).await;
-            assert_eq!(cache.get(question, async { (2, life) }).await, expected);
+        let cache = TtlCache::default();
+        let [kept, passing] = ["kept", "passing"].map(|text| Digest::of([text]));
+        for (key, ttl, expected) in [(kept, LONG, 1), (passing, Duration::ZERO, 2)] {
+            cache.get(key, async { (1, ttl) }).await;
+            assert_eq!(cache.get(key, async { (2, ttl) }).await, expected);
         }
     }
 
@@ -165,8 +168,8 @@ mod tests {
     async fn callers_with_one_question_share_one_asking() {
         let cache = TtlCache::default();
         let slowly = |value| async move { (tokio::task::yield_now().await, (value, LONG)).1 };
-        let question = Digest::of(["same"]);
-        assert_eq!(tokio::join!(cache.get(question, slowly(1)), cache.get(question, slowly(2))), (1, 1));
+        let key = Digest::of(["same"]);
+        assert_eq!(tokio::join!(cache.get(key, slowly(1)), cache.get(key, slowly(2))), (1, 1));
     }
 
     #[tokio::test]

@@ -1,10 +1,10 @@
-//! The gate: the one way from outside to a workspace. It has three parts.
+//! The gate: the only way from outside the cluster to a workspace. It has three parts.
 //!
-//! - `proxy` decides who a caller is and whether they may, and carries the request to the workspace's pod.
-//! - `login` has OpenID Connect, the sessions, and the keys that seal them.
-//! - `pages` is an axum application, with the home page and the buttons.
+//! `proxy` decides who a caller is and whether they may use the workspace, and forwards the request to its pod. `login`
+//! has OpenID Connect, the sessions, and the keys that encrypt them. `pages` is an axum application with the home page
+//! and the buttons.
 //!
-//! `router` gives each request to one of them, and `cluster` has what they know of Kubernetes.
+//! Start at `router`, which gives each request to one of the three. `cluster` has what they know of Kubernetes.
 
 mod cluster;
 mod limits;
@@ -35,7 +35,7 @@ use crate::cluster::client::Client;
 use crate::framework::dynamic::AnyKind;
 use crate::workspace::gated::{self, Domain};
 
-/// What every request shares.
+/// The state that all requests share.
 pub struct Gate {
     domain: Domain,
     session_time: Duration,
@@ -49,7 +49,7 @@ pub struct Gate {
     requests: LastRequests,
     /// The tickets that this replica has redeemed.
     redeemed_tickets: TtlCache<()>,
-    presses: RateLimit,
+    button_presses: RateLimit,
     open_requests: Arc<ConcurrencyLimit>,
     tunnels: Tunnels,
     metrics: Metrics,
@@ -81,7 +81,7 @@ impl Gate {
             bindings: Bindings::default(),
             requests: LastRequests::new(shared.gate_request_period),
             redeemed_tickets: TtlCache::default(),
-            presses: RateLimit::per_second(limits::PRESSES),
+            button_presses: RateLimit::per_second(limits::BUTTON_PRESSES),
             open_requests: ConcurrencyLimit::new(limits::OPEN_REQUESTS),
             tunnels: Tunnels::default(),
             metrics: Metrics::new(registry),
@@ -90,21 +90,27 @@ impl Gate {
         }))
     }
 
-    /// Returns the work that goes on beside the requests. None of it ends.
+    /// Returns the gate's background tasks. None of them ever ends.
     pub fn tasks(self: &Arc<Self>, report: impl Fn(String) -> ReadinessReport) -> Vec<BoxFuture<'static, ()>> {
-        let (keys, gate) = (report("keys".to_owned()), self.clone());
+        let keys = report("keys".to_owned());
+        let gate = self.clone();
         let mut tasks = vec![async move { gate.key_store.run(keys).await }.boxed()];
         let gate = self.clone();
         tasks.push(async move { gate.requests.run(&gate.client, &gate.directory).await }.boxed());
         for kind in self.directory.kinds() {
             let plural = kind.info().resource.plural;
-            let (listed, gate, of) = (report(plural.to_owned()), self.clone(), kind.clone());
+            let listed = report(plural.to_owned());
+            let gate = self.clone();
+            let of = kind.clone();
             tasks.push(async move { gate.directory.follow(&gate.client, &*of, listed).await }.boxed());
-            let (listed, gate, of) = (report(format!("pods of {plural}")), self.clone(), kind.info());
+            let listed = report(format!("pods of {plural}"));
+            let gate = self.clone();
+            let of = kind.info();
             tasks.push(async move { gate.pods.follow(&gate.client, of, listed).await }.boxed());
         }
         for resource in Bindings::RESOURCES {
-            let (listed, gate) = (report(resource.plural.to_owned()), self.clone());
+            let listed = report(resource.plural.to_owned());
+            let gate = self.clone();
             tasks.push(async move { gate.bindings.follow(&gate.client, resource, listed).await }.boxed());
         }
         tasks

@@ -9,13 +9,13 @@ pub enum Refusal {
     Malformed(&'static str),
     ForeignOrigin,
     NoCredentials,
-    /// It holds the user's name, and what they may not do.
+    /// Holds the user's name, and the verb for what they may not do.
     NotAllowed(String, &'static str),
     NotFound,
     TooMany,
-    /// The button was not on a page of the gate's for this user, or that page is old.
+    /// The button did not come from a page that the gate made for this user, or that page is too old.
     Expired,
-    /// It holds the words of the API server, which did not take a start or a stop.
+    /// The API server refused a start or a stop. Holds its message.
     Declined(String),
     LoginFailed(String),
     NoProvider,

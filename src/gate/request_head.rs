@@ -1,4 +1,4 @@
-//! The head of a request, and what it shows of where the browser sent it from.
+//! The head of a request, and what its headers say of the page that sent it.
 
 use http::header::{ACCEPT, HOST, ORIGIN};
 use http::request::Parts;
@@ -6,7 +6,7 @@ use http::{HeaderMap, Method, Uri};
 
 use super::refusal::Refusal;
 
-/// A longer address does not fit a cookie, so a login returns to only the start of it.
+/// A longer address does not fit in a cookie, so after a login the browser returns to only the start of it.
 const LONGEST_RETURN: usize = 1500;
 
 pub struct RequestHead<'a> {
@@ -22,7 +22,7 @@ impl<'a> RequestHead<'a> {
         Self { method: &request.method, target, headers: &request.headers }
     }
 
-    /// Returns the host that a request names. It is empty if the request names none, or two.
+    /// Returns the request's host. The result is empty if the request names no host, or two different ones.
     pub fn host_of(uri: &Uri, headers: &'a HeaderMap) -> &'a str {
         let host = only(headers, HOST.as_str()).unwrap_or_default();
         if uri.authority().is_none_or(|authority| authority == host) { host } else { "" }
@@ -46,7 +46,7 @@ impl<'a> RequestHead<'a> {
         is_navigation(self.headers)
     }
 
-    /// Refuses what a page of any other origin has caused, unless that is only a link to a page of this one.
+    /// Refuses a request that a page of another origin has caused, unless the user only followed a link.
     pub fn check_origin(&self, own: &str) -> Result<(), Refusal> {
         let has_other = |name: &str, ours: &[&str]| {
             self.headers.get_all(name).iter().any(|value| !ours.iter().any(|ours| value == ours))
@@ -66,7 +66,7 @@ pub fn is_navigation(headers: &HeaderMap) -> bool {
     }
 }
 
-/// Returns a header that is there exactly once.
+/// Returns a header's value, if the request has that header exactly once.
 fn only<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     let mut values = headers.get_all(name).iter();
     values.next().filter(|_| values.next().is_none())?.to_str().ok()
@@ -105,7 +105,8 @@ mod tests {
 
     #[test]
     fn a_long_address_is_returned_to_as_far_as_it_fits() {
-        let (headers, long) = (HeaderMap::new(), "x".repeat(2000));
+        let headers = HeaderMap::new();
+        let long = "x".repeat(2000);
         for target in [format!("/a/b/?{long}"), format!("/a/b/{long}/c")] {
             assert_eq!(
                 RequestHead { method: &Method::GET, target: &target, headers: &headers }.return_target(),

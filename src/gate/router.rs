@@ -37,7 +37,7 @@ impl Router {
         }
         let domain = &self.gate.domain;
         let host = RequestHead::host_of(request.uri(), request.headers());
-        // The pages' futures are boxed, so that the usual request has a small one to copy.
+        // The pages' futures are large. Boxing them keeps the future of a proxied request small, and so cheap to move.
         match domain.namespace_of(host) {
             Some(namespace) if request.uri().path().starts_with(OWN_PATHS) => {
                 Box::pin(self.pages.of_namespace(domain.origin(&namespace), request)).await.unwrap_or_else(refused)
@@ -65,7 +65,8 @@ impl Router {
             }
             result => result?,
         };
-        // A page's relative links work only below the slash.
+        // A browser that asks for `/notebook/a/b` is sent to `/notebook/a/b/`, since a page's relative links need the
+        // slash.
         if is_navigation && head.method == Method::GET && request.path().len() < grant.endpoint().prefix.len() {
             let query = head.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
             return pages::redirect(&format!("{}{}{query}", grant.origin, grant.endpoint().prefix));

@@ -74,7 +74,7 @@ fn required_claim(text: &str) -> Result<RequiredClaim, &'static str> {
     }
 }
 
-/// The text is kept as it is, since an ID token must have the very same.
+/// The issuer is not normalised, since an ID token's `iss` must equal it letter for letter.
 fn issuer(text: &str) -> Result<String, String> {
     let url = Url::parse(text).map_err(|_| "expected a URL such as https://login.example.org")?;
     let host = url.host_str().unwrap_or_default();

@@ -42,7 +42,8 @@ pub async fn run(
     namespace: String,
     kinds: Vec<Arc<dyn AnyKind>>,
 ) -> anyhow::Result<()> {
-    let (mut process, mut registry) = (Process::new(&settings.process)?, Registry::default());
+    let mut process = Process::new(&settings.process)?;
+    let mut registry = Registry::default();
     let client = Client::connect(&settings.process.cluster, ApiCalls::new(&mut registry)).await?;
     let gate = Gate::new(&settings.gate, shared, kinds, namespace, client, &mut registry)?;
     for task in gate.tasks(|name| Box::new(process.health.add_check(&name).into_report())) {
@@ -64,7 +65,7 @@ pub async fn run(
         tokio::time::sleep(delay).await;
         gate.close_websockets().await;
     };
-    tokio::join!(process.leave(delay, LONGEST_LAST_REQUEST, async {}), websockets);
+    tokio::join!(process.shut_down(delay, LONGEST_LAST_REQUEST, async {}), websockets);
     Ok(())
 }
 

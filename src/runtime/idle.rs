@@ -14,14 +14,14 @@ pub struct IdleConnections {
 
 #[derive(Default)]
 struct Queue {
-    next_place: u64,
+    next_position: u64,
     waiting: BTreeMap<u64, CancellationToken>,
 }
 
 pub struct Connection {
     idle: Arc<IdleConnections>,
-    /// Its place in the queue, which is vacant while it is busy.
-    place: Mutex<u64>,
+    /// The connection's key in the queue. While the connection is busy, the queue has no entry under that key.
+    position: Mutex<u64>,
     pub evicted: CancellationToken,
 }
 
@@ -34,7 +34,8 @@ impl IdleConnections {
     }
 
     pub fn add(self: &Arc<Self>) -> Arc<Connection> {
-        let connection = Connection { idle: self.clone(), place: Mutex::default(), evicted: CancellationToken::new() };
+        let connection =
+            Connection { idle: self.clone(), position: Mutex::default(), evicted: CancellationToken::new() };
         connection.enter_queue();
         Arc::new(connection)
     }
@@ -49,10 +50,10 @@ impl Connection {
     fn enter_queue(&self) {
         self.leave_queue();
         let mut queue = self.idle.queue.lock();
-        queue.next_place += 1;
-        let place = queue.next_place;
-        *self.place.lock() = place;
-        queue.waiting.insert(place, self.evicted.clone());
+        queue.next_position += 1;
+        let position = queue.next_position;
+        *self.position.lock() = position;
+        queue.waiting.insert(position, self.evicted.clone());
         if queue.waiting.len() > self.idle.limit
             && let Some((_, oldest)) = queue.waiting.pop_first()
         {
@@ -61,7 +62,7 @@ impl Connection {
     }
 
     fn leave_queue(&self) {
-        self.idle.queue.lock().waiting.remove(&self.place.lock());
+        self.idle.queue.lock().waiting.remove(&self.position.lock());
     }
 }
 

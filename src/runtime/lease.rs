@@ -24,7 +24,7 @@ pub fn duration_setting(text: &str) -> Result<Duration, String> {
     is_usable.then_some(duration).ok_or_else(|| "expected whole seconds from 2s to 1h".to_owned())
 }
 
-/// This replica's candidacy.
+/// This replica's part in the leader election.
 pub struct Election {
     client: Client,
     namespace: String,
@@ -42,7 +42,8 @@ impl Election {
         Self { client, namespace, identity, duration, fence: Fence::default(), is_leader }
     }
 
-    /// Runs `lead` during each term, with a client that cannot write after it. Returns only if `lead` does.
+    /// Runs `lead` whenever this replica is the leader, with a client that cannot write once the Lease may be lost.
+    /// Returns only if `lead` does.
     pub async fn run<F: Future<Output = ()>>(&self, lead: impl Fn(Client) -> F) {
         loop {
             let lease = self.acquire().await;
@@ -126,7 +127,8 @@ impl Election {
         Ok(lease)
     }
 
-    /// Renews the Lease, and returns once it is lost or the fence has passed.
+    /// Keeps renewing the Lease. Returns once another replica has it, or renewals have failed for so long that this one
+    /// may no longer write.
     async fn hold(&self, lease: Object) {
         let mut known = Some(lease);
         while let Some(remaining) = self.fence.remaining() {

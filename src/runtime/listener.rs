@@ -13,7 +13,8 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     bind_with(address, TcpSocket::new_v6)
 }
 
-/// A kernel without IPv6 refuses the socket. One that only has it switched off gives a socket that takes IPv4.
+/// A kernel that is built without IPv6 refuses an IPv6 socket. A kernel that only has IPv6 switched off gives a socket
+/// that accepts IPv4.
 fn bind_with(address: SocketAddr, new_v6: fn() -> io::Result<TcpSocket>) -> io::Result<TcpListener> {
     let socket = match address {
         SocketAddr::V4(_) => TcpSocket::new_v4()?,

@@ -1,4 +1,4 @@
-//! The answer to a scrape: every part's metrics, and the gauges that are computed for it.
+//! The response to a scrape: every part's metrics, and the gauges that are computed at scrape time.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,7 +35,7 @@ pub struct Scraper {
     cache: Arc<Cache>,
     kinds: Kinds,
     /// Scrapes must not overlap, since each clears and refills the gauges.
-    turn: Mutex<()>,
+    scrape_lock: Mutex<()>,
 }
 
 impl Scraper {
@@ -59,12 +59,13 @@ impl Scraper {
             registry,
             cache,
             kinds,
-            turn: Mutex::default(),
+            scrape_lock: Mutex::default(),
         }
     }
 
-    /// A scrape drops the series of what has been deleted, which must also happen where nobody scrapes.
-    pub async fn tidy(self: Arc<Self>) {
+    /// Scrapes once an hour and discards the result. A scrape drops the series of deleted objects, which must also
+    /// happen where nobody scrapes.
+    pub async fn scrape_hourly(self: Arc<Self>) {
         loop {
             tokio::time::sleep(Duration::from_secs(3600)).await;
             let scraper = self.clone();
@@ -73,13 +74,14 @@ impl Scraper {
     }
 
     pub fn scrape(&self) -> String {
-        let _alone = self.turn.lock();
+        let _alone = self.scrape_lock.lock();
         self.stores.measure(&self.cache);
         let view = CacheView::partial(&self.cache);
         self.objects.clear();
         self.workspaces.clear();
         for kind in self.kinds.reconciled() {
-            let (kind, cx) = (&**kind, view.context());
+            let kind = &**kind;
+            let cx = view.context();
             let own = kind.config().metrics.as_ref().map_or(Ok(()), |metrics| metrics.measure(cx));
             if let Err(unknown) = self.count_objects(kind, cx).and(own).and(self.workspaces.measure(kind, cx)) {
                 tracing::debug!("some gauges are left out: {unknown}");

@@ -1,4 +1,5 @@
-//! The processes. This one is the operator's, which starts admission and the reconcilers.
+//! Starting and stopping berth's two processes. This file has `berth run`, with admission and the reconcilers, and
+//! `gate` has `berth gate`.
 
 pub mod gate;
 mod health;
@@ -69,7 +70,8 @@ pub async fn run(
     signals: &prober::Settings,
     gate: Option<GateTest>,
 ) -> anyhow::Result<()> {
-    let (mut process, mut registry) = (Process::new(&settings.process)?, Registry::default());
+    let mut process = Process::new(&settings.process)?;
+    let mut registry = Registry::default();
     let client = Client::connect(&settings.process.cluster, ApiCalls::new(&mut registry)).await?;
     let prober = Arc::new(ActivityProber::new(signals, &kinds, ProbeMode::Leader)?);
     let test = gate.as_ref().map(|gate| NetworkTest::new(&gate.url, gate.closed_port)).transpose()?;
@@ -89,7 +91,7 @@ pub async fn run(
     let metrics = engine::Metrics::new(&mut registry);
 
     let scraper = Arc::new(Scraper::new(registry, cache.clone(), kinds.clone()));
-    process.parts.spawn(scraper.clone().tidy());
+    process.parts.spawn(scraper.clone().scrape_hourly());
     process.parts.spawn(health::follow_cache(cache.clone(), process.health.add_check("caches")));
     process.serve_ops(move || scraper.scrape())?;
     process.parts.spawn(certificates);
@@ -101,11 +103,11 @@ pub async fn run(
         () = election.run(|client| lead(client, &kinds, &cache, &metrics, &settings.engine, prober.clone(), network_test.clone())) => anyhow::bail!("a reconciler stopped unexpectedly"),
         delay = process.signalled() => delay?,
     };
-    process.leave(delay, Duration::from_secs(10), election.release()).await;
+    process.shut_down(delay, Duration::from_secs(10), election.release()).await;
     Ok(())
 }
 
-/// Does all that only the leader does. Dropping it ends it.
+/// Runs the reconcilers and the background tasks, which only the leader does. Dropping the future stops them all.
 async fn lead(
     client: Client,
     kinds: &Kinds,

@@ -9,20 +9,20 @@ use axum::routing::get;
 
 use super::health::Health;
 
-/// Scrapes wait for each other here, so that a crowd of them takes one thread.
+/// Scrapes run one after another, so that many at once still take only one thread.
 pub fn router(health: Health, scraper: impl Fn() -> String + Send + 'static) -> Router {
     let readiness = move || async move {
-        match health.obstacles() {
-            obstacles if obstacles.is_empty() => (StatusCode::OK, "ok\n".to_owned()),
-            obstacles => (StatusCode::SERVICE_UNAVAILABLE, obstacles),
+        match health.pending_checks() {
+            pending_checks if pending_checks.is_empty() => (StatusCode::OK, "ok\n".to_owned()),
+            pending_checks => (StatusCode::SERVICE_UNAVAILABLE, pending_checks),
         }
     };
     let scraper = Arc::new(tokio::sync::Mutex::new(scraper));
     let scrape = move || async move {
-        let turn = scraper.lock_owned().await;
+        let scrape_lock = scraper.lock_owned().await;
         // A scrape reads every object, which must not hold up admission.
         let text = tokio::task::spawn_blocking(move || {
-            let scraper = &*turn;
+            let scraper = &*scrape_lock;
             scraper()
         });
         let text = text.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;

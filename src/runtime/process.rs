@@ -34,7 +34,7 @@ pub struct Settings {
 
 pub struct Process {
     pub health: Health,
-    /// None of these ends by itself, so one that does has panicked and takes the process with it.
+    /// The background tasks. None ends by itself, so a task that ends has panicked, and the process then exits.
     pub parts: JoinSet<()>,
     settings: Settings,
     terminate: Signal,
@@ -61,8 +61,8 @@ impl Process {
     }
 
     pub fn serve_ops(&mut self, scrape: impl Fn() -> String + Send + 'static) -> anyhow::Result<()> {
-        let (listener, router) =
-            (listen(self.settings.ops_addr, "--ops-addr")?, ops::router(self.health.clone(), scrape));
+        let listener = listen(self.settings.ops_addr, "--ops-addr")?;
+        let router = ops::router(self.health.clone(), scrape);
         self.parts.spawn(server::serve(server::FOR_PROGRAMS, listener, None, router, Shutdown::default()));
         Ok(())
     }
@@ -87,8 +87,9 @@ impl Process {
         }
     }
 
-    /// Ends in an order that fails no call. `meanwhile` runs during the delay, and requests in flight then get `grace`.
-    pub async fn leave(self, delay: Duration, grace: Duration, meanwhile: impl Future<Output = ()>) {
+    /// Shuts down without failing any call. The server goes on for `delay`, while `meanwhile` runs. Requests that are
+    /// still in flight then get `grace` to finish.
+    pub async fn shut_down(self, delay: Duration, grace: Duration, meanwhile: impl Future<Output = ()>) {
         info!("shutting down");
         let _leaving = self.health.add_check("shutting down");
         self.shutdown.draining.cancel();

@@ -39,12 +39,12 @@ impl<T> Handler for T where
 #[derive(Clone, Copy)]
 pub struct Limits {
     connections: usize,
-    /// How many of them may carry no request.
+    /// How many connections may be open without a request.
     idle_connections: usize,
-    /// The wait for a request's head. It is longer than the API server keeps an idle connection, since
-    /// it does not retry a call on one that we have just closed.
+    /// How long a connection may wait for a request's headers. This is longer than the API server keeps an idle
+    /// connection, since the API server does not retry a call on a connection that berth has just closed.
     idle: Duration,
-    /// Each connection can make the server hold this much.
+    /// The size limit of a request's headers, and so the memory that one connection can take.
     largest_head: usize,
 }
 
@@ -78,7 +78,9 @@ pub async fn serve(
     while let Some(accepted) = shutdown.closing.run_until_cancelled(listener.accept()).await {
         match accepted {
             Ok((stream, _)) if connections.len() < limits.connections => {
-                let (tls, router, shutdown) = (tls.clone(), router.clone(), shutdown.clone());
+                let tls = tls.clone();
+                let router = router.clone();
+                let shutdown = shutdown.clone();
                 let tracked = idle.add();
                 connections.spawn(async move {
                     let served = connection(stream, tracked.clone(), tls, router, shutdown, limits);
@@ -128,7 +130,8 @@ async fn connection(
                 if draining.is_cancelled() && response.status() != StatusCode::SWITCHING_PROTOCOLS {
                     response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
                 }
-                // A small answer does not count, or a caller who reads none could hold any number of connections.
+                // The connection stays busy while a large response is streamed. With a small response it counts as idle
+                // at once, or a caller who reads nothing could hold any number of connections.
                 if response.body().size_hint().exact().is_none_or(|size| size > limits.largest_head as u64) {
                     response = response.map(|body| {
                         Body::new(body.map_frame(move |frame| {
@@ -164,7 +167,8 @@ mod tests {
     fn server(limits: Limits) -> (SocketAddr, tokio::runtime::Runtime) {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
-        let (address, router) = (listener.local_addr().unwrap(), axum::Router::new().fallback(async || ""));
+        let address = listener.local_addr().unwrap();
+        let router = axum::Router::new().fallback(async || "");
         runtime.spawn(serve(limits, listener, None, router, Shutdown::default()));
         (address, runtime)
     }
@@ -194,7 +198,8 @@ mod tests {
     #[test]
     fn an_endless_head_is_refused() {
         let (address, _runtime) = server(FOR_PROGRAMS);
-        let (mut stream, mut status) = (send(address, b"GET / HTTP/1.1\r\nX-Long: "), [0; 12]);
+        let mut stream = send(address, b"GET / HTTP/1.1\r\nX-Long: ");
+        let mut status = [0; 12];
         // The refusal may come before all is sent.
         let _ = stream.write_all(&vec![b'x'; 4 * FOR_PROGRAMS.largest_head]);
         stream.read_exact(&mut status).unwrap();

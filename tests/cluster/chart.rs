@@ -149,14 +149,14 @@ fn a_misspelt_or_impossible_value_is_refused() {
 fn berth_starts_with_the_arguments_that_settings_of_every_type_and_the_values_files_give() {
     let settings = json!({
         "viewer-max": 2_000_000,
-        "notebook-culling": false,
+        "notebook-route": false,
         "instance-source-namespaces": ["images", "disks"],
         "route-filter": [{"type": "ExtensionRef"}],
     });
     let typed = chart::render(&json!({"settings": settings})).unwrap();
     let expected = [
         "--instance-source-namespaces=images,disks",
-        "--notebook-culling=false",
+        "--notebook-route=false",
         r#"--route-filter=[{"type":"ExtensionRef"}]"#,
         "--viewer-max=2000000",
     ];

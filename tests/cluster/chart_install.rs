@@ -153,7 +153,7 @@ fn upstream_crds(ours: &[Value]) -> String {
         }
         crd.to_string()
     };
-    let shared = workspace::shared_or_skip(
+    let shared = workspace::shared_or_stand_in(
         "the chart's takeover of upstream's real CRDs, for which altered copies of ours stand in",
     );
     let text = |crd: &Value| match &shared {

@@ -30,8 +30,9 @@ fn specimen(schema: &Value) -> Value {
 }
 
 #[test]
+#[ignore = "needs upstream's files; see docs/development.md"]
 fn no_field_of_upstreams_crds_is_pruned() {
-    let Some(shared) = workspace::shared_or_skip("that our CRDs keep every field of upstream's") else { return };
+    let shared = workspace::required_shared();
     let files = shared.join("crds/upstream").read_dir().unwrap();
     let upstream: Vec<_> = files.map(|file| yaml(&std::fs::read_to_string(file.unwrap().path()).unwrap())).collect();
     for ours in our_types() {

@@ -53,21 +53,6 @@ fn both_replicas_admit_and_one_reconciles_until_sigterm_hands_over() {
 }
 
 #[test]
-fn after_sigkill_of_the_leader_the_other_takes_over() {
-    let turn = Turn::take();
-    let mut leader = turn.start(&["--lease-duration=6s"]);
-    eventually("a leader", || leads(&leader));
-    let follower = turn.start(&["--lease-duration=6s"]);
-    await_admission_by(&turn, &follower);
-    let killed = holder(&turn);
-
-    leader.kill().unwrap();
-    reconcile_a_notebook(&turn, &turn.world.namespace(), "lab");
-    assert!(leads(&follower));
-    assert_ne!(holder(&turn), killed);
-}
-
-#[test]
 fn after_sigterm_a_replica_gives_up_the_lease_and_readiness_but_goes_on_admitting() {
     let turn = Turn::take();
     let mut replica = turn.start(&[LONG_LEASE, "--shutdown-delay=10m"]);

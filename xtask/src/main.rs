@@ -40,7 +40,11 @@ enum Task {
         berth: Option<PathBuf>,
     },
     /// Write the chart's data, the kustomize install and the reference pages from the code
-    Generate,
+    Generate {
+        /// Use this berth, and build none
+        #[arg(long)]
+        berth: Option<PathBuf>,
+    },
     /// Build berth's container image, without Docker
     Image {
         /// The name to give the image
@@ -68,7 +72,7 @@ fn main() -> Result<()> {
         Task::E2e { gate: true, berth, .. } => e2e::run_gate(&or_built(berth)?),
         Task::E2e { start_time: true, berth, .. } => e2e::run_start_time(&or_built(berth)?),
         Task::E2e { berth, .. } => e2e::run(&or_built(berth)?),
-        Task::Generate => generate::write(&or_built(None)?),
+        Task::Generate { berth } => generate::write(&or_built(berth)?),
         Task::Image { tag, binary, output } => {
             let binary = binary.map_or_else(|| workspace::build("berth", &["--release"]), Ok)?;
             let output = output.unwrap_or_else(|| binary.with_file_name("berth-image.tar"));

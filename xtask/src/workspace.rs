@@ -22,13 +22,20 @@ pub fn shared() -> Option<PathBuf> {
     Some(env::var_os("XTASK_SHARED").map_or_else(|| root().join("../shared"), PathBuf::from)).filter(|dir| dir.is_dir())
 }
 
-/// Like [`shared`], but without the folder it says that `check` is skipped. It says so once for each check.
-pub fn shared_or_skip(check: &str) -> Option<PathBuf> {
+/// Like [`shared`], for a test that is ignored by default because it cannot do without the folder.
+pub fn required_shared() -> PathBuf {
+    shared().expect("this test needs upstream's CRDs and samples; see XTASK_SHARED in docs/development.md")
+}
+
+/// Like [`shared`], for a test that has a stand-in of our own. Without the folder, it names once what is not checked.
+pub fn shared_or_stand_in(check: &str) -> Option<PathBuf> {
     static ANNOUNCED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let folder = shared();
     if folder.is_none() && ANNOUNCED.lock().unwrap_or_else(PoisonError::into_inner).insert(check.to_owned()) {
         // The test runner captures `eprintln!`, and shows it only for a test that fails.
-        let notice = format!("SKIPPED: {check} (no reference folder; see XTASK_SHARED in docs/development.md)\n");
+        let notice = format!(
+            "ON A STAND-IN, so not checked: {check} (no reference folder; see XTASK_SHARED in docs/development.md)\n"
+        );
         let _ = io::stderr().write_all(notice.as_bytes());
     }
     folder
@@ -37,7 +44,7 @@ pub fn shared_or_skip(check: &str) -> Option<PathBuf> {
 /// Another project's CRDs as one YAML stream: the `real` files of [`shared`] if it is there, else our `stand_in`.
 pub fn crds(real: &[&str], stand_in: &str) -> Result<String> {
     let check = format!("using the real CRDs for which tests/crds/{stand_in} stands in");
-    let files = match shared_or_skip(&check) {
+    let files = match shared_or_stand_in(&check) {
         Some(shared) => real.iter().map(|file| shared.join("crds").join(file)).collect(),
         None => vec![root().join("tests/crds").join(stand_in)],
     };

@@ -1,4 +1,4 @@
-//! Kubernetes says whose a token is and what a user may do. The gate only remembers the answers for a moment.
+//! Asks Kubernetes whose a token is and what a user may do, and caches the results for a few seconds.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,15 +15,16 @@ use crate::k8s::read::{decode, read_types};
 use crate::k8s::resource::{ACCESS_REVIEW, Resource, TOKEN_REVIEW};
 use crate::workspace::gated::{AUDIENCE, CONNECT};
 
-/// How long a yes and a no are remembered. An open connection outlasts its right by the first, and one more check.
-const YES: Duration = Duration::from_secs(20);
-const NO: Duration = Duration::from_secs(5);
+/// How long an allowed and a denied review are cached. An open connection can outlast its user's right by the first of
+/// these, plus the time until the connection's next check.
+const ALLOWED_TTL: Duration = Duration::from_secs(20);
+const DENIED_TTL: Duration = Duration::from_secs(5);
 const LONGEST_TOKEN: usize = 16 << 10;
 
 #[derive(Clone, Copy)]
 pub enum Right {
     Connect,
-    /// Starting and stopping take this beside `Connect`.
+    /// Starting and stopping a workspace need this right as well as `Connect`.
     Patch,
 }
 
@@ -57,8 +58,8 @@ pub struct Access {
     token_reviews: RateLimit,
 }
 
-fn life<T>(answer: &Result<T, Refusal>, is_yes: impl Fn(&T) -> bool) -> Duration {
-    answer.as_ref().map_or(Duration::ZERO, |answer| if is_yes(answer) { YES } else { NO })
+fn ttl<T>(answer: &Result<T, Refusal>, is_yes: impl Fn(&T) -> bool) -> Duration {
+    answer.as_ref().map_or(Duration::ZERO, |answer| if is_yes(answer) { ALLOWED_TTL } else { DENIED_TTL })
 }
 
 impl Access {
@@ -79,7 +80,7 @@ impl Access {
             Right::Patch => ("patch", ""),
         };
         let groups = user.groups.iter().map(String::as_str);
-        let question = Digest::of([verb, resource.plural, namespace, name, &user.name].into_iter().chain(groups));
+        let key = Digest::of([verb, resource.plural, namespace, name, &user.name].into_iter().chain(groups));
         let review = async {
             self.access_reviews.admit(&user.name)?;
             let attributes = json!({
@@ -91,18 +92,19 @@ impl Access {
                 "name": name,
             });
             let spec = json!({"user": user.name, "groups": user.groups, "resourceAttributes": attributes});
-            // This is boxed, so that the usual request, whose answer is remembered, has a small future.
+            // The call is boxed, so that the usual request, whose result is cached, has a small future.
             Ok(Box::pin(self.review(&ACCESS_REVIEW, spec)).await?.allowed)
         };
         let ask = async {
             let answer = review.await;
-            let life = life(&answer, |is_allowed| *is_allowed);
-            (answer, life)
+            let ttl = ttl(&answer, |is_allowed| *is_allowed);
+            (answer, ttl)
         };
-        self.rights.get(question, ask).await
+        self.rights.get(key, ask).await
     }
 
-    /// Returns the user whose token this is, if it was issued for the gate. Callers with no `name` share one rate.
+    /// Returns the user whose token this is, if it was issued for the gate. Reviews are rate-limited by `name`, which
+    /// is empty for all callers that have no session.
     pub async fn bearer(&self, token: &str, name: &str) -> Result<Option<Arc<User>>, Refusal> {
         if token.is_empty() || token.len() > LONGEST_TOKEN {
             return Ok(None);
@@ -115,15 +117,14 @@ impl Access {
         };
         let ask = async {
             let answer = review.await;
-            let life = life(&answer, Option::is_some);
-            (answer, life)
+            let ttl = ttl(&answer, Option::is_some);
+            (answer, ttl)
         };
         self.bearers.get(Digest::of([token]), ask).await
     }
 
     async fn review(&self, resource: &Resource, spec: serde_json::Value) -> Result<ReviewStatus, Refusal> {
         let review = Object::new(json!({"metadata": {}, "spec": spec}));
-        // The call is boxed, or every check would copy its large future even when the answer is remembered.
         let call = Box::pin(self.client.create(resource, &review));
         let answer = required(&format!("create a {}", resource.kind), call).await?;
         Ok(decode(answer.status()))

@@ -1,4 +1,5 @@
-//! Which namespaces have a binding that names a user or a group. It only says where to ask, and grants nothing.
+//! An index of the namespaces in which a RoleBinding names a user or a group. The home page uses it to choose which
+//! namespaces to ask the API server about. The index itself grants nothing.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -29,7 +30,7 @@ read_types! {
 /// A binding with more subjects than this counts as naming every user, so that its size costs no memory.
 const MAX_SUBJECTS: usize = 500;
 
-/// The hash of a subject's kind and name. A collision costs one needless question.
+/// The hash of a subject's kind and name. A collision costs one needless access review.
 type Subject = u64;
 
 const EVERYBODY: Subject = 0;
@@ -65,12 +66,13 @@ impl Bindings {
     }
 
     fn set(&self, key: &Key, binding: Binding) {
-        let (mut index, key) = (self.0.lock(), Arc::new(key.clone()));
+        let mut index = self.0.lock();
+        let key = Arc::new(key.clone());
         for subject in index.subjects.remove(&key).unwrap_or_default() {
             index.bindings.remove(&(subject, key.clone()));
         }
         let of_kind = |kind| binding.subjects.iter().filter(move |named| named.kind == kind);
-        // Groups go first, since a session keeps only those that a binding is known to name.
+        // Groups come first, since a login with many groups keeps only those that a binding is known to name.
         let mut named = of_kind("Group").chain(of_kind("User")).map(|named| subject(&named.kind, &named.name));
         let mut subjects: Vec<_> = named.by_ref().take(MAX_SUBJECTS).collect();
         subjects.extend(named.next().map(|_| EVERYBODY));
@@ -98,7 +100,8 @@ mod tests {
 
     #[test]
     fn a_namespace_is_a_users_while_any_binding_there_names_them_or_their_group() {
-        let (bindings, ada) = (Bindings::default(), User { name: "ada".into(), groups: vec!["physics".into()] });
+        let bindings = Bindings::default();
+        let ada = User { name: "ada".into(), groups: vec!["physics".into()] };
         let set = |namespace, name, subjects: &[(&str, &str)]| {
             let subjects = subjects.iter().map(|(kind, name)| Named { kind: kind.to_string(), name: name.to_string() });
             bindings.set(&Key::new(namespace, name), Binding { subjects: subjects.collect() });

@@ -1,4 +1,4 @@
-//! Every workspace behind the gate, with the little that the proxy and the pages need of it.
+//! An index of the workspaces behind the gate, with only the fields that the proxy and the pages need.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -30,7 +30,7 @@ const MAX_SEGMENTS: usize = 16;
 pub struct GatedWorkspace {
     pub kind: &'static KindInfo,
     pub identity: Identity,
-    /// There is at least one.
+    /// A workspace in the directory has at least one endpoint.
     pub endpoints: Vec<Endpoint>,
     /// The path that its user opens.
     pub main_path: String,
@@ -44,7 +44,7 @@ pub struct GatedWorkspace {
 }
 
 impl GatedWorkspace {
-    /// Returns `None` for one that has no endpoint.
+    /// Returns `None` for an object that has no endpoint.
     fn of(kind: &dyn AnyKind, object: Object) -> Option<Self> {
         let parent = kind.parse(object).parent;
         let metadata = parent.metadata();
@@ -53,7 +53,7 @@ impl GatedWorkspace {
 
         let mut state = State::of(metadata, &description, Timestamp::now());
         state.message = match state.phase {
-            // The status would tell its reader which annotation to remove.
+            // The status's own message tells a kubectl user which annotation to remove, which is no use in a browser.
             Phase::Stopped => how_stopped(metadata.annotation(STOPPED_BY)),
             _ => shorten(&state.message, LONGEST_MESSAGE),
         };
@@ -98,7 +98,8 @@ impl GatedWorkspace {
 #[derive(Default)]
 struct Index {
     by_name: BTreeMap<(Key, &'static str), Arc<GatedWorkspace>>,
-    /// It is keyed by a namespace followed by a prefix. Only objects that got past admission can share a key.
+    /// The workspaces and endpoint indexes under each namespace and prefix, such as `team/notebook/team/lab/`. Two
+    /// workspaces can share a key only if one of them has bypassed admission.
     by_address: HashMap<String, Vec<(Arc<GatedWorkspace>, usize)>>,
 }
 
@@ -117,7 +118,7 @@ impl Index {
         for (endpoint, address) in new.addresses().enumerate() {
             let claims = self.by_address.entry(address).or_default();
             claims.push((new.clone(), endpoint));
-            // Every replica must choose the same one.
+            // The list is sorted, so that every replica chooses the same workspace.
             claims.sort_by(|(a, _), (b, _)| (a.kind.name, &a.identity.name).cmp(&(b.kind.name, &b.identity.name)));
         }
         self.by_name.insert((key.clone(), kind), new);
@@ -153,7 +154,8 @@ impl Directory {
         self.changed.notify_waiters();
     }
 
-    /// Returns the workspace with the longest prefix that the path starts with letter for letter, and that endpoint's index.
+    /// Returns the workspace whose prefix matches most of the path, and the index of that endpoint. The path is neither
+    /// decoded nor normalised.
     pub fn at(&self, namespace: &str, path: &str) -> Option<(Arc<GatedWorkspace>, usize)> {
         let address = format!("{namespace}{path}/");
         let index = self.index.read();
@@ -165,7 +167,7 @@ impl Directory {
             .cloned()
     }
 
-    /// Gives `read` the workspaces of a namespace, or of all if that is empty, in the order of their names.
+    /// Calls `read` with the workspaces of a namespace, in the order of their names. An empty namespace stands for all.
     pub fn within<T>(
         &self,
         namespace: &str,
@@ -182,7 +184,7 @@ impl Directory {
         self.index.read().by_name.get(&(key.clone(), kind)).cloned()
     }
 
-    /// Returns once the workspace is as `is_done` wants it, or has gone.
+    /// Waits until `is_done` holds for the workspace, or the workspace has been deleted.
     pub async fn wait(&self, workspace: &GatedWorkspace, is_done: impl Fn(&GatedWorkspace) -> bool) {
         loop {
             let changed = self.changed.notified();
@@ -216,6 +218,35 @@ mod tests {
             directory.set(fixture.kind_of(&object), &Key::new(namespace, name), Some(object));
         }
         directory
+    }
+
+    #[test]
+    fn an_address_leads_to_the_same_workspace_whatever_the_order_of_the_changes() {
+        // Each change gives a workspace a prefix, or deletes it. The path that is looked up is `/files/a/x`.
+        let cases: [(&[(&str, Option<&str>)], _); 7] = [
+            (&[("a", Some("/files"))], Some("a")),
+            (&[("a", Some("/files")), ("a", None)], None),
+            (&[("a", Some("/files")), ("a", Some("/moved"))], None),
+            (&[("a", Some("/files")), ("a", Some("/files"))], Some("a")),
+            (&[("a", Some("/files")), ("b", Some("/files/a/x"))], Some("b")),
+            (&[("b", Some("/files/a")), ("a", Some("/files/a"))], Some("a")),
+            (&[("a", Some("/files/a")), ("b", Some("/files/a")), ("a", None)], Some("b")),
+        ];
+        let fixture = Fixture::new(&[], []);
+        for (changes, expected) in cases {
+            let directory = Directory::new(Vec::new());
+            for (name, prefix) in changes {
+                let metadata = json!({"namespace": "team", "name": name});
+                let object = json!({"apiVersion": "kubeflow.org/v1", "kind": "Notebook", "metadata": metadata});
+                let object = Object::new(object);
+                let mut workspace = GatedWorkspace::of(fixture.kind_of(&object), object).unwrap();
+                workspace.endpoints[0].prefix = format!("{}/", prefix.unwrap_or_default());
+                directory.index.write().set("notebook", &Key::new("team", name), prefix.and(Some(workspace)));
+            }
+            let found = directory.at("team", "/files/a/x").map(|(workspace, _)| workspace.identity.name.clone());
+            assert_eq!(found.as_deref(), expected, "{changes:?}");
+            assert_eq!(directory.at("other", "/files/a/x").map(|_| ()), None);
+        }
     }
 
     fn hosts() -> impl Strategy<Value = String> {

@@ -8,12 +8,12 @@ use serde_json::Value;
 use crate::framework::endpoint::{self, Rewrite, Timeout};
 use crate::k8s::duration;
 
-/// Admission allows no longer path and no more headers, but a stored object may ask for any.
+/// Admission enforces these two limits as well, but a stored object may have bypassed it.
 const LONGEST_PATH: usize = 2048;
 const MAX_HEADERS: usize = 64;
 
 pub struct Endpoint {
-    /// It starts and ends with a slash.
+    /// The prefix starts and ends with a slash.
     pub prefix: String,
     /// What the pod sees in place of the prefix, if that differs.
     replacement: Option<String>,
@@ -25,7 +25,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// Returns `None` for one whose prefix is not a path.
+    /// Returns `None` for an endpoint whose prefix is not a path.
     pub fn of(described: endpoint::Endpoint) -> Option<Self> {
         let is_path = |text: &String| text.starts_with('/') && text.len() <= LONGEST_PATH;
         let prefix = Some(format!("{}/", described.prefix.trim_end_matches('/'))).filter(is_path)?;

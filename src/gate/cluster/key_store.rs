@@ -1,4 +1,4 @@
-//! Keeps this replica's keyring the same as the Secret's, and keeps that one up to date.
+//! Keeps this replica's keyring in step with the gate's Secret, and writes new keys and logouts to that Secret.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,8 +28,8 @@ pub struct KeyStore {
     rotation: Duration,
     session_time: Duration,
     keyring: ArcSwap<Keyring>,
-    /// Whoever reads or writes the Secret holds this, so that an older answer never replaces a newer one.
-    /// It holds the `resourceVersion` of the Secret that the keyring was read from.
+    /// The `resourceVersion` of the Secret that the keyring was read from. The lock is held during each read and write
+    /// of the Secret, so that an older response never replaces a newer one.
     version: tokio::sync::Mutex<String>,
 }
 
@@ -49,9 +49,9 @@ impl KeyStore {
         self.keyring.load()
     }
 
-    pub fn seal<T: Sealed>(&self, origin: &str, value: &T, life: Duration) -> Result<String, Refusal> {
+    pub fn seal<T: Sealed>(&self, origin: &str, value: &T, ttl: Duration) -> Result<String, Refusal> {
         let now = Timestamp::now();
-        self.keyring().seal(origin, value, now + life, now).ok_or(Refusal::ApiServerDown)
+        self.keyring().seal(origin, value, now + ttl, now).ok_or(Refusal::ApiServerDown)
     }
 
     pub fn open<T: Sealed>(&self, origin: &str, sealed: &str) -> Option<T> {
@@ -77,7 +77,7 @@ impl KeyStore {
         }
     }
 
-    /// Reads the Secret, and writes these changes to it along with any that are due.
+    /// Reads the Secret, and writes these changes to it, together with any key rotation or clean-up that is due.
     async fn sync(&self, wanted: Changes) -> Result<(), ApiError> {
         let mut version = self.version.lock().await;
         loop {
@@ -91,7 +91,7 @@ impl KeyStore {
                 ));
             };
             self.adopt(&secret, &mut version);
-            let mut changes = self.keyring().upkeep(Timestamp::now(), self.rotation, self.session_time);
+            let mut changes = self.keyring().due_changes(Timestamp::now(), self.rotation, self.session_time);
             let has_new_key = changes.values().any(Option::is_some);
             changes.extend(wanted.clone());
             if changes.is_empty() {

@@ -1,4 +1,5 @@
-//! Notes on a workspace that a request has come, for the idle policy. No request waits for that.
+//! Writes the time of a workspace's last request to an annotation, which the idle policy reads. A background task does
+//! the writing, so no request waits for it.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -20,7 +21,7 @@ const AT_ONCE: usize = 8;
 
 pub struct LastRequests {
     period: Duration,
-    /// The latest request of each workspace whose note is due. One stays here until its note is written.
+    /// The time of the latest request for each workspace whose annotation is due to be written.
     due: Mutex<BTreeMap<(&'static str, Key), Timestamp>>,
 }
 

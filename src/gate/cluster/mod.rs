@@ -21,10 +21,11 @@ pub use self::pods::{Pod, Pods};
 use super::refusal::Refusal;
 use crate::k8s::api_error::ApiError;
 
-/// Somebody is waiting for a page, so this is shorter than the client's own deadline.
+/// A user is waiting for the response, so this timeout is shorter than the API client's own.
 const DEADLINE: Duration = Duration::from_secs(5);
 
-/// Makes a call without which the gate stays closed. The cause of a failure is for the log, and not for any caller.
+/// Makes a call to the API server without which the gate must refuse the request. The cause of a failure goes to the
+/// log, and not to the caller.
 async fn required<T>(what: &str, call: impl Future<Output = Result<T, ApiError>>) -> Result<T, Refusal> {
     let result = tokio::time::timeout(DEADLINE, call).await;
     result.unwrap_or_else(|_| Err(ApiError::timed_out())).map_err(|error| {

@@ -36,11 +36,13 @@ pub struct Pod {
     pub part: Part,
     pub connections: Arc<Connections>,
     workspace: KindAndKey,
-    /// When it got its address. It is `None` for a pod on the host's network, which shares its node's.
+    /// When the pod got its IP address. This is `None` for a pod on the host's network, which shares its node's
+    /// address.
     addressed: Option<Timestamp>,
     created: Option<Timestamp>,
     is_ready: bool,
-    /// A pod that is being deleted gives its address back before it leaves the API server.
+    /// Whether the pod may have lost its address. A pod that is being deleted frees its address before it leaves the
+    /// API server.
     is_leaving: bool,
     named_ports: Vec<(String, u16)>,
 }
@@ -84,7 +86,7 @@ struct Index {
     by_name: HashMap<KindAndKey, Arc<Pod>>,
     by_workspace: HashMap<KindAndKey, Vec<Arc<Pod>>>,
     by_address: HashMap<IpAddr, Vec<Arc<Pod>>>,
-    /// The kinds whose watch works. What is known of any other's pods may be out of date.
+    /// The kinds whose pod watch works. For any other kind, the index may be out of date.
     current: HashSet<&'static str>,
 }
 
@@ -93,7 +95,8 @@ impl Index {
         if let Some(old) = self.by_name.remove(&place) {
             remove(&mut self.by_workspace, &old.workspace, &old);
             remove(&mut self.by_address, &old.address, &old);
-            // Kept connections go on only to the very same pod. They close when the last request that uses one has ended.
+            // Open connections are reused only for the same pod at the same address. Otherwise they close when their
+            // last request has ended.
             if let Some(new) = pod.as_mut().filter(|new| new.uid == old.uid && new.address == old.address) {
                 new.connections = old.connections.clone();
             }
@@ -104,8 +107,8 @@ impl Index {
         self.by_name.insert(place, pod);
     }
 
-    /// A pod's status can outlive its address, as when its node is lost. Of two that name one address, only the one
-    /// that clearly got it later holds it.
+    /// A pod's status can still name an address that the pod has lost, as when its node is gone. If two pods name one
+    /// address, only the pod that got it strictly later holds it.
     fn holds_its_address(&self, pod: &Pod) -> bool {
         let mut others = self.by_address.get(&pod.address).into_iter().flatten().filter(|other| other.uid != pod.uid);
         !pod.is_leaving && others.all(|other| other.addressed.is_none() || other.addressed < pod.addressed)
@@ -137,8 +140,8 @@ impl Pods {
         follow::follow(client, &POD, Some(kind.pod_selector), note, apply).await;
     }
 
-    /// Returns the pod that serves an endpoint. It need not be ready, so that a user gets in as soon as the server
-    /// answers. Of several, it is a ready one, and of those the oldest.
+    /// Returns the pod that serves an endpoint. The pod need not be ready, so that a user gets in as soon as the server
+    /// listens. Of several pods, a ready one is preferred, and then the oldest.
     pub fn serving(&self, workspace: &GatedWorkspace, endpoint: &Endpoint) -> Result<Option<Arc<Pod>>, Refusal> {
         let index = self.0.read();
         if !index.current.contains(workspace.kind.name) {

@@ -54,7 +54,7 @@ pub fn user(claims: &Value, settings: &Oidc) -> Result<User, Refusal> {
     Ok(User { name, groups: groups.collect() })
 }
 
-/// A provider may send one value in place of a list of one.
+/// Returns the items of a claim. A provider may send a single value in place of a list.
 fn items(claim: &Value) -> &[Value] {
     claim.as_array().map_or(std::slice::from_ref(claim), Vec::as_slice)
 }
@@ -67,10 +67,12 @@ fn holds(claim: &Value, wanted: &str) -> bool {
     })
 }
 
-/// Keeps the groups that fit a cookie, first those that some binding names. A group only ever adds rights.
+/// Keeps as many groups as fit in a cookie, and prefers those that some binding names. Dropping a group is safe, since
+/// a group only ever adds rights.
 pub fn fit(mut user: User, is_bound: impl Fn(&str) -> bool) -> User {
     user.groups.sort_by_cached_key(|group| (group != EVERYONE, !is_bound(group)));
-    let (mut room, mut bound_and_dropped) = (ROOM_FOR_GROUPS, 0);
+    let mut room = ROOM_FOR_GROUPS;
+    let mut bound_and_dropped = 0;
     user.groups.retain(|group| {
         let left = room.checked_sub(Value::from(group.as_str()).to_string().len() + 1);
         room = left.unwrap_or(room);

@@ -1,4 +1,4 @@
-//! The gate's cookies. Their prefix has a browser keep each to the one host that set it, whatever other hosts try.
+//! The gate's cookies. Their names start with `__Host-`, so a browser lets no other host set or read them.
 
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ pub fn get<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     all(headers).find(|(found, _)| *found == name).map(|(_, value)| value)
 }
 
-/// Returns the `Cookie` header for the pod, which has all the others byte for byte.
+/// Returns the `Cookie` header for the pod. It has every cookie but the gate's, byte for byte.
 pub fn others(headers: &HeaderMap) -> Option<HeaderValue> {
     let others: Vec<_> = pairs(headers).filter(|pair| !pair.starts_with(PREFIX.as_bytes())).collect();
     HeaderValue::from_bytes(&others.join(&b"; "[..])).ok().filter(|header| !header.is_empty())
@@ -35,15 +35,15 @@ pub fn is_set_by(header: &HeaderValue) -> bool {
     pair.windows(PREFIX.len()).any(|window| window.eq_ignore_ascii_case(PREFIX.as_bytes()))
 }
 
-/// Sets a cookie. Without a `life` it lasts until the browser is closed.
-pub fn set(response: &mut Response, name: &str, value: &str, life: Option<Duration>) {
+/// Sets a cookie. Without a `ttl` it lasts until the browser is closed.
+pub fn set(response: &mut Response, name: &str, value: &str, ttl: Option<Duration>) {
     let mut cookie = Cookie::build((format!("{PREFIX}{name}"), value))
         .path("/")
         .secure(true)
         .http_only(true)
         .same_site(SameSite::Lax)
         .build();
-    cookie.set_max_age(life.and_then(|life| life.try_into().ok()));
+    cookie.set_max_age(ttl.and_then(|ttl| ttl.try_into().ok()));
     if let Ok(header) = cookie.to_string().try_into() {
         response.headers_mut().append(SET_COOKIE, header);
     }

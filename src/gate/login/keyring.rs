@@ -18,15 +18,16 @@ use crate::gate::limits::Digest;
 
 const KEY: &str = "key.";
 const LOGOUT: &str = "logout.";
-/// A new key seals nothing for this long, by when every replica has read it.
-const SPREAD: Duration = Duration::from_secs(10);
+/// A new key is not used for sealing until it is this old, by when every replica has read it.
+const PROPAGATION_TIME: Duration = Duration::from_secs(10);
 
 /// The `data` of a merge patch of the Secret.
 pub type Changes = BTreeMap<String, Option<String>>;
 
-/// Something that the gate hands to a browser, and that the browser can neither read nor change.
+/// A value that the gate encrypts and signs before it hands it to a browser. The browser can neither read nor change
+/// it.
 pub trait Sealed: Serialize + DeserializeOwned {
-    /// What is sealed for one purpose does not open for another.
+    /// A value that is sealed for one purpose does not open for another.
     const PURPOSE: &str;
 }
 
@@ -67,13 +68,14 @@ impl Keyring {
         }
     }
 
-    /// Returns what is due: a new key, and the removal of what no session that still lasts can need.
-    pub fn upkeep(&self, now: Timestamp, rotation: Duration, session_time: Duration) -> Changes {
+    /// Returns the changes to the Secret that are due: a new key, and the removal of keys and logouts that no live
+    /// session needs.
+    pub fn due_changes(&self, now: Timestamp, rotation: Duration, session_time: Duration) -> Changes {
         let mut changes = Changes::new();
-        if self.keys.last_key_value().is_none_or(|(made, _)| *made + rotation.max(SPREAD) <= now) {
+        if self.keys.last_key_value().is_none_or(|(made, _)| *made + rotation.max(PROPAGATION_TIME) <= now) {
             changes.insert(key_entry(now), Some(STANDARD.encode(Key::generate().master())));
         }
-        let is_over = |time: Timestamp| time + SPREAD + session_time < now;
+        let is_over = |time: Timestamp| time + PROPAGATION_TIME + session_time < now;
         let successions = self.keys.keys().zip(self.keys.keys().skip(1));
         changes.extend(successions.filter(|(_, next)| is_over(**next)).map(|(old, _)| (key_entry(*old), None)));
         changes.extend(self.logouts.iter().filter(|(_, time)| is_over(**time)).map(|(name, _)| (name.clone(), None)));
@@ -89,10 +91,12 @@ impl Keyring {
         self.logouts.get(&logout_entry(user)).copied()
     }
 
-    /// Seals the value so that it opens for this origin alone, and only before `until`. It takes a key to do that.
+    /// Seals the value so that it opens only for this origin, and only before `until`. Returns `None` if the keyring
+    /// has no key.
     pub fn seal<T: Sealed>(&self, origin: &str, value: &T, until: Timestamp, now: Timestamp) -> Option<String> {
-        let (_, key) = self.keys.range(..=now - SPREAD).next_back().or(self.keys.first_key_value())?;
-        let (name, mut jar) = (format!("{} {origin}", T::PURPOSE), CookieJar::new());
+        let (_, key) = self.keys.range(..=now - PROPAGATION_TIME).next_back().or(self.keys.first_key_value())?;
+        let name = format!("{} {origin}", T::PURPOSE);
+        let mut jar = CookieJar::new();
         jar.private_mut(key).add((name.clone(), serde_json::to_string(&(until.as_millisecond(), value)).ok()?));
         jar.get(&name).map(|cookie| cookie.value().to_owned())
     }
@@ -104,7 +108,8 @@ impl Keyring {
 
     /// Returns a sealed value with the time at which it expires, which may have passed.
     pub fn decrypt<T: Sealed>(&self, origin: &str, sealed: &str) -> Option<(T, Timestamp)> {
-        let (cookie, jar) = (Cookie::new(format!("{} {origin}", T::PURPOSE), sealed.to_owned()), CookieJar::new());
+        let cookie = Cookie::new(format!("{} {origin}", T::PURPOSE), sealed.to_owned());
+        let jar = CookieJar::new();
         let opened = self.keys.values().rev().find_map(|key| jar.private(key).decrypt(cookie.clone()))?;
         let (until, value): (i64, T) = serde_json::from_str(opened.value()).ok()?;
         Some((value, Timestamp::from_millisecond(until).ok()?))
@@ -129,7 +134,7 @@ mod tests {
 
     /// Applies the upkeep for keys that change every two hours, and sessions of one.
     fn kept(data: &mut BTreeMap<String, String>, now: Timestamp) -> Keyring {
-        for (name, value) in Keyring::read(data).upkeep(now, 2 * HOUR, HOUR) {
+        for (name, value) in Keyring::read(data).due_changes(now, 2 * HOUR, HOUR) {
             match value {
                 Some(value) => data.insert(name, value),
                 None => data.remove(&name),
@@ -151,17 +156,18 @@ mod tests {
 
     #[test]
     fn a_rotation_ends_no_session_even_on_a_replica_that_has_not_seen_it() {
-        let (mut data, rotated) = (BTreeMap::new(), START + 2 * HOUR);
+        let mut data = BTreeMap::new();
+        let rotated = START + 2 * HOUR;
         let before = kept(&mut data, START);
         let after = kept(&mut data, rotated);
         let seal = |now| after.seal("a", &Note::<false>(7), now + HOUR, now).unwrap();
         assert!(before.open::<Note>("a", &seal(rotated), rotated).is_some());
-        assert!(before.open::<Note>("a", &seal(rotated + SPREAD), rotated + SPREAD).is_none());
+        assert!(before.open::<Note>("a", &seal(rotated + PROPAGATION_TIME), rotated + PROPAGATION_TIME).is_none());
 
-        let last = rotated + SPREAD - Duration::from_millis(1);
+        let last = rotated + PROPAGATION_TIME - Duration::from_millis(1);
         let end = last + HOUR - Duration::from_millis(1);
         assert!(kept(&mut data, end).open::<Note>("a", &seal(last), end).is_some());
-        assert_eq!(kept(&mut data, end + SPREAD).keys.len(), 1);
+        assert_eq!(kept(&mut data, end + PROPAGATION_TIME).keys.len(), 1);
     }
 
     #[test]

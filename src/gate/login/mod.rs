@@ -1,4 +1,5 @@
-//! The login host: to the provider, back from it, and out again. `tickets` carries a login on to a namespace's host.
+//! The login host's part of a login: sending the browser to the provider, taking it back, and logging out. `tickets`
+//! carries a login on to a namespace's host.
 
 mod claims;
 pub mod cookies;
@@ -26,10 +27,12 @@ use crate::framework::finding::shorten;
 
 /// How long a user may take at the provider.
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(15 * 60);
-/// Each login that is under way has a cookie with this and its `state` as the name, so that tabs do not disturb each other.
+/// Each pending login has its own cookie, named with this prefix and its `state`, so that tabs do not disturb each
+/// other.
 const PENDING_LOGIN: &str = "login-";
 const MAX_PENDING_LOGINS: usize = 4;
-/// A browser has this cookie from a logout to the next login, for which the provider is told to ask again who it is.
+/// A browser has this cookie from a logout until the next login. It makes the gate tell the provider to ask for
+/// credentials again.
 const LOGGED_OUT: &str = "logged-out";
 
 #[derive(Serialize, Deserialize)]
@@ -57,13 +60,14 @@ pub fn has_logged_out(headers: &HeaderMap) -> bool {
 }
 
 impl Gate {
-    /// `to` is the sealed errand of a browser that a namespace's host has sent here.
+    /// `to` is the sealed return address, if a namespace's host has sent the browser here.
     pub(super) async fn login(&self, to: Option<&str>, headers: &HeaderMap) -> Result<Response, Refusal> {
         let return_to = to.map(|sealed| self.return_to(sealed)).transpose()?;
-        // A host's cookie ends with the login, so one that is half over is renewed before more work depends on it.
+        // A namespace's cookie ends when this session does. So a session that is half over is renewed before the user
+        // starts more work on it.
         let is_fresh = |session: &Arc<Session>| self.time_left(session) > self.session_time / 2;
         match self.session(&self.domain.home(), headers).filter(is_fresh) {
-            Some(session) => self.send_on(Arc::unwrap_or_clone(session), return_to),
+            Some(session) => self.send_to_return_address(Arc::unwrap_or_clone(session), return_to),
             None => self.send_to_provider(return_to, headers).await,
         }
     }
@@ -77,7 +81,7 @@ impl Gate {
         let (url, challenge) = provider.begin(has_logged_out(headers)).await?;
         let mut response = pages::redirect(&url)?;
         let earlier: Vec<_> = cookies::all(headers).filter(|(name, _)| name.starts_with(PENDING_LOGIN)).collect();
-        // A browser sends the oldest first.
+        // A browser sends its oldest cookies first, and those are the ones to remove.
         for (name, _) in earlier.iter().rev().skip(MAX_PENDING_LOGINS - 1) {
             cookies::remove(&mut response, name);
         }
@@ -102,7 +106,7 @@ impl Gate {
         self.metrics.count_login(outcome.as_ref().map_or_else(Refusal::code, |_| "done"));
         let session = outcome.inspect_err(|refusal| info!(cause = refusal.message(), "login refused"))?;
         info!(user = session.user.name, "login");
-        let mut response = self.send_on(session.clone(), return_to)?;
+        let mut response = self.send_to_return_address(session.clone(), return_to)?;
         self.set_session(&home, &session, &mut response)?;
         cookies::remove(&mut response, &name);
         cookies::remove(&mut response, LOGGED_OUT);

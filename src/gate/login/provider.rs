@@ -65,7 +65,7 @@ fn client_trusting(ca_file: Option<&Path>) -> anyhow::Result<reqwest::ClientBuil
 }
 
 impl Provider {
-    /// It calls nobody, so the gate starts while the provider is down.
+    /// This makes no request, so the gate can start while the provider is down.
     pub fn new(settings: &Oidc, domain: &Domain) -> anyhow::Result<Option<Self>> {
         let Some(issuer) = settings.issuer_url.clone() else { return Ok(None) };
         client_secret(settings)?;
@@ -79,9 +79,11 @@ impl Provider {
         }))
     }
 
-    /// Returns where the browser is to go. With `must_ask`, the provider is not to rely on a login of its own.
+    /// Returns the provider's URL to which the browser is sent. With `must_ask`, the provider is told to ask for
+    /// credentials even if it has a session of its own.
     pub(super) async fn begin(&self, must_ask: bool) -> Result<(String, Challenge), Refusal> {
-        let (client, (challenge, verifier)) = (self.client().await?, PkceCodeChallenge::new_random_sha256());
+        let client = self.client().await?;
+        let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
         let scopes = self.settings.scopes.iter().filter(|scope| !["", "openid"].contains(&scope.as_str()));
         let mut request = client
             .authorize_url(CoreAuthenticationFlow::AuthorizationCode, CsrfToken::new_random, Nonce::new_random)
@@ -103,7 +105,7 @@ impl Provider {
             Err(RequestTokenError::ServerResponse(answer)) => {
                 return Err(Refusal::LoginFailed(format!("The provider refused to finish it: {}.", answer.error())));
             }
-            // What could not be read may hold a token, and the error may quote it.
+            // The response may hold a token, and the parser's error may quote it, so only the path is logged.
             Err(RequestTokenError::Parse(error, _)) => {
                 return Err(down(anyhow::anyhow!(
                     "the token endpoint's answer is not valid at {:?}",
@@ -114,7 +116,7 @@ impl Provider {
         };
         let invalid = |why: &dyn std::fmt::Display| Refusal::LoginFailed(format!("The ID token is not valid: {why}."));
         let token = tokens.id_token().ok_or_else(|| invalid(&"the provider sent none"))?;
-        // The gate must be one of its audiences. Like the API server, it does not mind others.
+        // The gate must be among the token's audiences. Like the API server, it accepts further audiences.
         let verifier = client.id_token_verifier().set_other_audience_verifier_fn(|_| true);
         token.claims(&verifier, &challenge.nonce).map_err(|error| invalid(&error))?;
         // The crate gives only the standard claims, and the settings can name any.
@@ -151,7 +153,7 @@ fn down(error: anyhow::Error) -> Refusal {
     Refusal::ProviderDown
 }
 
-/// The crate's way to the provider, with a cap on the size of an answer.
+/// The HTTP client that the `openidconnect` crate uses. It limits the size of a response.
 struct Http(reqwest::Client);
 
 impl<'c> AsyncHttpClient<'c> for Http {

@@ -26,7 +26,7 @@ pub struct User {
     pub groups: Vec<String>,
 }
 
-/// It holds no token of the provider's.
+/// A login. It holds none of the provider's tokens.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Session {
     pub user: User,
@@ -76,7 +76,8 @@ impl Keyring {
 }
 
 impl Gate {
-    /// Begins a session, which comes after the user's last logout even if another replica's clock is ahead.
+    /// Begins a session. Its start is set after the user's last logout, even if the replica that recorded the logout
+    /// has a clock that is ahead.
     pub(super) fn begin_session(&self, user: User) -> Session {
         let logout = self.key_store.keyring().logged_out(&user.name).unwrap_or_default();
         Session { user, began: Timestamp::now().as_millisecond().max(logout.as_millisecond() + 1) }
@@ -91,12 +92,12 @@ impl Gate {
         Timestamp::now().duration_until(end).try_into().unwrap_or_default()
     }
 
-    /// Returns the session that a request to this origin has, if that still lasts.
+    /// Returns the session in the cookie of a request to this origin, unless the session has ended.
     pub(in crate::gate) fn session(&self, origin: &str, headers: &HeaderMap) -> Option<Arc<Session>> {
         self.session_in(origin, cookies::get(headers, COOKIE)?)
     }
 
-    /// Does the same with the value of the cookie.
+    /// Returns the session in this cookie value, unless the session has ended.
     pub(in crate::gate) fn session_in(&self, origin: &str, cookie: &str) -> Option<Arc<Session>> {
         self.key_store.keyring().session(origin, cookie, self.session_time, Timestamp::now())
     }
@@ -116,7 +117,7 @@ mod tests {
 
     #[test]
     fn a_cached_session_still_ends_on_time_and_opens_for_one_origin() {
-        let changes = Keyring::default().upkeep(START, HOUR, HOUR);
+        let changes = Keyring::default().due_changes(START, HOUR, HOUR);
         let keyring = Keyring::read(&changes.into_iter().map(|(name, key)| (name, key.unwrap())).collect());
         let session = Session { user: User::default(), began: START.as_millisecond() };
         // The cookie's own expiry or the setting ends it, whichever comes first.

@@ -1,7 +1,8 @@
-//! Carries a login from the login host to a namespace's, which cannot see the other's cookies.
+//! Carries a login from the login host to a namespace's host, since neither can see the other's cookies.
 //!
-//! The namespace's host gives the browser a nonce in a cookie, and sends it off with an errand that has the same. The
-//! login host sends it back with a ticket. Both are sealed, so no caller chooses where a browser is sent.
+//! The namespace's host gives the browser a nonce in a cookie, and sends it to the login host with a return address
+//! that holds the same nonce. The login host sends it back with a ticket. The return address and the ticket are sealed,
+//! so no caller can choose where a browser is sent.
 
 use std::time::Duration;
 
@@ -68,14 +69,18 @@ impl Gate {
         Ok(response)
     }
 
-    /// Returns the errand with which a browser has come to the login host.
+    /// Opens the return address with which a browser has come to the login host.
     pub(super) fn return_to(&self, sealed: &str) -> Result<ReturnTo, Refusal> {
         let stale = || Refusal::LoginFailed("This link is out of date. Open the workspace's own address.".to_owned());
         self.key_store.open(&self.domain.home(), sealed).ok_or_else(stale)
     }
 
     /// Sends a user who has logged in to where they were going.
-    pub(super) fn send_on(&self, session: Session, return_to: Option<ReturnTo>) -> Result<Response, Refusal> {
+    pub(super) fn send_to_return_address(
+        &self,
+        session: Session,
+        return_to: Option<ReturnTo>,
+    ) -> Result<Response, Refusal> {
         let Some(return_to) = return_to else { return pages::redirect(&format!("{}/", self.domain.home())) };
         let origin = self.domain.origin(&return_to.namespace);
 
@@ -101,7 +106,8 @@ impl Gate {
                 cookies::remove(&mut response, NONCE);
                 Ok(response)
             }
-            // Another tab has logged in meanwhile, or has replaced the nonce. The target then opens, or begins again.
+            // Another tab has logged in meanwhile, or has replaced the nonce. The target then either opens, or starts a
+            // new login.
             _ if has_session => Ok(response),
             Some(ticket) if nonce.is_some_and(|nonce| nonce != ticket.return_to.nonce) => Ok(response),
             _ => Err(Refusal::LoginFailed(

@@ -1,5 +1,5 @@
-//! Start, Stop and Keep running. Each button posts an order that the gate has sealed for one user and one workspace,
-//! so a tab that is left open, or a monitor, starts nothing.
+//! The buttons Start, Stop and Keep running. Each posts an action that the gate has sealed for one user and one
+//! workspace. So a tab that reloads, or a monitor that polls, starts nothing.
 
 use std::time::Duration;
 
@@ -40,7 +40,7 @@ impl Action {
         }
     }
 
-    /// Returns `None` if the workspace is as the action would leave it.
+    /// Returns the patch for the action, or `None` if the workspace is in that state already.
     fn patch(self, workspace: &GatedWorkspace, user: &User, now: Timestamp) -> Option<Value> {
         let switch = workspace.kind.stop_switch?;
         match self {
@@ -72,7 +72,7 @@ impl Sealed for SealedAction {
 
 pub struct Button {
     pub action: Action,
-    /// The sealed order, which its form posts.
+    /// The sealed action, which the button's form posts.
     pub token: String,
 }
 
@@ -102,9 +102,10 @@ impl Gate {
         let sealed_action =
             self.key_store.open(origin, sealed).filter(|sealed_action: &SealedAction| sealed_action.user == user.name);
         let sealed_action = sealed_action.ok_or(Refusal::Expired)?;
-        self.presses.admit(&user.name)?;
+        self.button_presses.admit(&user.name)?;
         let outcome = self.carry_out(user, &sealed_action).await;
-        let (action, result) = (sealed_action.action.verb(), outcome.as_ref().map_or_else(Refusal::code, |()| "done"));
+        let action = sealed_action.action.verb();
+        let result = outcome.as_ref().map_or_else(Refusal::code, |()| "done");
         info!(
             user = user.name,
             kind = sealed_action.kind,
@@ -135,7 +136,8 @@ impl Gate {
             .await
             .body
         {
-            // An admission webhook that cannot be reached is a 500, whose words name it.
+            // A 500 is shown to the user as it is, since its message may name an admission webhook that cannot be
+            // reached.
             Err(error) if matches!(error.kind, ErrorKind::NoResponse | ErrorKind::Unauthorized) => {
                 warn!(%error, "cannot patch a workspace");
                 return Err(Refusal::ApiServerDown);

@@ -1,4 +1,4 @@
-//! What all the gate's answers share: the document round a page, and the headers that keep it to itself.
+//! What all the gate's own responses share: the HTML document around a page, and the security headers.
 
 use std::sync::LazyLock;
 
@@ -55,7 +55,8 @@ impl<'a> Page<'a> {
             }
         };
         let mut response = answer(status, "text/html; charset=utf-8", document.into_string());
-        // `form-action` is left out. It would also hold for the redirects after a form, which may lead to the provider.
+        // The policy has no `form-action`. That would also apply to the redirects after a form, which may lead to the
+        // provider.
         let policy = format!(
             "default-src 'none'; style-src 'sha256-{}'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
             *STYLE_DIGEST

@@ -16,16 +16,16 @@ use crate::gate::refusal::Refusal;
 use crate::gate::{Gate, login};
 
 const MAX_ROWS: usize = 500;
-/// A page takes no more reviews than this for whole namespaces, and as many again for single workspaces.
+/// One page makes at most this many access reviews for whole namespaces, and as many again for single workspaces.
 const MAX_REVIEWS: usize = 100;
 
 /// The workspaces of one page, by namespace, name and kind.
 #[derive(Default)]
 struct Found {
-    /// Each comes with whether the user may start and stop it.
+    /// Each workspace comes with whether the user may start and stop it.
     rows: BTreeMap<(String, String, &'static str), (Arc<GatedWorkspace>, bool)>,
     single_reviews: usize,
-    is_cut: bool,
+    is_truncated: bool,
 }
 
 impl Gate {
@@ -37,7 +37,8 @@ impl Gate {
                 false => self.send_to_provider(None, headers).await,
             };
         };
-        let (user, mut rows) = (&session.user, Vec::new());
+        let user = &session.user;
+        let mut rows = Vec::new();
         let found = self.find(user).await?;
         for (workspace, may_patch) in found.rows.into_values() {
             let url = format!("{}{}", self.domain.origin(&workspace.identity.namespace), workspace.main_path);
@@ -48,14 +49,14 @@ impl Gate {
             let is_serving = self.pods.has_a_ready_one(&workspace);
             rows.push(Row { is_serving, buttons: buttons.collect::<Result<_, _>>()?, url, workspace });
         }
-        Ok(templates::home(&user.name, &rows, found.is_cut))
+        Ok(templates::home(&user.name, &rows, found.is_truncated))
     }
 
     async fn find(&self, user: &User) -> Result<Found, Refusal> {
         let mut namespaces = self.bindings.namespaces_of(user);
         namespaces.retain(|namespace| self.directory.within(namespace, |all| all.next().is_some()));
         let most_namespaces = MAX_REVIEWS / 2 / self.directory.resources().count().max(1);
-        let mut found = Found { is_cut: namespaces.len() > most_namespaces, ..Found::default() };
+        let mut found = Found { is_truncated: namespaces.len() > most_namespaces, ..Found::default() };
         // A user's own namespaces come before those that a role for the whole cluster opens.
         for namespace in namespaces.iter().take(most_namespaces).map(|namespace| &**namespace).chain([""]) {
             for resource in self.directory.resources() {
@@ -80,7 +81,7 @@ impl Gate {
                 continue;
             }
             if found.rows.len() == MAX_ROWS || (!may_use_all && found.single_reviews >= MAX_REVIEWS) {
-                found.is_cut = true;
+                found.is_truncated = true;
                 break;
             }
             let mut may_patch = may_patch_all;

@@ -39,7 +39,7 @@ const LOGOUT: &str = "/logout";
 const ACT: &str = "/.berth/act";
 
 const LARGEST_FORM: usize = 16 << 10;
-/// It bounds the wait for a form's body, and for the provider and the API server.
+/// The time limit for a whole request: reading its form, and calling the provider and the API server.
 const DEADLINE: Duration = Duration::from_secs(60);
 
 type PageResult = Result<Response, Refusal>;
@@ -99,7 +99,8 @@ impl IntoResponse for Refusal {
     }
 }
 
-/// A handler that takes a caller runs only for a user who has a session or a token, and reads no body before that.
+/// A handler that takes a `Caller` runs only for a user who has a session or a token. No body is read before that
+/// check.
 impl FromRequestParts<Arc<Gate>> for Caller {
     type Rejection = Refusal;
 

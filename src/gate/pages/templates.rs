@@ -20,7 +20,7 @@ use crate::workspace::state::{Phase, State};
 pub struct Row {
     pub workspace: Arc<GatedWorkspace>,
     pub url: String,
-    /// Whether a pod of its own is ready, whatever else its status has to say.
+    /// Whether one of the workspace's pods is ready, whatever else its status says.
     pub is_serving: bool,
     pub buttons: Vec<Button>,
 }
@@ -42,9 +42,10 @@ fn code_of(state: &State) -> &'static str {
     if state.phase == Phase::Stopped { "stopped" } else { "not-ready" }
 }
 
-/// Returns the answer to a script, from a workspace that cannot give one.
+/// Returns the JSON response for a script whose workspace is stopped or not ready.
 pub fn unavailable(workspace: &GatedWorkspace, state: &State) -> Response {
-    let (kind, name) = (workspace.kind.resource.kind, &workspace.identity.name);
+    let kind = workspace.kind.resource.kind;
+    let name = &workspace.identity.name;
     let message = match state.phase {
         Phase::Stopped => format!("{kind} {name}: {}. Open its address in a new tab to start it.", why(state)),
         _ => format!("{kind} {name} is not ready: {}", why(state)),
@@ -52,7 +53,7 @@ pub fn unavailable(workspace: &GatedWorkspace, state: &State) -> Response {
     json(StatusCode::FAILED_DEPENDENCY, code_of(state), &message)
 }
 
-/// Returns the page of a workspace that is stopped or starting. The second reloads itself.
+/// Returns the page of a workspace that is stopped or starting. The page of a starting one reloads itself.
 pub fn waiting(domain: &Domain, workspace: &GatedWorkspace, state: &State, button: Option<&Button>) -> Response {
     let is_stopped = workspace.is_stopped();
     let title = format!("{} is {}", workspace.identity.name, word(state).to_lowercase());
@@ -72,7 +73,7 @@ pub fn waiting(domain: &Domain, workspace: &GatedWorkspace, state: &State, butto
     marked(page.respond(StatusCode::FAILED_DEPENDENCY), code_of(state))
 }
 
-pub fn home(user: &str, rows: &[Row], is_cut: bool) -> Response {
+pub fn home(user: &str, rows: &[Row], is_truncated: bool) -> Response {
     let body = html! {
         header {
             h1 { "Your workspaces" }
@@ -82,7 +83,7 @@ pub fn home(user: &str, rows: &[Row], is_cut: bool) -> Response {
             h2 { (rows[0].workspace.identity.namespace) }
             ul { @for row in rows { (entry(row)) } }
         }
-        @if is_cut {
+        @if is_truncated {
             p.note { "There may be more than this page can list. They open at their own addresses." }
         } @else if rows.is_empty() {
             p.cause { "You have none yet. They appear here once you have the edit role in a namespace that has some." }

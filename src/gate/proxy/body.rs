@@ -11,10 +11,11 @@ use hyper::body::{Body, Frame, Incoming, SizeHint};
 
 use crate::gate::refusal::Refusal;
 
-/// It fails at the revocation, so that hyper breaks the connection off and nobody takes the part for the whole.
+/// At the revocation the body fails. hyper then breaks the connection off, so that nobody takes a partial body for a
+/// whole one.
 pub struct Revocable {
     body: Incoming,
-    /// It is `None` once it has happened.
+    /// Completes at the revocation, and is `None` afterwards.
     revoked: Option<BoxFuture<'static, Refusal>>,
 }
 

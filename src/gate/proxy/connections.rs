@@ -25,20 +25,22 @@ use crate::gate::cluster::{Pod, Pods};
 use crate::gate::refusal::Refusal;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
-/// Servers written in Node.js close a connection after 5 s of silence. A request that crossed that would fail.
+/// Node.js servers close a connection after 5 s of silence. The gate drops it earlier, since a request that crossed the
+/// close would fail.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 const MAX_KEPT: usize = 16;
-/// It bounds the head of an answer, and how much of a body waits here for a slow client.
+/// Limits the size of a response's headers, and how much of a body is buffered for a slow client.
 const BUFFER: usize = 64 << 10;
 /// A connection to a lost node is noticed after this much silence, and a few more probes.
 const KEEPALIVE: Duration = Duration::from_secs(60);
 
-/// A connection that is dropped from here finishes its request, and then closes.
+/// The keep-alive connections to one pod. A connection that is removed from the list finishes its request, and then
+/// closes.
 #[derive(Default)]
 pub struct Connections(Mutex<Vec<KeptConnection>>);
 
 struct KeptConnection {
-    /// It is ready while its connection carries no request.
+    /// The sender is ready while its connection carries no request.
     sender: SendRequest<Body>,
     port: u16,
     last_request: Instant,
@@ -76,7 +78,7 @@ pub async fn send(
         },
         Err(request) => request,
     };
-    // This is boxed, so that the usual request has a small future.
+    // Connecting is boxed, so that the usual request, which reuses a connection, has a small future.
     Box::pin(send_anew(pods, pod, port, request)).await
 }
 
@@ -101,7 +103,7 @@ async fn connect(pods: &Pods, pod: &Pod, port: u16) -> Result<SendRequest<Body>,
     tcp.set_connect_timeout(Some(CONNECT_TIMEOUT));
     tcp.set_keepalive(Some(KEEPALIVE));
     let stream = tcp.oneshot(format!("http://{}", SocketAddr::new(pod.address, port)).parse()?).await?;
-    // The address can change hands while a connection is being made.
+    // The address may have been given to another pod while the connection was being made.
     if !pods.is_at(&pod.uid, pod.address) {
         return Err("the pod has lost its address".into());
     }

@@ -1,4 +1,5 @@
-//! Who a caller is, which workspace their request is for, and whether they may use it, now and for as long as it lasts.
+//! Decides who a caller is, which workspace their request is for, and whether they may use it. The check is repeated
+//! for as long as the request lasts.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -61,7 +62,7 @@ impl Grant {
         &self.workspace.endpoints[self.endpoint]
     }
 
-    /// Returns once the request must end, because its time is up or its caller could no longer make it.
+    /// Completes when the request must end, because its time is up or its caller has lost access.
     pub async fn revoked(self: Arc<Self>, gate: Arc<Gate>, deadline: Option<Instant>) -> Refusal {
         let checks = async {
             loop {
@@ -115,7 +116,8 @@ impl Gate {
         Ok(Arc::new(Grant { caller, origin, workspace, endpoint }))
     }
 
-    /// Returns the user of a request, which from now on counts among those that the user has open.
+    /// Returns the user of a request. The request counts against that user's limit of open requests until the result is
+    /// dropped.
     pub(in crate::gate) async fn caller(
         &self,
         session: Option<Arc<Session>>,
@@ -125,7 +127,7 @@ impl Gate {
         if let Some(text) = bearer_token(headers)? {
             let asker = session.as_ref().map_or("", |session| &session.user.name);
             let user = Box::pin(self.access.bearer(text, asker)).await?;
-            // Any token that is not meant for the gate is the workspace's own business.
+            // A token that was not issued for the gate is passed on, since it may be the workspace's own.
             token = user.map(|user| Credential::Token { text: text.to_owned(), user });
         }
         let has_our_token = token.is_some();

@@ -14,7 +14,8 @@ use crate::gate::login::cookies;
 use crate::gate::refusal::{REFUSAL, Refusal};
 use crate::workspace::gated::Domain;
 
-/// These speak of one connection, as does every header that `Connection` names.
+/// These headers are about one connection and are not forwarded. The same holds for each header that `Connection`
+/// names.
 const HOP_BY_HOP: [&str; 9] = [
     "connection",
     "keep-alive",
@@ -44,7 +45,7 @@ pub fn prepare_request(request: &mut Parts, domain: &Domain, grant: &Grant, is_w
     let host = headers.get(HOST).cloned();
     let is_chunked = is_chunked(headers).ok_or(Refusal::Malformed("The only transfer coding is chunked."))?;
     remove_hop_by_hop(headers);
-    // The gate's own server has answered this one.
+    // hyper has already answered `Expect: 100-continue`.
     headers.remove(EXPECT);
     if request.method == Method::OPTIONS {
         count_hop(headers)?;
@@ -58,7 +59,8 @@ pub fn prepare_request(request: &mut Parts, domain: &Domain, grant: &Grant, is_w
         headers.remove(AUTHORIZATION);
     }
 
-    // The gate cannot tell a gateway's word from a client's, so it passes on only what it has seen itself.
+    // The gate cannot tell whether a gateway or the client wrote these headers, so it replaces them with what it has
+    // seen itself.
     remove_where(headers, |name| name.starts_with("x-forwarded-") || matches!(name, "forwarded" | "x-real-ip"));
     if let Some(host) = host {
         headers.insert("x-forwarded-host", host.clone());
@@ -75,7 +77,7 @@ pub fn prepare_request(request: &mut Parts, domain: &Domain, grant: &Grant, is_w
         HeaderValue::from_static(if request.version == Version::HTTP_10 { "1.0 berth" } else { "1.1 berth" }),
     );
 
-    // A workspace's own headers cannot change where a request ends.
+    // A workspace's configured headers must not change where the request's body ends.
     for (name, value) in &grant.endpoint().headers {
         if name != CONTENT_LENGTH && !HOP_BY_HOP.contains(&name.as_str()) {
             headers.insert(name, value.clone());
@@ -95,7 +97,8 @@ pub fn prepare_response(headers: &mut HeaderMap, is_switching: bool) -> Result<(
         return Err(Refusal::NoAnswer);
     }
     remove_hop_by_hop(headers);
-    // A browser would clear the gate's cookies for the first. nginx would fetch another address for the last.
+    // `Clear-Site-Data` would delete the gate's cookies. `X-Accel-Redirect` would make an nginx in front of the gate
+    // fetch another address.
     remove_where(headers, |name| matches!(name, "clear-site-data" | REFUSAL | "x-accel-redirect"));
     if headers.get_all(SET_COOKIE).iter().any(cookies::is_set_by) {
         let theirs: Vec<_> = headers.get_all(SET_COOKIE).iter().filter(|it| !cookies::is_set_by(it)).cloned().collect();
@@ -108,7 +111,7 @@ pub fn prepare_response(headers: &mut HeaderMap, is_switching: bool) -> Result<(
     Ok(())
 }
 
-/// Returns `None` for any other transfer coding, which hyper does not undo.
+/// Returns whether the body is chunked, or `None` for any other transfer coding, which hyper cannot decode.
 fn is_chunked(headers: &HeaderMap) -> Option<bool> {
     let mut codings = headers.get_all(TRANSFER_ENCODING).iter();
     match (codings.next(), codings.next()) {

@@ -36,7 +36,7 @@ impl From<Refusal> for Failure {
     }
 }
 
-/// Sends the request to the pod, and returns the pod's answer as soon as its head has come. Both bodies stream.
+/// Sends the request to the pod, and returns the response as soon as its headers have come. Both bodies are streamed.
 pub async fn forward(
     gate: &Arc<Gate>,
     grant: &Arc<Grant>,

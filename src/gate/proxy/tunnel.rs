@@ -16,10 +16,11 @@ use tokio_util::task::TaskTracker;
 
 use crate::gate::refusal::Refusal;
 
-/// How much of one direction waits here for a slow reader.
+/// How many bytes of each direction are buffered for a slow reader.
 const CHUNK: usize = 16 << 10;
-/// A replica that leaves ends its websockets at random moments within this time, so that they do not all come back at once.
-const SPREAD: Duration = Duration::from_secs(5);
+/// A replica that shuts down closes its websockets at random moments within this time, so that the clients do not all
+/// reconnect at once.
+const CLOSE_WINDOW: Duration = Duration::from_secs(5);
 /// How long a pod may go on sending after it has been told that its client has gone.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
 
@@ -49,14 +50,14 @@ impl Tunnels {
     }
 }
 
-/// When the replica leaves, the pod is told first, and all that it has sent until then still reaches the client.
-/// Jupyter keeps any later output of a kernel until the client has connected again, so none is lost.
+/// When the replica shuts down, it closes the pod's side first, and still delivers what the pod has sent until then.
+/// Jupyter buffers a kernel's later output until the client has reconnected, so no output is lost.
 async fn relay(client: OnUpgrade, pod: OnUpgrade, closing: CancellationToken) -> hyper::Result<()> {
     let (from_client, to_client) = split(TokioIo::new(client.await?));
     let (from_pod, mut to_pod) = split(TokioIo::new(pod.await?));
     let leave = async {
         closing.cancelled().await;
-        sleep(SPREAD.mul_f64(fastrand::f64())).await;
+        sleep(CLOSE_WINDOW.mul_f64(fastrand::f64())).await;
     };
     let inward = async {
         tokio::select! {
@@ -73,7 +74,8 @@ async fn relay(client: OnUpgrade, pod: OnUpgrade, closing: CancellationToken) ->
     Ok(())
 }
 
-/// Unlike tokio's own, it holds no buffer while it waits for bytes. Thousands of websockets are open and silent.
+/// Unlike `tokio::io::copy`, this holds no buffer while it waits for bytes. Thousands of websockets are open and
+/// silent.
 async fn copy(mut from: impl AsyncRead + Unpin, mut to: impl AsyncWrite + Unpin) -> io::Result<()> {
     loop {
         let bytes = poll_fn(|cx| {

@@ -34,13 +34,8 @@ fn what_a_pod_accepts_reaches_the_pod() {
 }
 
 #[test]
-fn a_pod_field_that_is_newer_than_berth_reaches_the_pod() {
-    if !KUBE_APISERVER
-        .is_at_least_or_skip(HOSTNAME_OVERRIDE, "that a pod field newer than berth reaches the pod")
-        .unwrap()
-    {
-        return;
-    }
+fn on_a_recent_kubernetes_a_pod_field_that_is_newer_than_berth_reaches_the_pod() {
+    assert!(KUBE_APISERVER.version().unwrap() >= HOSTNAME_OVERRIDE, "hostnameOverride needs Kubernetes 1.34");
     let ns = world().namespace();
     // berth's types are those of Kubernetes 1.33, which has no hostnameOverride.
     try_create(&ns, "Notebook", "lab", notebook(pod(json!({}), json!({"hostnameOverride": "lab.example"}))))

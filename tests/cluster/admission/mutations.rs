@@ -200,10 +200,11 @@ fn an_injected_sidecar_shifts_no_index_in_a_message() {
 }
 
 #[test]
-fn what_kubernetes_fills_into_a_pod_is_not_taken_for_a_webhooks_work() {
-    if !KUBE_APISERVER.is_at_least_or_skip((1, 34), "preflight of pod-level resources and matchLabelKeys").unwrap() {
-        return;
-    }
+fn on_a_recent_kubernetes_what_it_fills_into_a_pod_is_not_taken_for_a_webhooks_work() {
+    assert!(
+        KUBE_APISERVER.version().unwrap() >= (1, 34),
+        "pod-level resources and matchLabelKeys need Kubernetes 1.34"
+    );
     let (ns, limits) = (world().namespace(), json!({"resources": {"limits": {"cpu": 1}}}));
     let mut rest = limits.clone();
     rest["initContainers"] =

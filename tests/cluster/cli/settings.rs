@@ -54,7 +54,7 @@ fn service_links_pass_and_the_effective_settings_are_logged_once() {
     for setting in [
         "--viewer-max=7 ",
         "--notebook-idle-time=5m ",
-        "--notebook-culling=true ",
+        "--stop-idle=notebook ",
         "--instance-namespace-selector=a=1,b=2 ",
         "--submarine-route=false ",
     ] {

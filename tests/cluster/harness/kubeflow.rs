@@ -18,7 +18,7 @@ pub fn example(kind: &str, ns: &Namespace) -> String {
 /// Upstream's samples of a kind, each moved into `ns`. Without them it says that they are skipped, and gives our example.
 pub fn samples(kind: &str, ns: &Namespace) -> Vec<String> {
     let Some(shared) =
-        workspace::shared_or_skip(&format!("upstream's {kind} samples, for which our example stands in"))
+        workspace::shared_or_stand_in(&format!("upstream's {kind} samples, for which our example stands in"))
     else {
         return vec![example(kind, ns)];
     };
@@ -131,11 +131,11 @@ static TUNED: LazyLock<RwLock<Tuned>> = LazyLock::new(|| {
     let scratch = Scratch::new().unwrap();
     let pod_spec_file = scratch.write("pod.yaml", "{}").unwrap();
     let flags = [
-        "--notebook-culling",
+        "--stop-idle=notebook",
         "--busy-cpu=off",
         "--notebook-idle-time=1h",
-        "--notebook-probe-period=1s",
-        "--notebook-probe-url=http://127.0.0.1:{namespace}",
+        "--probe-period=1s",
+        "--probe-url=http://127.0.0.1:{namespace}",
         "--notebook-enable-lab",
         "--notebook-fs-group=false",
         "--gateway-has-login",

@@ -30,7 +30,7 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_berth");
 /// The kinds that berth reconciles.
 pub const PARENTS: [&str; 5] = ["PVCViewer", "Notebook", "Viewer", "Submarine", "Instance"];
 /// Long enough for a busy machine. Nothing that passes waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Another project's CRDs: the real file among the reference material, and our stand-in for it.
 pub type ThirdParty = (&'static str, &'static str);
@@ -119,7 +119,7 @@ pub fn yaml(text: &str) -> Value {
 /// Polls until the probe gives `true`, `Some` or `Ok` of those.
 #[track_caller]
 pub fn eventually<T, P: Probe<T>>(what: &str, probe: impl FnMut() -> P) -> T {
-    wait_for(what, PATIENCE, probe).unwrap()
+    wait_for(what, TIMEOUT, probe).unwrap()
 }
 
 /// The condition of this type, or null.

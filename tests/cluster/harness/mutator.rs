@@ -17,7 +17,7 @@ use tokio_rustls::TlsAcceptor;
 use xtask::certificates::Authority;
 use xtask::testbed::{Api, wait_for};
 
-use super::{Namespace, PATIENCE, eventually};
+use super::{Namespace, TIMEOUT, eventually};
 
 const API_VERSION: &str = "admissionregistration.k8s.io/v1";
 const KIND: &str = "MutatingWebhookConfiguration";
@@ -89,7 +89,7 @@ impl Drop for Mutator {
     fn drop(&mut self) {
         // It serves until the API server has forgotten it, since a call that fails would refuse the write.
         if self.api.delete(API_VERSION, KIND, "", &self.name).is_ok() {
-            let _ = wait_for("the mutator to be forgotten", PATIENCE, || !self.is_called().unwrap_or(false));
+            let _ = wait_for("the mutator to be forgotten", TIMEOUT, || !self.is_called().unwrap_or(false));
         }
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use xtask::testbed::{AuditEntry, BERTH, wait_for};
 
-use super::{PATIENCE, World, condition, eventually};
+use super::{TIMEOUT, World, condition, eventually};
 
 pub struct Namespace<'a> {
     pub world: &'a World,
@@ -122,7 +122,7 @@ impl Namespace<'_> {
     /// Waits for the object to exist and to satisfy `holds`.
     #[track_caller]
     pub fn wait(&self, kind: &str, name: &str, holds: impl Fn(&Value) -> bool) -> Value {
-        match wait_for(name, PATIENCE, || self.get(kind, name).filter(&holds)) {
+        match wait_for(name, TIMEOUT, || self.get(kind, name).filter(&holds)) {
             Ok(object) => object,
             Err(_) => panic!("{kind} {name} did not get there. It is {:#}", json!(self.get(kind, name))),
         }

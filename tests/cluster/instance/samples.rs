@@ -16,8 +16,9 @@ fn the_example_starts() {
 }
 
 #[test]
+#[ignore = "needs upstream's files; see docs/development.md"]
 fn upstreams_samples_of_both_eras_start() {
-    let Some(shared) = workspace::shared_or_skip("that upstream's Instance samples start") else { return };
+    let shared = workspace::required_shared();
     let (world, folder) = (World::shared(), shared.join("manifests/crownlabs"));
     let home = world.namespace_named("tenant-john-doe");
     for era in ["2023", "2026"] {

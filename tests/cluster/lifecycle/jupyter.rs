@@ -36,9 +36,9 @@ fn a_real_jupyterlab_survives_a_busy_kernel_a_busy_terminal_and_saving_and_is_st
     });
     let config = home.write("lab.json", json!({"ServerApp": server, "IdentityProvider": {"token": ""}}).to_string());
     let mut lab = spawn("jupyter-lab", &["--no-browser", &format!("--config={}", config.unwrap().display())]);
-    let (api, patience) = (format!("http://127.0.0.1:{0}/notebook/{0}/lab/api", ns.name), Duration::from_secs(120));
-    lab.wait_until("JupyterLab", patience, || http::get(&api).map(drop)).unwrap();
-    let agent = http::local_agent(&[], patience);
+    let (api, timeout) = (format!("http://127.0.0.1:{0}/notebook/{0}/lab/api", ns.name), Duration::from_secs(120));
+    lab.wait_until("JupyterLab", timeout, || http::get(&api).map(drop)).unwrap();
+    let agent = http::local_agent(&[], timeout);
     let post = |path: &str| {
         let mut response = agent.post(format!("{api}/{path}")).send("{}").unwrap();
         assert!(response.status().is_success(), "{path}: {}", response.status());
@@ -49,7 +49,7 @@ fn a_real_jupyterlab_survives_a_busy_kernel_a_busy_terminal_and_saving_and_is_st
     let kernel = post("kernels")["id"].as_str().unwrap().to_owned();
     home.write("job.py", "import time; time.sleep(300)").unwrap();
     let mut job = spawn("jupyter-run", &[&format!("--existing=kernel-{kernel}.json"), "job.py"]);
-    job.wait_until("a busy kernel", patience, || kernel_is("busy")).unwrap();
+    job.wait_until("a busy kernel", timeout, || kernel_is("busy")).unwrap();
     start(&ns, "lab", annotated(IDLE_TIME, "5s"));
     runs_on(&ns, "lab", 7);
 
@@ -104,7 +104,7 @@ fn the_namespace_sets_the_idle_time_and_a_notebook_can_only_shorten_it() {
     let created = seconds(&ns.exists("Pod", "lab-0")["metadata"]["creationTimestamp"]);
     let stops_after = |hours: i64| {
         ns.wait("Notebook", "lab", |lab| {
-            seconds(&lab["status"]["idleStopTime"]) == last_activity(lab).max(created) + hours * 3600
+            seconds(&lab["status"]["nextStopTime"]) == last_activity(lab).max(created) + hours * 3600
         })
     };
     stops_after(1);
@@ -131,7 +131,7 @@ fn old_activity_neither_stops_a_restarted_notebook_nor_moves_the_stored_time_bac
     ns.patch("Notebook", "lab", annotated(LAST_ACTIVITY, "2021-01-01T00:00:00Z"));
     server.await_probes("lab", 3);
     let created = seconds(&ns.exists("Pod", "lab-0")["metadata"]["creationTimestamp"]);
-    let lab = ns.wait("Notebook", "lab", |lab| seconds(&lab["status"]["idleStopTime"]) == created + 3600);
+    let lab = ns.wait("Notebook", "lab", |lab| seconds(&lab["status"]["nextStopTime"]) == created + 3600);
     assert_eq!(lab["metadata"]["annotations"], json!({LAST_ACTIVITY: "2021-01-01T00:00:00Z"}));
 }
 

@@ -61,7 +61,7 @@ fn a_server_that_cannot_be_understood_is_never_stopped_and_status_says_why() {
     ns.wait("Notebook", "idle", is_stopped);
     for (name, why) in cases {
         let notebook = says(&ns, name, "Unknown", why);
-        assert!(!is_stopped(&notebook) && notebook["status"]["idleStopTime"].is_null(), "{notebook}");
+        assert!(!is_stopped(&notebook) && notebook["status"]["nextStopTime"].is_null(), "{notebook}");
     }
     assert_eq!(server.count("login"), 0);
     assert!(server.count("blocked/api/kernels") > server.count("hangs/api/kernels"), "a hang held the others up");

@@ -16,7 +16,7 @@ each:
   - kinds: {viewer: false}
   - kinds: {submarine: false}
   - kinds: {instance: false}
-  - settings: {routing: none, notebook-culling: true, viewer-max: 7}
+  - settings: {routing: none, stop-idle: notebook, viewer-max: 7}
   - certManager: {enabled: true}
   - clientCAConfigMap: client-ca
   - ping: {enabled: false}

@@ -15,7 +15,7 @@ type Section = BTreeMap<String, BTreeSet<String>>;
 
 /// The defaults of a release that were wrong or have moved, each with the one that replaces it.
 /// A replacement does all that the old one did.
-const CORRECTED_DEFAULTS: [(&str, &str); 8] = [
+const CORRECTED_DEFAULTS: [(&str, &str); 6] = [
     // An image is pinned, and by a tag that its makers publish.
     (
         "--pvcviewer-image defaults to filebrowser/filebrowser:latest",
@@ -29,17 +29,19 @@ const CORRECTED_DEFAULTS: [(&str, &str); 8] = [
     // With these berth was never ready in a pod that has only IPv6. `[::]` still takes every IPv4 connection.
     ("--webhook-addr defaults to 0.0.0.0:9443", "--webhook-addr defaults to [::]:9443"),
     ("--ops-addr defaults to 0.0.0.0:8080", "--ops-addr defaults to [::]:8080"),
-    // Unless they are given, Notebooks now take these from the flags of all kinds. A Notebook's port is 80.
+    // Unless it is given, Notebooks take this from the flag of all kinds.
     ("--notebook-idle-time defaults to 24h", "--idle-time defaults to 24h"),
-    ("--notebook-probe-period defaults to 1m", "--probe-period defaults to 1m"),
-    (
-        "--notebook-probe-url defaults to http://{name}.{namespace}.svc.{domain}",
-        "--probe-url defaults to http://{name}.{namespace}.svc.{domain}:{port}",
-    ),
 ];
 
-/// These told berth how a gateway asks the gate, which none does now. The changelog has the step for each.
-const REMOVED_FLAGS: [&str; 3] = ["--gate-gateway-url", "--gate-gateway-ca-file", "--gate-middleware"];
+/// The changelog has the step for each of these.
+const REMOVED_FLAGS: [&str; 6] = [
+    "--gate-gateway-url",
+    "--gate-gateway-ca-file",
+    "--gate-middleware",
+    "--notebook-culling",
+    "--notebook-probe-period",
+    "--notebook-probe-url",
+];
 
 pub fn of(binary: &Path) -> BTreeMap<&'static str, Section> {
     BTreeMap::from([

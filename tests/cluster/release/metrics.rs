@@ -40,8 +40,8 @@ const SERIES_BEHIND_THE_GATE: &[(&str, &[&str])] =
 /// then stopped because its pod never starts.
 fn exercise(upgrade: &mut Upgrade) {
     const NAMESPACE: &str = "measured";
-    let nowhere = format!("--notebook-probe-url=http://127.0.0.1:{}", free_port().unwrap());
-    restart(&mut upgrade.berth, &["--notebook-culling", "--notebook-idle-time=1s", &nowhere]);
+    let nowhere = format!("--probe-url=http://127.0.0.1:{}", free_port().unwrap());
+    restart(&mut upgrade.berth, &["--stop-idle=notebook", "--notebook-idle-time=1s", &nowhere]);
     create_namespace(&upgrade.cluster, NAMESPACE);
     let api = &upgrade.cluster.api;
     let notebook = |pod| {

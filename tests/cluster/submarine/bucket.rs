@@ -10,7 +10,7 @@ use xtask::tools::{MINIO, MINIO_CLIENT};
 use super::{launch, pod_spec, secret};
 use crate::harness::{Namespace, World};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A command with nothing of the caller's environment, and the container's variables as the kubelet would give them.
 fn command_for(ns: &Namespace, container: &Value, program: impl AsRef<std::ffi::OsStr>, scratch: &Scratch) -> Command {
@@ -33,7 +33,7 @@ fn the_init_script_creates_each_bucket_and_can_run_again_whatever_the_keys_hold(
     let mut command = command_for(&ns, &pod_spec(&ns, "minio")["containers"][0], MINIO.path().unwrap(), &scratch);
     command.env("MINIO_BROWSER", "off").args(["server", "data", "--address", &address, "--console-address", &console]);
     let mut minio = Process::spawn(&mut command, &scratch.path().join("minio.log")).unwrap();
-    minio.wait_until("MinIO to listen", PATIENCE, || std::net::TcpStream::connect(&address).is_ok()).unwrap();
+    minio.wait_until("MinIO to listen", TIMEOUT, || std::net::TcpStream::connect(&address).is_ok()).unwrap();
 
     for component in ["server", "mlflow", "server"] {
         let init = &pod_spec(&ns, component)["initContainers"][1];
@@ -43,7 +43,7 @@ fn the_init_script_creates_each_bucket_and_can_run_again_whatever_the_keys_hold(
             words.map(|word| word.replace("submarine-minio-service:9000", &address).replace("/tmp/.mc", "mc-config")),
         );
         let mut script = Process::spawn(&mut command, &scratch.path().join("script.log")).unwrap();
-        assert!(script.wait(PATIENCE).is_ok_and(|status| status.success()), "{}\n{}", script.log(), minio.log_tail());
+        assert!(script.wait(TIMEOUT).is_ok_and(|status| status.success()), "{}\n{}", script.log(), minio.log_tail());
     }
     let exists = |path| scratch.path().join(path).exists();
     assert_eq!(["data/submarine", "data/mlflow", "out"].map(exists), [true, true, false]);

@@ -27,8 +27,9 @@ fn the_example_runs_once_its_last_workload_is_ready_and_not_before() {
 }
 
 #[test]
+#[ignore = "needs upstream's files; see docs/development.md"]
 fn upstreams_samples_run_once_their_last_workload_is_ready_and_not_before() {
-    let Some(shared) = workspace::shared_or_skip("that upstream's Submarine samples run") else { return };
+    let shared = workspace::required_shared();
     assert_each_runs_once_its_last_workload_is_ready(&[samples(&shared, "_v1_"), samples(&shared, "-v1-")].concat());
 }
 
@@ -68,10 +69,9 @@ fn the_version_before_v1_is_not_served() {
 }
 
 #[test]
+#[ignore = "needs upstream's files; see docs/development.md"]
 fn upstreams_samples_of_the_version_before_v1_are_not_served() {
-    let Some(shared) = workspace::shared_or_skip("that upstream's v1alpha1 Submarine samples are not served") else {
-        return;
-    };
+    let shared = workspace::required_shared();
     assert_none_is_served(&samples(&shared, "v1alpha1"));
 }
 

@@ -33,7 +33,7 @@ pub fn world() -> World {
     let webhooks = "mutatingwebhookconfigurations,validatingwebhookconfigurations";
     run(world.cluster.kubectl().args(["delete", webhooks, "--all"])).unwrap();
     let shared =
-        workspace::shared_or_skip("running under upstream's real CRDs, for which reduced copies of ours stand in");
+        workspace::shared_or_stand_in("running under upstream's real CRDs, for which reduced copies of ours stand in");
     for plural in ["notebooks", "pvcviewers", "viewers", "submarines", "instances", "templates"] {
         let crd = match &shared {
             Some(shared) => std::fs::read_to_string(shared.join(format!("crds/upstream/{plural}.yaml"))).unwrap(),

@@ -168,7 +168,7 @@ fn a_stored_excess_goes_all_at_once_and_other_types_are_not_counted() {
 
 #[test]
 fn a_real_tensorboard_takes_the_arguments_and_serves_under_the_prefix() {
-    let (ns, logs, patience) = (World::shared().namespace(), Scratch::new().unwrap(), Duration::from_secs(120));
+    let (ns, logs, timeout) = (World::shared().namespace(), Scratch::new().unwrap(), Duration::from_secs(120));
     let (log_dir, port) = (logs.path().to_str().unwrap(), free_port().unwrap());
     let start = |name: &str, image: &str| {
         ns.create("Viewer", name, merged(tensorboard(log_dir), with_image(image)));
@@ -179,11 +179,11 @@ fn a_real_tensorboard_takes_the_arguments_and_serves_under_the_prefix() {
     };
     // A test must not listen beyond loopback, so this shows only that TensorBoard understands the flag.
     let mut second = start("two", "tf:2.20");
-    second.wait(patience).unwrap();
+    second.wait(timeout).unwrap();
     assert_has(&second.log(), "Must not specify both --host and --bind_all");
 
     let url = format!("http://127.0.0.1:{port}/tensorboard/one/data/logdir");
-    let answer = start("one", "tf:1.15").wait_until("TensorBoard", patience, || http::get(&url).map(Some)).unwrap();
+    let answer = start("one", "tf:1.15").wait_until("TensorBoard", timeout, || http::get(&url).map(Some)).unwrap();
     assert_has(&answer, log_dir);
 }
 

@@ -41,7 +41,7 @@ pub fn run(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
     stage.finish_set_up()?;
 
     let (started, is_over) = (Instant::now(), AtomicBool::new(false));
-    let deadline = started + setup.patience(contestant);
+    let deadline = started + setup.timeout(contestant);
     let (api, rival, namespace) = (&stage.api, stage.rival(), setup.spare_namespace());
     let (finish, singles) = thread::scope(|scope| {
         let singles = scope.spawn(|| create_singles(api, &namespace, &is_over));
@@ -57,7 +57,7 @@ pub fn run(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
     stage.ensure_running()?;
 
     let seconds = (finish? - started).as_secs_f64();
-    let waits = waits(&mut progress, &singles?, Instant::now() + setup.patience(contestant))?;
+    let waits = waits(&mut progress, &singles?, Instant::now() + setup.timeout(contestant))?;
     let measures = [
         (Measure::Seconds, seconds),
         (Measure::MedianMs, quantile(&waits, 0.5)),

@@ -43,7 +43,7 @@ impl<'a> Run<'a> {
             Some(floor) => floor.store(&run.stage.api, &run.stage.rival())?,
             None => run.stage.create_when_admitted(&warm_up[0])?,
         }
-        if run.progress.served(&warm_up, Instant::now() + setup.patience(contestant))?.is_err() {
+        if run.progress.served(&warm_up, Instant::now() + setup.timeout(contestant))?.is_err() {
             run.stage.ensure_running()?;
             bail!("the first object never got all its children and its status");
         }
@@ -98,7 +98,7 @@ impl<'a> Run<'a> {
             Some(floor) => floor.store(&self.stage.api, &self.stage.rival())?,
             None => create_all(&self.stage.api, &workloads)?,
         }
-        let finish = self.progress.served(&workloads, started + self.setup.patience(self.contestant))?;
+        let finish = self.progress.served(&workloads, started + self.setup.timeout(self.contestant))?;
         let mut outcome = timed(started, finish);
         outcome.still_writing = finish.is_ok() && !self.stage.settle()?;
 
@@ -125,7 +125,7 @@ impl<'a> Run<'a> {
         let started = self.stage.restart()?;
         let since = SystemTime::now() - started.elapsed();
         self.stage.create_when_admitted(&newcomer)?;
-        let deadline = started + self.setup.patience(self.contestant);
+        let deadline = started + self.setup.timeout(self.contestant);
         let finish = self.progress.have(slice::from_ref(&newcomer), &[(STATEFUL_SET, 1)], deadline)?;
         let mut outcome = timed(started, finish);
         // A contestant that served the newcomer first has yet to look at the others.
@@ -159,7 +159,7 @@ pub fn rest(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
         create_all(&stage.api, &workloads[1..])?;
         pending.push((kind, workloads, progress));
     }
-    let deadline = Instant::now() + setup.patience(contestant);
+    let deadline = Instant::now() + setup.timeout(contestant);
     for (kind, workloads, mut progress) in pending {
         if let Err(Unfinished { done, of }) = progress.served(&workloads, deadline)? {
             stage.ensure_running()?;

@@ -42,7 +42,7 @@ impl Setup {
     }
 
     /// How long a contestant gets. Only a peer is expected to run out of time.
-    pub fn patience(&self, contestant: &Contestant) -> Duration {
+    pub fn timeout(&self, contestant: &Contestant) -> Duration {
         if matches!(contestant, Contestant::Peer(_)) { self.deadline } else { self.deadline * 5 }
     }
 }

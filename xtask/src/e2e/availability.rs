@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::stage::{NAMESPACE, PATIENCE, Stage};
+use super::stage::{NAMESPACE, Stage, TIMEOUT};
 use super::traffic::{stopped_notebook, without_a_failed_call};
 use super::workloads::{self, STOPPED};
 use crate::certificates::{served, trusted_bundle};
@@ -27,7 +27,7 @@ pub fn ca_rotation(stage: &Stage) -> Result<()> {
     without_a_failed_call(stage, || {
         let rotate = json!({"metadata": {"annotations": {"berth.dev/rotate": "true"}}});
         stage.api.merge_patch("v1", "Secret", SYSTEM_NAMESPACE, "berth-ca", &rotate)?;
-        let new = wait_for("the old CA to be retired", PATIENCE, || {
+        let new = wait_for("the old CA to be retired", TIMEOUT, || {
             trusted_bundle(&stage.api).map(|bundle| Some(bundle).filter(|bundle| !bundle.contains(&old)))
         })?;
         replicas.iter().try_for_each(|replica| served(replica.webhook, &new, None).map(drop))
@@ -36,7 +36,7 @@ pub fn ca_rotation(stage: &Stage) -> Result<()> {
 
 pub fn failover(stage: &Stage) -> Result<()> {
     let [first, second] = &stage.replicas()?;
-    let (leader, follower) = wait_for("one leader", PATIENCE, || {
+    let (leader, follower) = wait_for("one leader", TIMEOUT, || {
         anyhow::Ok(match (first.is_leader()?, second.is_leader()?) {
             (true, false) => Some((first, second)),
             (false, true) => Some((second, first)),
@@ -49,9 +49,9 @@ pub fn failover(stage: &Stage) -> Result<()> {
     cordon(true)?;
     stage.node.kill(&leader.container)?;
     stage.api.delete("v1", "Pod", SYSTEM_NAMESPACE, &leader.name)?;
-    wait_for("the follower to lead", PATIENCE, || follower.is_leader())?;
+    wait_for("the follower to lead", TIMEOUT, || follower.is_leader())?;
     stage.api.create(&stopped_notebook("spare", 0))?;
-    wait_for("it to reconcile", PATIENCE, || stage.api.get("apps/v1", "StatefulSet", NAMESPACE, "spare"))?;
+    wait_for("it to reconcile", TIMEOUT, || stage.api.get("apps/v1", "StatefulSet", NAMESPACE, "spare"))?;
     cordon(false)?;
     stage.replicas().map(drop)
 }
@@ -59,7 +59,7 @@ pub fn failover(stage: &Stage) -> Result<()> {
 pub fn outage(stage: &Stage) -> Result<()> {
     let spare = || stage.api.get("apps/v1", "StatefulSet", NAMESPACE, "spare");
     workloads::annotate(stage, "spare", STOPPED, Value::Null)?;
-    wait_for("the spare Notebook to run", PATIENCE, || {
+    wait_for("the spare Notebook to run", TIMEOUT, || {
         spare().map(|set| set.unwrap_or_default()["status"]["readyReplicas"] == 1)
     })?;
 
@@ -70,13 +70,13 @@ pub fn outage(stage: &Stage) -> Result<()> {
         "berth/scale",
         &json!({"spec": {"replicas": 0}}),
     )?;
-    wait_for("berth's pods to go", PATIENCE, || stage.operator_pods().map(|pods| pods.is_empty()))?;
+    wait_for("berth's pods to go", TIMEOUT, || stage.operator_pods().map(|pods| pods.is_empty()))?;
     let refusal = stage.api.try_create(&stopped_notebook("unjudged", 0))?;
     ensure!(refusal.to_string().contains("failed calling webhook"), "a new Notebook got {refusal}");
 
     workloads::annotate(stage, "spare", STOPPED, "now".into()).context("stopping the Notebook")?;
     stage.api.delete("kubeflow.org/v1", "Notebook", NAMESPACE, "spare")?;
-    wait_for("its pod to be collected", PATIENCE, || {
+    wait_for("its pod to be collected", TIMEOUT, || {
         stage.api.get("v1", "Pod", NAMESPACE, "spare-0").map(|pod| pod.is_none())
     })
 }

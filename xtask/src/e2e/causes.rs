@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
-use super::stage::{PATIENCE, Stage};
+use super::stage::{Stage, TIMEOUT};
 use crate::testbed::{Api, wait_for};
 use crate::{http, image};
 
@@ -128,7 +128,7 @@ pub fn are_named(stage: &Stage) -> Result<()> {
 /// Follows the Notebooks until each has said all that is expected of it.
 fn watch(api: &Api, mut cases: Vec<Case>) -> Result<Vec<Case>> {
     let mut broken = Ok(());
-    let named = wait_for("each Notebook to name its state", PATIENCE, || {
+    let named = wait_for("each Notebook to name its state", TIMEOUT, || {
         for notebook in api.list(NOTEBOOK, "Notebook", NAMESPACE)? {
             let Some(case) = cases.iter_mut().find(|case| notebook["metadata"]["name"] == case.name) else { continue };
             let Some(state) = state(&notebook).filter(|state| case.seen.last() != Some(state)) else { continue };

@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use super::stage::{PATIENCE, Stage};
+use super::stage::{Stage, TIMEOUT};
 use super::traffic::{stopped_notebook, without_a_failed_call};
 use crate::certificates::{Authority, Pair, served, trusted_bundle};
 use crate::testbed::{Api, SYSTEM_NAMESPACE, wait_for};
@@ -28,7 +28,7 @@ impl StandIn {
     fn serve_install(api: Api) -> Result<Self> {
         let mut stand_in = Self { api, ca: Authority::new("cert-manager stand-in")?, certificate: String::new() };
         for kind in ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"] {
-            let mut configuration = wait_for(kind, PATIENCE, || stand_in.api.get(ADMISSION, kind, "", "berth"))?;
+            let mut configuration = wait_for(kind, TIMEOUT, || stand_in.api.get(ADMISSION, kind, "", "berth"))?;
             let source = configuration["metadata"]["annotations"]["cert-manager.io/inject-ca-from"].as_str();
             let name = source.and_then(|source| source.strip_prefix(&format!("{SYSTEM_NAMESPACE}/")));
             stand_in.certificate = name.with_context(|| format!("the {kind} asks for no CA"))?.to_owned();
@@ -42,7 +42,7 @@ impl StandIn {
     }
 
     fn issue(&self) -> Result<Pair> {
-        let certificate = wait_for("the Certificate", PATIENCE, || {
+        let certificate = wait_for("the Certificate", TIMEOUT, || {
             self.api.get("cert-manager.io/v1", "Certificate", SYSTEM_NAMESPACE, &self.certificate)
         })?;
         let names = certificate["spec"]["dnsNames"].as_array().into_iter().flatten();
@@ -77,7 +77,7 @@ pub fn renewal(stage: &Stage) -> Result<()> {
     without_a_failed_call(stage, || {
         let (renewed, bundle) = (stand_in.issue()?.der()?, trusted_bundle(&stage.api)?);
         replicas.iter().try_for_each(|replica| {
-            wait_for("the renewed certificate", PATIENCE, || {
+            wait_for("the renewed certificate", TIMEOUT, || {
                 served(replica.webhook, &bundle, None).map(|der| der == renewed)
             })
         })

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::stage::{NAMESPACE, PATIENCE, Stage, expect_page};
+use super::stage::{NAMESPACE, Stage, TIMEOUT, expect_page};
 use super::workloads::{NOTEBOOK_PATH, PVCVIEWER_PATH};
 use super::{jupyter, workloads};
 use crate::image;
@@ -24,7 +24,7 @@ pub fn logs_and_open(stage: &Stage) -> Result<()> {
         "apiVersion": "kubeflow.org/v1", "kind": "Notebook", "metadata": {"name": "crash", "namespace": NAMESPACE},
         "spec": {"template": {"spec": {"containers": [server], "volumes": [{"name": "tmp", "emptyDir": {}}]}}},
     });
-    wait_for("the edit role to allow a Notebook", PATIENCE, || {
+    wait_for("the edit role to allow a Notebook", TIMEOUT, || {
         stage.node.cluster().api(USER).create(&notebook).map(drop)
     })?;
     opens(stage)?;
@@ -51,16 +51,16 @@ fn opens(stage: &Stage) -> Result<()> {
 }
 
 fn shows_logs(stage: &Stage) -> Result<()> {
-    wait_for("the second run's log", PATIENCE, || {
+    wait_for("the second run's log", TIMEOUT, || {
         run(&mut berth(stage, "logs notebook/crash")).map(|log| log == "second run\n")
     })?;
     let previous = run(&mut berth(stage, "logs notebook/crash --previous"))?;
     ensure!(previous == "first run\n", "the previous run's log is {previous:?}");
 
     let follower = start(stage, "logs notebook/intro --follow --tail=1")?;
-    wait_for("the end of the log", PATIENCE, || !follower.log().is_empty())?;
+    wait_for("the end of the log", TIMEOUT, || !follower.log().is_empty())?;
     let _ = crate::http::get(&format!("{}{NOTEBOOK_PATH}/api/no-such-page", stage.node.gateway_url()));
-    wait_for("a new line of the log", PATIENCE, || follower.log().contains("no-such-page"))
+    wait_for("a new line of the log", TIMEOUT, || follower.log().contains("no-such-page"))
 }
 
 fn berth(stage: &Stage, line: &str) -> Command {
@@ -77,7 +77,7 @@ fn start(stage: &Stage, line: &str) -> Result<Process> {
 /// Returns the command, which forwards until it is dropped, and the URL that it printed.
 fn forward(stage: &Stage, line: &str) -> Result<(Process, String)> {
     let process = start(stage, line)?;
-    let url = wait_for("a local URL", PATIENCE, || {
+    let url = wait_for("a local URL", TIMEOUT, || {
         let log = process.log();
         ensure!(log.starts_with("http://127.0.0.1:") && log.contains('\n'), "`berth {line}` says {log:?}");
         Ok(log.lines().next().map(str::to_owned))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 
-use super::stage::PATIENCE;
+use super::stage::TIMEOUT;
 use crate::http;
 
 /// Runs `code` in a new kernel of the server at `host` and `path`, and returns what it printed.
@@ -61,7 +61,7 @@ pub fn type_in_terminal(host: &str, path: &str, terminal: &str, keys: &str, answ
 
 fn connect(host: &str, path: &str) -> Result<WebSocket<TcpStream>> {
     let stream = TcpStream::connect(host)?;
-    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(TIMEOUT))?;
     let (socket, _) = tungstenite::client(format!("ws://{host}{path}"), stream)
         .map_err(|error| anyhow!("opening the websocket: {error}"))?;
     Ok(socket)
@@ -70,7 +70,7 @@ fn connect(host: &str, path: &str) -> Result<WebSocket<TcpStream>> {
 /// Adds one to the server's `collection`, and returns the field `key` that names it.
 fn create(host: &str, path: &str, collection: &str, key: &str) -> Result<String> {
     let base = format!("http://{host}{path}");
-    let agent = http::local_agent(&[], PATIENCE);
+    let agent = http::local_agent(&[], TIMEOUT);
     let page = agent.get(format!("{base}/lab")).call()?;
     let mut cookies = page.headers().get_all("Set-Cookie").iter().filter_map(|cookie| cookie.to_str().ok());
     let token =

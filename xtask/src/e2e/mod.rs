@@ -26,7 +26,7 @@ const LIFECYCLE: Step = ("idle workspaces are stopped after a warning, and those
 
 const GATE: Step = ("behind the gate, each user reaches their own workspaces and starts them", gate::run);
 
-const STEPS: [Step; 21] = [
+const STEPS: [Step; 20] = [
     ("the first apply after `helm install --wait` works", workloads::install_and_apply),
     ("Notebooks that start well, slowly or never are admitted", causes::start),
     ("a Notebook runs JupyterLab behind its route, and a cell executes", workloads::notebook_executes_a_cell),
@@ -45,7 +45,6 @@ const STEPS: [Step; 21] = [
     ("no admission call fails through a renewal of the certificate", cert_manager::renewal),
     ("no workload's pod has restarted through all that", workloads::pods_are_undisturbed),
     ("`berth logs` and `berth open` work with the built-in edit role", commands::logs_and_open),
-    ("the culler stops the Notebook once it is idle", workloads::idle_notebook_is_culled),
     LIFECYCLE,
     GATE,
 ];

@@ -19,7 +19,7 @@ use crate::{chart, http, image};
 /// Where the workloads run.
 pub const NAMESPACE: &str = "demo";
 /// Long enough for a busy machine. Nothing that passes waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(240);
+pub const TIMEOUT: Duration = Duration::from_secs(240);
 
 pub struct Stage {
     pub node: Node,
@@ -119,7 +119,7 @@ impl Stage {
 
     /// Waits until there are two ready replicas and no other.
     pub(super) fn replicas(&self) -> Result<[Replica; 2]> {
-        wait_for("two ready replicas", PATIENCE, || {
+        wait_for("two ready replicas", TIMEOUT, || {
             let pods = self.operator_pods()?;
             ensure!(pods.len() == 2, "there are {} pods", pods.len());
             Ok(Replica::of(&pods[0]).zip(Replica::of(&pods[1])).map(<[_; 2]>::from))
@@ -148,7 +148,7 @@ impl Stage {
 }
 
 pub(super) fn expect_page(url: &str, text: &str) -> Result<()> {
-    wait_for(&format!("{text:?} at {url}"), PATIENCE, || {
+    wait_for(&format!("{text:?} at {url}"), TIMEOUT, || {
         let body = http::get(url)?;
         ensure!(body.contains(text), "it answers {body}");
         Ok(())

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use serde_json::{Value, json};
 
-use super::stage::{NAMESPACE, PATIENCE, Stage};
+use super::stage::{NAMESPACE, Stage, TIMEOUT};
 use super::workloads::STOPPED;
 use crate::image;
 use crate::testbed::Api;
@@ -52,7 +52,7 @@ pub fn without_a_failed_call(stage: &Stage, disturb: impl FnOnce() -> Result<()>
 
 fn apply_until(api: &Api, client: usize, is_over: &AtomicBool) -> Vec<Result<()>> {
     let (started, mut outcomes) = (Instant::now(), Vec::new());
-    while !is_over.load(Ordering::Relaxed) && started.elapsed() < 3 * PATIENCE {
+    while !is_over.load(Ordering::Relaxed) && started.elapsed() < 3 * TIMEOUT {
         outcomes.push(api.apply(&stopped_notebook(&format!("edited-{client}"), outcomes.len())).map(drop));
         outcomes.push(is_refused(api));
         thread::sleep(PAUSE);

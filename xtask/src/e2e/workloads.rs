@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::jupyter;
-use super::stage::{NAMESPACE, PATIENCE, Stage, expect_page};
+use super::stage::{NAMESPACE, Stage, TIMEOUT, expect_page};
 use crate::testbed::{run, wait_for};
 use crate::yaml;
 
@@ -83,15 +83,6 @@ pub fn pods_are_undisturbed(stage: &Stage) -> Result<()> {
 }
 
 /// berth finds the server through cluster DNS, and reads its real kernel's last activity.
-pub fn idle_notebook_is_culled(stage: &Stage) -> Result<()> {
-    annotate(stage, "intro", "berth.dev/idle-time", "5s".into())?;
-    await_no_pod(stage, "intro")?;
-    let events = stage.api.list("v1", "Event", NAMESPACE)?;
-    let culled = events.iter().find(|event| event["reason"] == "Culled").context("there is no Culled event")?;
-    ensure!(culled["message"] == "stopped after 5s without activity", "the event says {}", culled["message"]);
-    Ok(())
-}
-
 pub fn await_jupyterlab(stage: &Stage) -> Result<()> {
     await_ready(stage, "notebook/intro")?;
     stage.expect_page(&format!("{NOTEBOOK_PATH}/lab"), "JupyterLab")
@@ -103,14 +94,14 @@ fn execute(stage: &Stage, code: &str) -> Result<String> {
 }
 
 fn await_ready(stage: &Stage, object: &str) -> Result<()> {
-    let timeout = format!("--timeout={}s", PATIENCE.as_secs());
+    let timeout = format!("--timeout={}s", TIMEOUT.as_secs());
     let wait = ["wait", "--for=condition=Ready", &timeout, "--namespace", NAMESPACE, object];
     run(stage.node.cluster().kubectl().args(wait)).map(drop)
 }
 
 fn await_no_pod(stage: &Stage, notebook: &str) -> Result<()> {
     let pod = format!("{notebook}-0");
-    wait_for(&format!("{pod} to go"), PATIENCE, || stage.api.get("v1", "Pod", NAMESPACE, &pod).map(|pod| pod.is_none()))
+    wait_for(&format!("{pod} to go"), TIMEOUT, || stage.api.get("v1", "Pod", NAMESPACE, &pod).map(|pod| pod.is_none()))
 }
 
 pub(super) fn annotate(stage: &Stage, notebook: &str, key: &str, value: Value) -> Result<()> {

@@ -7,7 +7,6 @@ mod conda;
 mod npm;
 
 use std::env;
-use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -79,17 +78,6 @@ impl Tool {
             self.on_path.as_ref().with_context(|| format!("{} cannot be asked its version", self.program))?;
         let text = run(self.command()?.args(suitable.version_args))?;
         version_in(&text).with_context(|| format!("{} reports no version: {text}", self.program))
-    }
-
-    /// Whether the program is this release or a later one. If it is not, this says that `check` is skipped.
-    pub fn is_at_least_or_skip(&self, (major, minor): (u32, u32), check: &str) -> Result<bool> {
-        let is_recent = self.version()? >= (major, minor);
-        if !is_recent {
-            // The test runner captures `eprintln!`, and shows it only for a test that fails.
-            let notice = format!("SKIPPED: {check} (needs {} {major}.{minor})\n", self.program);
-            io::stderr().write_all(notice.as_bytes())?;
-        }
-        Ok(is_recent)
     }
 
     fn oldest_if_chosen(&self) -> Option<&'static [&'static str]> {

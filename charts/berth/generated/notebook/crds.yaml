@@ -100,9 +100,6 @@
                   description: The state of the server's container, as in a pod's status.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
-                idleStopTime:
-                  description: When the Notebook will be stopped if it stays idle.
-                  type: string
                 nextStopTime:
                   description: When berth will stop it, if nothing changes.
                   type: string
@@ -208,9 +205,6 @@
                   description: The state of the server's container, as in a pod's status.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
-                idleStopTime:
-                  description: When the Notebook will be stopped if it stays idle.
-                  type: string
                 nextStopTime:
                   description: When berth will stop it, if nothing changes.
                   type: string
@@ -316,9 +310,6 @@
                   description: The state of the server's container, as in a pod's status.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
-                idleStopTime:
-                  description: When the Notebook will be stopped if it stays idle.
-                  type: string
                 nextStopTime:
                   description: When berth will stop it, if nothing changes.
                   type: string

@@ -95,7 +95,7 @@ struct Life {
     /// Each change of a Notebook, with whether its status counts a ready pod.
     changes: Receiver<Result<(Key, bool)>>,
     ready: HashSet<Key>,
-    patience: Duration,
+    timeout: Duration,
 }
 
 impl Life {
@@ -117,8 +117,8 @@ impl Life {
 
         let notebooks = objects::workloads(kind, setup.scale.count(Scenario::Life), setup.scale.namespaces());
         // A life that was cut short has no figures, so a peer gets as long as berth, and more than for a burst.
-        let patience = setup.deadline * 10;
-        Ok(Self { stage, notebooks, culling, jupyter, kubelet_failure, changes, ready: HashSet::new(), patience })
+        let timeout = setup.deadline * 10;
+        Ok(Self { stage, notebooks, culling, jupyter, kubelet_failure, changes, ready: HashSet::new(), timeout })
     }
 
     /// Creates the Notebooks at once, and returns the seconds until all say that they are ready.
@@ -203,7 +203,7 @@ impl Life {
 
     /// Waits until `done` counts every Notebook.
     fn wait_for_all(&mut self, state: &str, mut done: impl FnMut(&Self) -> Result<usize>) -> Result<()> {
-        let (deadline, count) = (Instant::now() + self.patience, self.notebooks.len());
+        let (deadline, count) = (Instant::now() + self.timeout, self.notebooks.len());
         loop {
             self.catch_up()?;
             let done = done(self)?;

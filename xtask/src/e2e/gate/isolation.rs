@@ -6,7 +6,7 @@ use serde_json::json;
 use super::programs::Terminal;
 use super::{BIOLOGY, PHYSICS, Visit, log_in};
 use crate::browser::Browser;
-use crate::e2e::stage::PATIENCE;
+use crate::e2e::stage::TIMEOUT;
 use crate::image;
 use crate::testbed::{SYSTEM_NAMESPACE, wait_for};
 
@@ -34,7 +34,7 @@ pub fn strangers_are_refused(Visit { site, ada }: &Visit) -> Result<()> {
         ("/tensorboard/training/data/environment".to_owned(), "/tmp/logs"),
     ] {
         let url = site.origin(PHYSICS) + &path;
-        wait_for(&format!("its owner to get {url}"), PATIENCE, || {
+        wait_for(&format!("its owner to get {url}"), TIMEOUT, || {
             ada.fetch(&url, &json!({})).map(|(_, body)| body.contains(title))
         })?;
         bo.open(&url)?;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{PHYSICS, Visit};
 use crate::browser::Browser;
-use crate::e2e::stage::PATIENCE;
+use crate::e2e::stage::TIMEOUT;
 use crate::testbed::wait_for;
 use crate::{image, yaml};
 
@@ -37,7 +37,7 @@ impl<'a> Terminal<'a> {
             shell.onmessage = message => shown += message.data;
             shell.onopen = () => shell.send(JSON.stringify(['stdin', 'echo $((1111 * 7))\\r']))";
         browser.evaluate(connect, &[url.into()])?;
-        wait_for("the shell's answer", PATIENCE, || {
+        wait_for("the shell's answer", TIMEOUT, || {
             browser.evaluate("return shown.includes('7777')", &[]).map(|found| found == true)
         })?;
         Ok(Self(browser))
@@ -49,7 +49,7 @@ impl<'a> Terminal<'a> {
         ensure!(!is_closed()?, "the terminal was closed before");
         let started = Instant::now();
         cause()?;
-        wait_for("the terminal to end", PATIENCE, is_closed)?;
+        wait_for("the terminal to end", TIMEOUT, is_closed)?;
         ensure!(started.elapsed() < Duration::from_secs(30), "it took {:?}", started.elapsed());
         println!("    it ended after {} s", started.elapsed().as_secs());
         Ok(())

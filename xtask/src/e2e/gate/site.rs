@@ -5,7 +5,7 @@ use std::cell::Cell;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::e2e::stage::{PATIENCE, Stage};
+use crate::e2e::stage::{Stage, TIMEOUT};
 use crate::node::{DOMAIN, Nginx, Provider};
 use crate::testbed::{SYSTEM_NAMESPACE, run};
 use crate::yaml;
@@ -113,7 +113,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn wait(&self, namespace: &str, condition: &str, object: &str) -> Result<()> {
-        self.kubectl(namespace, &format!("wait --for=condition={condition} --timeout={}s {object}", PATIENCE.as_secs()))
+        self.kubectl(namespace, &format!("wait --for=condition={condition} --timeout={}s {object}", TIMEOUT.as_secs()))
             .map(drop)
     }
 

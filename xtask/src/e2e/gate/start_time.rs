@@ -11,7 +11,7 @@ use ureq::http::{Request, Response};
 use super::PHYSICS;
 use super::site::{Front, Site};
 use crate::bench::quantile;
-use crate::e2e::stage::{PATIENCE, Stage};
+use crate::e2e::stage::{Stage, TIMEOUT};
 use crate::http::local_agent;
 use crate::node::{GATEWAY_NAME, GATEWAY_NAMESPACE};
 use crate::testbed::wait_for;
@@ -102,12 +102,7 @@ impl<'a> Race<'a> {
         stage.api.create(&bare(GATEWAY_API, "HTTPRoute", route))?;
 
         let pod_spec = spec_of("apps/v1", "StatefulSet")?["template"]["spec"].take();
-        Ok(Self {
-            site,
-            agent: local_agent(&[], PATIENCE),
-            authorization: format!("Bearer {}", token.trim()),
-            pod_spec,
-        })
+        Ok(Self { site, agent: local_agent(&[], TIMEOUT), authorization: format!("Bearer {}", token.trim()), pod_spec })
     }
 
     /// Returns the seconds from the request that starts the contestant until Jupyter answers through the gateway.
@@ -124,7 +119,7 @@ impl<'a> Race<'a> {
         let started =
             if contestant == Contestant::Notebook { self.press_start()? } else { self.create_pod(contestant)? };
         while !answers()? {
-            ensure!(started.elapsed() < PATIENCE, "Jupyter never answered: {:?}", self.send("GET", &url, &[], "")?);
+            ensure!(started.elapsed() < TIMEOUT, "Jupyter never answered: {:?}", self.send("GET", &url, &[], "")?);
             sleep(POLL);
         }
         Ok(started.elapsed().as_secs_f64())
@@ -169,7 +164,7 @@ impl<'a> Race<'a> {
             api.delete("v1", "Pod", PHYSICS, BARE)?;
             BARE.to_owned()
         };
-        wait_for("the pod to go", PATIENCE, || api.get("v1", "Pod", PHYSICS, &pod).map(|pod| pod.is_none()))?;
+        wait_for("the pod to go", TIMEOUT, || api.get("v1", "Pod", PHYSICS, &pod).map(|pod| pod.is_none()))?;
         sleep(PAUSE);
         Ok(())
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::site::Front;
 use super::{PHYSICS, Visit, log_in};
 use crate::browser::{Browser, CONTROL, SHIFT};
-use crate::e2e::stage::PATIENCE;
+use crate::e2e::stage::TIMEOUT;
 use crate::image;
 use crate::node::Nginx;
 use crate::testbed::{SYSTEM_NAMESPACE, wait_for};
@@ -61,11 +61,11 @@ pub fn upgrade(visit: &Visit) -> Result<()> {
 
     let before = gate_pods(visit)?;
     site.install(&["--set=gate.settings.gate-key-rotation=1s"])?;
-    wait_for("the gate's old pods to go", PATIENCE, || {
+    wait_for("the gate's old pods to go", TIMEOUT, || {
         gate_pods(visit).map(|now| before.lines().all(|old| !now.contains(old)))
     })?;
     // A key seals from the time at which its successor is made.
-    wait_for("two more keys", PATIENCE, || {
+    wait_for("two more keys", TIMEOUT, || {
         site.kubectl(SYSTEM_NAMESPACE, "describe secret berth-gate").map(|secret| secret.matches("\nkey.").count() >= 3)
     })?;
 
@@ -87,7 +87,7 @@ pub fn upgrade(visit: &Visit) -> Result<()> {
 pub fn keep_running(Visit { site, ada }: &Visit) -> Result<()> {
     site.kubectl(PHYSICS, "annotate notebook intro berth.dev/idle-time=30m")?;
     let row = "li:has([aria-label='Open intro'])";
-    wait_for("the nearer stop", PATIENCE, || {
+    wait_for("the nearer stop", TIMEOUT, || {
         ada.open(&site.home())?;
         ada.text(row).map(|text| text.contains("minutes unless it is used"))
     })?;
@@ -99,7 +99,7 @@ pub fn keep_running(Visit { site, ada }: &Visit) -> Result<()> {
 pub fn idle_stop_and_start(visit: &Visit) -> Result<()> {
     let Visit { site, ada } = visit;
     site.kubectl(PHYSICS, "annotate notebook intro --overwrite berth.dev/idle-time=5s berth.dev/keep-until-")?;
-    site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s pod/intro-0", PATIENCE.as_secs()))?;
+    site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s pod/intro-0", TIMEOUT.as_secs()))?;
     site.kubectl(PHYSICS, "annotate notebook intro berth.dev/idle-time-")?;
     ada.open(&bookmark(visit))?;
     ada.await_text("main", "It was stopped because it was idle.")?;
@@ -125,7 +125,7 @@ pub fn failed_start(Visit { site, ada }: &Visit) -> Result<()> {
 pub fn instance(Visit { site, ada }: &Visit) -> Result<()> {
     ada.open(&site.home())?;
     ada.click("[aria-label='Stop lab']")?;
-    site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s service/lab-web", PATIENCE.as_secs()))?;
+    site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s service/lab-web", TIMEOUT.as_secs()))?;
     ada.await_page(
         &site.kubectl(PHYSICS, "get instance lab --output=jsonpath={.status.url}")?,
         "It was stopped by ada.",
@@ -139,7 +139,7 @@ pub fn behind_nginx(visit: &Visit) -> Result<()> {
     let _nginx = Nginx::start(&visit.site.stage.node)?;
     let ada = Browser::start()?;
     // Until the replicas for the other address have gone, one of them may answer.
-    wait_for("the gate's old pods to go", PATIENCE, || gate_pods(visit).map(|pods| pods.lines().count() == 2))?;
+    wait_for("the gate's old pods to go", TIMEOUT, || gate_pods(visit).map(|pods| pods.lines().count() == 2))?;
     ada.open(&bookmark(visit))?;
     log_in(&ada, "ada")?;
     run_cell(&ada, "4321 * 2", "8642")

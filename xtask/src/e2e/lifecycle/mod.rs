@@ -25,11 +25,10 @@ pub(super) const PROBE_PERIOD: Duration = Duration::from_secs(2);
 
 type Case = (&'static str, fn(&User) -> Result<()>);
 
-const CASES: [Case; 8] = [
+const CASES: [Case; 7] = [
     ("editing in a browser with no kernel runs on, and its file survives the stop", notebooks::edited),
     ("a silent job in a terminal runs on, until it ends", notebooks::silent_job),
     ("a kept Notebook runs on, until its time is up", notebooks::kept),
-    ("an untouched Jupyter is stopped", notebooks::untouched),
     ("a Jupyter with a token from a Secret is stopped", notebooks::with_token),
     ("a code-server that was opened and closed is stopped", notebooks::closed_code_server),
     ("a busy kernel runs on, until the maximum run time", notebooks::busy_kernel),

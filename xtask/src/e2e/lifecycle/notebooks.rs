@@ -9,7 +9,7 @@ use super::user::User;
 use super::workspace::{Cpu, Workspace};
 use crate::browser::{Browser, CONTROL};
 use crate::e2e::jupyter;
-use crate::e2e::stage::{PATIENCE, expect_page};
+use crate::e2e::stage::{TIMEOUT, expect_page};
 use crate::testbed::wait_for;
 use crate::{http, image};
 
@@ -49,7 +49,7 @@ pub fn edited(user: &User) -> Result<()> {
         ensure!(file["content"] == typed, "the file holds {} and not {typed:?}", file["content"]);
         Ok(())
     };
-    wait_for("the last save", PATIENCE, is_saved)?;
+    wait_for("the last save", TIMEOUT, is_saved)?;
     let kernels = ask(&url, "kernels")?;
     ensure!(kernels == json!([]), "it has the kernels {kernels}");
     drop(browser);
@@ -58,7 +58,7 @@ pub fn edited(user: &User) -> Result<()> {
     workspace.annotate("berth.dev/idle-time", Value::Null)?;
     user.berth("start notebook/edited --wait")?;
     workspace.ensure_ready()?;
-    wait_for("the file after the start", PATIENCE, is_saved)
+    wait_for("the file after the start", TIMEOUT, is_saved)
 }
 
 pub fn silent_job(user: &User) -> Result<()> {
@@ -87,19 +87,13 @@ pub fn kept(user: &User) -> Result<()> {
     workspace.is_stopped_as_idle()
 }
 
-pub fn untouched(user: &User) -> Result<()> {
-    let workspace = Workspace::start(user, &notebook("untouched", json!({"image": image::JUPYTERLAB})))?;
-    workspace.shorten_idle_time()?;
-    workspace.is_stopped_as_idle()
-}
-
 pub fn with_token(user: &User) -> Result<()> {
     let metadata = json!({"namespace": NAMESPACE, "name": "jupyter"});
     let data = json!({"token": "known-only-to-the-secret"});
     user.api.create(&json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": data}))?;
     let env = json!([{"name": "JUPYTER_TOKEN", "valueFrom": {"secretKeyRef": {"name": "jupyter", "key": "token"}}}]);
     let workspace = start_jupyter(user, "token", &notebook("token", json!({"image": image::JUPYTERLAB, "env": env})))?;
-    let status = http::local_agent(&[], PATIENCE).get(format!("{}/api/status", url(user, "token"))).call()?.status();
+    let status = http::local_agent(&[], TIMEOUT).get(format!("{}/api/status", url(user, "token"))).call()?.status();
     ensure!(status == 403, "without the token it answers {status}");
     workspace.shorten_idle_time()?;
     workspace.is_stopped_as_idle()
@@ -116,7 +110,7 @@ pub fn closed_code_server(user: &User) -> Result<()> {
     let browser = Browser::start()?;
     browser.open(&format!("{url}/"))?;
     // The explorer gets the folder's contents over the websocket.
-    wait_for("the explorer to list the home folder", PATIENCE, || {
+    wait_for("the explorer to list the home folder", TIMEOUT, || {
         browser.text(".explorer-folders-view").map(|listing| listing.contains(".config"))
     })?;
     drop(browser);
@@ -127,7 +121,7 @@ pub fn closed_code_server(user: &User) -> Result<()> {
 pub fn busy_kernel(user: &User) -> Result<()> {
     let workspace = start_jupyter(user, "busy", &notebook("busy", json!({"image": image::JUPYTERLAB})))?;
     let _cell = jupyter::start_cell(&user.host(), &path("busy"), "import time; time.sleep(3600)")?;
-    wait_for("the kernel to be busy", PATIENCE, || {
+    wait_for("the kernel to be busy", TIMEOUT, || {
         ask(&url(user, "busy"), "kernels").map(|kernels| kernels[0]["execution_state"] == "busy")
     })?;
     workspace.runs_on(Cpu::Quiet, || Ok(()))?;

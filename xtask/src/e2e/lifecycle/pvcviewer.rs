@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::NAMESPACE;
 use super::user::{self, User};
 use super::workspace::Workspace;
-use crate::e2e::stage::{PATIENCE, expect_page};
+use crate::e2e::stage::{TIMEOUT, expect_page};
 use crate::image;
 use crate::testbed::wait_for;
 
@@ -52,7 +52,7 @@ fn writer() -> Value {
 }
 
 fn await_writer(user: &User, what: &str, has_happened: impl Fn(&Value) -> bool) -> Result<()> {
-    wait_for(what, PATIENCE, || {
+    wait_for(what, TIMEOUT, || {
         let pod = user.api.get("v1", "Pod", NAMESPACE, "writer")?.unwrap_or_default();
         ensure!(has_happened(&pod["status"]), "the other pod's status is {}", pod["status"]);
         Ok(())

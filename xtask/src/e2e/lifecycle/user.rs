@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::NAMESPACE;
-use crate::e2e::stage::PATIENCE;
+use crate::e2e::stage::TIMEOUT;
 use crate::node::Node;
 use crate::testbed::{Api, SPARE_USERS, berth_command, run, wait_for};
 
@@ -22,7 +22,7 @@ impl<'a> User<'a> {
         let grant = ["create", "rolebinding", NAME, "--clusterrole=edit", "--user", NAME, "--namespace", NAMESPACE];
         run(node.cluster().kubectl().args(grant))?;
         let api = node.cluster().api(NAME);
-        wait_for("the edit role to cover Notebooks", PATIENCE, || {
+        wait_for("the edit role to cover Notebooks", TIMEOUT, || {
             api.list("kubeflow.org/v1", "Notebook", NAMESPACE).map(drop)
         })?;
         Ok(Self { node, api, berth })

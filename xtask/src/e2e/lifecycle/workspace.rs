@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::user::User;
 use super::{NAMESPACE, PROBE_PERIOD, WARNING};
-use crate::e2e::stage::PATIENCE;
+use crate::e2e::stage::TIMEOUT;
 use crate::testbed::{ADMIN, Api, wait_for};
 
 const IDLE_TIME: Duration = Duration::from_secs(20);
@@ -40,7 +40,7 @@ impl Workspace {
         let [api_version, kind, name] = [&object["apiVersion"], &object["kind"], &object["metadata"]["name"]]
             .map(|text| text.as_str().unwrap_or_default().to_owned());
         let workspace = Self { api: user.node.cluster().api(ADMIN), api_version, kind, name };
-        wait_for("it to be ready", PATIENCE, || workspace.ensure_ready())?;
+        wait_for("it to be ready", TIMEOUT, || workspace.ensure_ready())?;
         Ok(workspace)
     }
 
@@ -77,7 +77,7 @@ impl Workspace {
         let started = Instant::now();
         let mut since = started;
         while since.elapsed() < LONG_ENOUGH {
-            ensure!(started.elapsed() < PATIENCE, "its CPU was never {cpu:?} for {LONG_ENOUGH:?}");
+            ensure!(started.elapsed() < TIMEOUT, "its CPU was never {cpu:?} for {LONG_ENOUGH:?}");
             thread::sleep(PROBE_PERIOD);
             let worked = work();
             ensure!(self.stopped_by()?.is_none(), "it was stopped after {} s", started.elapsed().as_secs());
@@ -96,12 +96,12 @@ impl Workspace {
     /// Waits for the policy to stop it for `cause` and to say so in the event `reason`, about a warning's length after
     /// its last warning.
     pub fn is_stopped(&self, cause: &str, reason: &str) -> Result<()> {
-        let stopped_by: String = wait_for("it to be stopped", PATIENCE, || {
+        let stopped_by: String = wait_for("it to be stopped", TIMEOUT, || {
             let status = self.condition("IdleStop")?;
             self.stopped_by()?.with_context(|| format!("its status says {}", status["message"])).map(Some)
         })?;
         ensure!(stopped_by == cause, "it was stopped by {stopped_by:?}");
-        let stop: Value = wait_for(&format!("the event {reason}"), PATIENCE, || self.last_event(reason))?;
+        let stop: Value = wait_for(&format!("the event {reason}"), TIMEOUT, || self.last_event(reason))?;
         let warning = self.last_event("StopSoon")?.context("it was stopped with no warning")?;
         ensure!(warning["type"] == "Warning", "the warning is of the type {}", warning["type"]);
         let notice = time_of(&stop)?.duration_since(time_of(&warning)?).as_secs_f64();
@@ -109,7 +109,7 @@ impl Workspace {
         let least = (WARNING - PROBE_PERIOD).as_secs_f64() - 1.0;
         ensure!(notice >= least, "the warning came only {notice:.1} s before the stop");
         let pod = format!("{}-0", self.name);
-        wait_for("its pod to go", PATIENCE, || self.api.get("v1", "Pod", NAMESPACE, &pod).map(|pod| pod.is_none()))
+        wait_for("its pod to go", TIMEOUT, || self.api.get("v1", "Pod", NAMESPACE, &pod).map(|pod| pod.is_none()))
     }
 
     fn object(&self) -> Result<Value> {
