@@ -1,4 +1,4 @@
-//! What a Notebook must be to start.
+//! The validation rules for a Notebook, and their finding codes.
 
 use std::path::Path;
 
@@ -28,11 +28,11 @@ codes! {
         "Set the variable `NOTEBOOK_ARGS` to `--ServerApp.base_url=$(NB_PREFIX)`.";
 }
 
-const POD_SPEC: [&str; 3] = ["spec", "template", "spec"];
+pub const POD_SPEC: [&str; 3] = ["spec", "template", "spec"];
 
-pub const LONGEST_NAME: usize = 52;
+pub const MAX_NAME_BYTES: usize = 52;
 pub const NAME: NameRule = NameRule {
-    limit: LONGEST_NAME,
+    limit: MAX_NAME_BYTES,
     limit_reason: "Kubernetes adds 11 to label the pod",
     needs_letter: true,
     forbids_dots: true,
@@ -53,12 +53,12 @@ pub fn validate(notebook: &Notebook, backend: Option<Backend>) -> Vec<Finding> {
     findings
 }
 
-/// A stored or restored Notebook whose name is too long only for a StatefulSet may have one of another name, and is
-/// then served.
+/// A name of 53 to 63 characters is too long for a StatefulSet, but fits the other children. A stored or restored
+/// Notebook with such a name may already have a StatefulSet under a generated name, so berth still reconciles it.
 fn name_fits_its_children(notebook: &Notebook) -> Option<Finding> {
     let finding = NAME.check(&notebook.metadata)?;
-    let fits_the_rest = NameRule { limit: 63, ..NAME }.check(&notebook.metadata).is_none();
-    Some(match fits_the_rest {
+    let fits_other_children = NameRule { limit: 63, ..NAME }.check(&notebook.metadata).is_none();
+    Some(match fits_other_children {
         true if is_restored(&notebook.metadata) => finding.warning(),
         true => finding.sparing_stored(),
         false => finding,
@@ -95,13 +95,13 @@ fn files_are_kept(pod_spec: &PodSpec) -> Option<Finding> {
 /// Kubeflow's images serve under `NB_PREFIX`. The images of Jupyter's Docker Stacks ignore it, and serve under `/`.
 fn jupyter_knows_its_path(pod_spec: &PodSpec) -> Option<Finding> {
     let server = pod_spec.first_container()?;
-    let is_jupyters =
+    let is_jupyter_image =
         ["quay.io/jupyter/", "docker.io/jupyter/", "jupyter/"].iter().any(|start| server.image().starts_with(start));
     let mut settings = server.command_line().chain(server.env().map(EnvVar::value));
-    let is_told = settings.any(|text| text.contains("base_url") || text.contains(render::PREFIX_VARIABLE));
+    let has_base_url = settings.any(|text| text.contains("base_url") || text.contains(render::PREFIX_VARIABLE));
     let has_hidden_arguments = server.has_env_from()
         || server.env().any(|variable| variable.name() == "NOTEBOOK_ARGS" && variable.sources().is_some());
-    if !is_jupyters || is_told || has_hidden_arguments {
+    if !is_jupyter_image || has_base_url || has_hidden_arguments {
         return None;
     }
     let finding = BASE_URL.at(
@@ -111,7 +111,10 @@ fn jupyter_knows_its_path(pod_spec: &PodSpec) -> Option<Finding> {
     Some(finding.fix(r#"Add {name: NOTEBOOK_ARGS, value: "--ServerApp.base_url=$(NB_PREFIX)"}"#))
 }
 
-/// The web app tries a Notebook without its volumes, then creates its new claims, and only then the whole Notebook.
+/// Returns a note to add to a denial, if the web app may have left new claims behind.
+///
+/// The web app first dry-runs a Notebook without its volumes. It then creates the new claims, and only then the whole
+/// Notebook. If that last request is denied, the claims remain.
 pub fn claims_left_behind(notebook: &Notebook) -> Option<&'static str> {
     notebook.annotation(CREATOR).and(notebook.pod_spec().claims().next()).map(|_| {
         "Any new volumes that the web app made for this Notebook remain. Before you try again, delete them under Volumes, \

@@ -1,4 +1,4 @@
-//! The five metrics of upstream's controller, under their names.
+//! The five metrics that upstream's controller exports, under the same names.
 
 use std::collections::HashSet;
 
@@ -19,7 +19,6 @@ use crate::k8s::workload::Workload;
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
-/// The Notebook metrics, under upstream's names.
 #[derive(Default)]
 pub struct Metrics {
     running: Family<Labels<1>, Gauge>,
@@ -27,9 +26,10 @@ pub struct Metrics {
     failed_creations: Family<Labels<1>, Counter>,
     cullings: Family<Labels<2>, Counter>,
     last_culling: Family<Labels<2>, Gauge>,
-    /// The series of the counts of creations, which go with their namespace so that they do not grow for ever.
+    /// The label sets in `creations` and `failed_creations`. A series is removed when its namespace is deleted, so that
+    /// the number of series does not grow for ever.
     namespaces: Mutex<HashSet<Labels<1>>>,
-    /// The series of the cullings, which go with their Notebook.
+    /// The label sets in `cullings` and `last_culling`. A series is removed when its Notebook is deleted.
     culled: Mutex<HashSet<Labels<2>>>,
 }
 

@@ -2,9 +2,9 @@
 
 mod admit;
 pub mod api;
+mod events;
 mod metrics;
 mod render;
-mod repeater;
 mod status;
 
 use std::sync::{Arc, LazyLock};
@@ -40,7 +40,7 @@ use crate::workspace::lifecycle::{self, RunState};
 type Notebook = Parent<NotebookSpec, NotebookStatus>;
 readable!(Notebook, NOTEBOOK);
 
-/// This is the version that upstream's controller and web apps use, and so write into owner references.
+/// Upstream's controller and web apps use `v1beta1`, so that is the version in the owner references that they write.
 static NOTEBOOK: Resource = Resource::custom("kubeflow.org", "v1beta1", "Notebook", "notebooks");
 
 /// A Notebook is stopped while it has this annotation, with any value, even `false`.
@@ -49,7 +49,8 @@ const REWRITE: &str = "notebooks.kubeflow.org/http-rewrite-uri";
 const HEADERS: &str = "notebooks.kubeflow.org/http-headers-request-set";
 /// The Jupyter web app puts this annotation on each Notebook that it creates.
 const CREATOR: &str = "notebooks.kubeflow.org/creator";
-/// The web app shows the first. Upstream rewrote the second at every probe, and berth only removes it.
+/// Upstream's activity annotations. The web app shows `last-activity`. Upstream rewrote `last_activity_check_timestamp`
+/// at every probe, and berth only removes it.
 const ACTIVITY: [&str; 2] =
     ["notebooks.kubeflow.org/last-activity", "notebooks.kubeflow.org/last_activity_check_timestamp"];
 const WORKING_DIR: &str = "/home/jovyan";
@@ -70,7 +71,7 @@ static INFO: KindInfo = KindInfo {
     },
     pod_selector: "statefulset",
     parent_name: |child| Some(child),
-    tasks: || vec![Box::new(|host| repeater::run(host).boxed())],
+    tasks: || vec![Box::new(|host| events::run(host).boxed())],
     event_source: "notebook-controller",
     upstream_lease: Some("kubeflow-notebook-controller"),
     has_user_roles: true,
@@ -191,6 +192,7 @@ impl Notebook {
         let rewrite = self.annotation(REWRITE).filter(|path| path.starts_with('/'));
         MainServer::of_first(&self.pod_spec(), rewrite.map_or_else(|| self.prefix(), str::to_owned))
     }
+
     fn pod_spec(&self) -> PodSpec<'_> {
         PodSpec::of(&self.spec.template.spec)
     }
@@ -208,18 +210,22 @@ impl Notebook {
         format!("{}/", self.base_path())
     }
 
-    /// Open Data Hub's controller gives the StatefulSet a generated name if the Notebook's own is too long for it.
+    /// Returns the StatefulSet that this Notebook controls.
+    ///
+    /// If the Notebook's name is too long for a StatefulSet, Open Data Hub's controller generates another name. berth
+    /// then finds the StatefulSet by its owner reference, and prefers the oldest one with a generated name.
     fn stateful_set(&self, cx: Context) -> Result<Option<Workload>, Unknown> {
-        if self.name().len() <= admit::LONGEST_NAME {
+        if self.name().len() <= admit::MAX_NAME_BYTES {
             return cx.workload(WorkloadKind::StatefulSet, &self.metadata, self.name());
         }
         let sets = cx.children::<Workload>(&STATEFUL_SET, &self.metadata)?;
         Ok(sets.into_iter().min_by_key(|set| (set.metadata.name == self.name(), set.metadata.seniority())))
     }
 
-    /// Returns the name of its StatefulSet, or `None` if it has none and its own name cannot be one's.
+    /// Returns the name of the Notebook's StatefulSet. Returns `None` if the Notebook's name is too long for a
+    /// StatefulSet and no StatefulSet exists under another name.
     fn stateful_set_name(&self, cx: Context) -> Result<Option<String>, Unknown> {
-        if self.name().len() <= admit::LONGEST_NAME {
+        if self.name().len() <= admit::MAX_NAME_BYTES {
             return Ok(Some(self.name().to_owned()));
         }
         Ok(self.stateful_set(cx)?.map(|set| set.metadata.name))

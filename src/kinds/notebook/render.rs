@@ -27,8 +27,8 @@ pub fn route_name(notebook: &Notebook) -> String {
     format!("notebook-{}-{}", notebook.namespace(), notebook.name())
 }
 
-/// Returns the namespace in which a Notebook of this name would have a route of this name.
-fn namespace_in<'a>(route: &'a str, notebook: &str) -> Option<&'a str> {
+/// Extracts the namespace from a route name of the form `notebook-<namespace>-<notebook>`.
+fn namespace_of_route<'a>(route: &'a str, notebook: &str) -> Option<&'a str> {
     route.strip_prefix("notebook-")?.strip_suffix(notebook)?.strip_suffix('-')
 }
 
@@ -36,10 +36,10 @@ fn namespace_in<'a>(route: &'a str, notebook: &str) -> Option<&'a str> {
 pub fn notebook_of<'a>(resource: &Resource, orphan: &'a Orphan) -> Option<&'a str> {
     if resource.is_route() {
         let name = orphan.only_backend()?;
-        let prefix = format!("/notebook/{}/{name}/", namespace_in(orphan.name(), name)?);
+        let prefix = format!("/notebook/{}/{name}/", namespace_of_route(orphan.name(), name)?);
         return orphan.paths().eq([prefix.as_str()]).then_some(name);
     }
-    let has_generated_name = |name: &str| *resource == STATEFUL_SET && name.len() > admit::LONGEST_NAME;
+    let has_generated_name = |name: &str| *resource == STATEFUL_SET && name.len() > admit::MAX_NAME_BYTES;
     orphan.selects("statefulset").filter(|name| orphan.name() == *name || has_generated_name(name))
 }
 
@@ -48,22 +48,21 @@ pub fn headers(notebook: &Notebook) -> Result<BTreeMap<String, String>, serde_js
 }
 
 pub fn plan(kind: &Notebooks, notebook: &Notebook, cx: Context) -> Result<Plan, Unknown> {
+    let mut plan = Plan::default();
     let Some(name) = notebook.stateful_set_name(cx)? else {
-        let mut plan = Plan::default();
         if let Some(finding) = admit::NAME.check(&notebook.metadata) {
             plan.block(Reason::InvalidSpec.because(finding.to_string()));
         }
-
         return Ok(plan);
     };
-    let mut plan = Plan::default();
 
     plan.children.push(stateful_set(kind, notebook, &name));
     plan.attempt(|plan| service(notebook, cx, plan));
 
-    // A restore into another namespace brings a route that claims the original's path. Nothing waits for this read.
+    // A restore into another namespace also copies the route, which still claims the original Notebook's path. Withdraw
+    // such routes. If the routes cannot be read yet, the rest of the plan goes ahead.
     for route in kind.exposure.routes_of(&notebook.metadata, cx).unwrap_or_default() {
-        if namespace_in(&route.name, notebook.name()).is_some_and(|namespace| namespace != notebook.namespace()) {
+        if namespace_of_route(&route.name, notebook.name()).is_some_and(|namespace| namespace != notebook.namespace()) {
             kind.exposure.withdraw(&route.name, &notebook.metadata, cx, &mut plan);
         }
     }
@@ -93,25 +92,25 @@ fn stateful_set(kind: &Notebooks, notebook: &Notebook, name: &str) -> Child {
     notebook.run_state().apply(set, PowerSwitch::replicas(1))
 }
 
-/// A variable of berth's may stand before some of the user's, whose places in the template then differ from their
-/// places in the Notebook.
+/// Maps fields of the rendered pod template back to fields of the Notebook. berth may insert a variable before some of
+/// the user's, so a variable's index in the template can differ from its index in the Notebook.
 fn origin(written: &PodSpec, rendered: &PodSpec) -> Origin {
-    const USERS: [&str; 3] = ["spec", "template", "spec"];
-    let mut origin = Origin::derived(USERS);
+    let mut origin = Origin::derived(admit::POD_SPEC);
     if let Some((written, rendered)) = written.first_container().zip(rendered.first_container()) {
         let variable = |spec: FieldPath, index| spec.item("containers", 0).item("env", index);
-        let mut places = rendered.env().enumerate();
+        let mut rendered_env = rendered.env().enumerate();
         for (index, own) in written.env().enumerate() {
-            let place = places.find(|(_, variable)| variable.name() == own.name()).map(|(place, _)| place);
-            if let Some(place) = place.filter(|place| *place != index) {
-                origin = origin.mapping(variable(["spec"].into(), place), variable(USERS.into(), index));
+            let rendered_index = rendered_env.find(|(_, variable)| variable.name() == own.name()).map(|(rendered_index, _)| rendered_index);
+            if let Some(rendered_index) = rendered_index.filter(|rendered_index| *rendered_index != index) {
+                origin = origin.mapping(variable(["spec"].into(), rendered_index), variable(admit::POD_SPEC.into(), index));
             }
         }
     }
-    origin.mapping(["spec"], USERS).mapping(["metadata"], ["metadata"])
+    origin.mapping(["spec"], admit::POD_SPEC).mapping(["metadata"], ["metadata"])
 }
 
-/// A restore's own labels are left out, so that a restored Notebook has the template that it had.
+/// Returns the Notebook's labels without those that a restore adds, so that a restored Notebook gets the same pod
+/// template as the original.
 fn copied_labels(notebook: &Notebook) -> Labels {
     let mut labels = notebook.metadata.labels.clone();
     labels.retain(|key, _| !key.starts_with(restore::LABEL_PREFIX));
@@ -130,7 +129,7 @@ fn pod_metadata(kind: &Notebooks, notebook: &Notebook) -> Value {
     json!({"labels": labels, "annotations": (!annotations.is_empty()).then_some(annotations)})
 }
 
-/// Returns the user's pod spec with the defaults, which never go into the Notebook itself.
+/// Returns the user's pod spec with berth's defaults added. The defaults are never written to the Notebook itself.
 fn pod_spec<'a>(kind: &Notebooks, notebook: &'a Notebook) -> PodSpec<'a> {
     let mut spec = notebook.pod_spec();
     if let Some(mut server) = spec.first_container_mut() {
@@ -141,7 +140,8 @@ fn pod_spec<'a>(kind: &Notebooks, notebook: &'a Notebook) -> PodSpec<'a> {
         }
         server.default_variable(PREFIX_VARIABLE, &notebook.base_path());
     }
-    // A Notebook named `jupyter` would give every later pod `JUPYTER_PORT=tcp://...`, with which Jupyter exits.
+    // With service links, a Notebook named `jupyter` would give every later pod in the namespace the variable
+    // `JUPYTER_PORT=tcp://...`, which makes Jupyter exit.
     spec.default_to_no_service_links();
     if kind.settings.notebook_fs_group && !spec.has_security_context() {
         spec.set_fs_group(100);
@@ -159,7 +159,8 @@ fn target_port(notebook: &Notebook) -> Value {
 fn service(notebook: &Notebook, cx: Context, plan: &mut Plan) -> Result<(), Unknown> {
     let name = notebook.name();
     if cx.owned::<Service>(&notebook.metadata, name)?.is_some_and(|live| live.is_headless()) {
-        // The earliest controller made it headless, which maps no port and cannot be changed in place.
+        // The earliest upstream controller created a headless Service. A headless Service maps no ports and cannot be
+        // converted in place, so it is deleted here and created again in a later pass.
         plan.unwanted.push((&SERVICE, name.to_owned()));
     } else {
         let target = target_port(notebook);

@@ -15,11 +15,15 @@ use crate::k8s::pod::{ContainerState, Pod};
 use crate::k8s::pod_spec::Container;
 use crate::workspace::diagnosis;
 
-/// The web app allows ten seconds, which it counts in whole ones.
+/// How long the web app treats a Notebook as new. It allows ten seconds and counts only whole ones, so the period ends
+/// at eleven.
 const GRACE: SignedDuration = SignedDuration::from_secs(11);
 
-/// The web app shows a Notebook as waiting only while it is new and has neither conditions nor a container state. Any
-/// other that is on its way it shows as a warning. Returns when that time ends, for a Notebook that the web app made.
+/// Returns when the grace period ends, if the web app created this Notebook and the period has not ended yet.
+///
+/// The web app shows a Notebook as waiting only while the Notebook is new and has neither conditions nor a container
+/// state. It shows any other starting Notebook with a warning. So during the grace period, berth leaves both out of the
+/// status of a healthy Notebook.
 pub fn end_of_grace(notebook: &Notebook, now: Timestamp) -> Option<Timestamp> {
     notebook.annotation(CREATOR)?;
     let end = notebook.metadata.created()?.checked_add(GRACE).ok()?;
@@ -34,38 +38,37 @@ pub fn report(notebook: &Notebook, outcome: &Outcome, cx: Context) -> Result<Rep
     let state = pod.as_ref().and_then(|pod| server_state(notebook, pod));
     let status = NotebookStatus {
         ready_replicas: set.map_or(0, |set| set.status.ready_replicas),
-        container_state: Some(state.map_or_else(|| json!({}), |state| explained(state, cause.as_ref()))),
-
+        container_state: Some(state.map_or_else(|| json!({}), |state| state_with_cause(state, cause.as_ref()))),
         ..NotebookStatus::default()
     };
     let mut report = Report::new(status, cause.as_ref());
 
-    // The web app shows the first condition that has a reason, which is `Ready` whenever that is false. If none had one
-    // it would show the latest Warning event, however long ago that cause has passed.
+    // The web app shows the first condition that has a reason, and that must be `Ready` whenever `Ready` is false. If
+    // no condition had a reason, the web app would show the latest Warning event, even one whose cause is long gone.
     report.style = Style::ReasonsOnlyWhenFalse;
     report.style.apply(&mut report, 0);
     if let Some(pod) = &pod {
         report.conditions.splice(1..1, conditions_of(pod));
-        if let Some(death) = diagnosis::out_of_memory(pod) {
-            report.conditions.push(Condition::new("OutOfMemory", true, &death.reason.name(), &death.message));
-            report.events.extend(death.event());
+        if let Some(oom_kill) = diagnosis::out_of_memory(pod) {
+            report.conditions.push(Condition::new("OutOfMemory", true, &oom_kill.reason.name(), &oom_kill.message));
+            report.events.extend(oom_kill.event());
         }
     }
-    let is_on_its_way = notebook.run_state().is_running() && cause.is_some_and(|cause| !cause.is_trouble());
-    if is_on_its_way && report.events.is_empty() && is_uneventful(outcome) && end_of_grace(notebook, cx.now).is_some() {
+    let is_starting = notebook.run_state().is_running() && cause.is_some_and(|cause| !cause.is_trouble());
+    if is_starting && report.events.is_empty() && engine_adds_no_condition(outcome) && end_of_grace(notebook, cx.now).is_some() {
         report.style = Style::SilentUnlessWarning;
         report.status.container_state = Some(json!({}));
     }
     Ok(report)
 }
 
-/// Whether the engine will add no condition of its own.
-fn is_uneventful(outcome: &Outcome) -> bool {
+fn engine_adds_no_condition(outcome: &Outcome) -> bool {
     outcome.violations.is_empty() && outcome.refusals.is_empty() && outcome.pending.is_empty()
 }
 
-/// The web app shows a waiting container's reason and message in place of any condition, so the cause goes there too.
-fn explained(mut state: ContainerState, cause: Option<&Cause>) -> Value {
+/// Returns the container's state, with the cause as its message if the container is waiting. The web app shows a
+/// waiting container's reason and message instead of any condition, so it would otherwise hide the cause.
+fn state_with_cause(mut state: ContainerState, cause: Option<&Cause>) -> Value {
     if let Some(waiting) = state.waiting() {
         let message = cause.map(|cause| cause.message.clone()).or(waiting.message).unwrap_or_default();
         state.0.set(&["waiting", "message"], shorten(&message, 2048));
@@ -73,7 +76,8 @@ fn explained(mut state: ContainerState, cause: Option<&Cause>) -> Value {
     state.0
 }
 
-/// Returns the pod's conditions but `Ready`. Each that has a reason gets a message, which the web app reads unchecked.
+/// Returns the pod's conditions except `Ready`. A condition that has a reason gets at least an empty message, because
+/// the web app reads the message without checking that it exists.
 fn conditions_of(pod: &Pod) -> impl Iterator<Item = Condition> {
     pod.status.conditions.iter().filter(|condition| condition.kind != READY).cloned().map(|mut condition| {
         if condition.reason.is_some() {
@@ -108,7 +112,7 @@ mod tests {
         json!({"containers": [{"name": "lab", "image": "lab:1", "resources": {"limits": {"memory": "1288490188800m"}}}]})
     }
 
-    /// A Notebook that the web app made this many seconds ago.
+    /// Returns a Notebook that the web app created `age` seconds ago.
     fn notebook(age: i64) -> Value {
         let created = crate::k8s::meta::stamp(Fixture::new(&[], []).cluster.now - SignedDuration::from_secs(age));
         let metadata = json!({"creationTimestamp": created, "annotations": {CREATOR: "ada"}});
@@ -127,20 +131,21 @@ mod tests {
         json!({"containerStatuses": [{"name": "lab", "state": {"waiting": {"reason": reason}}, "lastState": last_state}]})
     }
 
-    fn held_by(reason: Reason) -> Outcome {
+    fn blocked_by(reason: Reason) -> Outcome {
         Outcome { obstacles: vec![Obstacle { part: None, cause: reason.because("the cause") }], ..Outcome::default() }
     }
 
     #[test]
     fn the_web_app_shows_a_healthy_new_notebook_as_waiting() {
-        let (fine, creating) = (Outcome::default(), Some(waiting("ContainerCreating", json!({}))));
+        let fine = Outcome::default();
+        let creating = Some(waiting("ContainerCreating", json!({})));
         let annotated = |annotations: Value| merged(notebook(1), json!({"metadata": {"annotations": annotations}}));
         for (notebook, pod, outcome, reason) in [
             (notebook(0), None, &fine, None),
             (notebook(10), creating, &fine, None),
-            (notebook(1), None, &held_by(Reason::Restoring), None),
+            (notebook(1), None, &blocked_by(Reason::Restoring), None),
             (notebook(11), None, &fine, Some("Starting")),
-            (notebook(1), None, &held_by(Reason::NameTaken), Some("NameTaken")),
+            (notebook(1), None, &blocked_by(Reason::NameTaken), Some("NameTaken")),
             (notebook(1), Some(waiting("ErrImagePull", json!({}))), &fine, Some("ImagePullFailed")),
             (annotated(json!({STOPPED: "now"})), None, &fine, Some("Stopped")),
             (annotated(json!({CREATOR: null})), None, &fine, Some("Starting")),
@@ -161,7 +166,7 @@ mod tests {
     #[test]
     fn a_waiting_container_carries_the_cause() {
         let pod = waiting("ContainerCreating", json!({}));
-        let report = report_with(notebook(60), Some(pod), &held_by(Reason::MountFailed));
+        let report = report_with(notebook(60), Some(pod), &blocked_by(Reason::MountFailed));
         let expected = json!({"waiting": {"reason": "ContainerCreating", "message": "the cause"}});
         assert_eq!(report.status["containerState"], expected);
     }

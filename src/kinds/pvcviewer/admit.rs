@@ -1,4 +1,4 @@
-//! What a PVCViewer must be to start.
+//! The validation rules for a PVCViewer, and their finding codes.
 
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
@@ -42,7 +42,8 @@ const PVC: [&str; 2] = ["spec", "pvc"];
 pub const POD_SPEC: [&str; 2] = ["spec", "podSpec"];
 
 pub fn validate(settings: &Settings, viewer: &PvcViewer) -> Vec<Finding> {
-    let (claim, pod_spec) = (&viewer.spec.pvc, viewer.pod_spec());
+    let claim = &viewer.spec.pvc;
+    let pod_spec = viewer.pod_spec();
     let mut findings = Vec::new();
     findings.extend(name_fits_its_children(viewer));
     findings.extend(names_a_claim(claim));
@@ -68,9 +69,9 @@ fn name_fits_its_children(viewer: &PvcViewer) -> Option<Finding> {
     if viewer.name() != viewer.spec.pvc {
         return Some(finding);
     }
-    let offer = finding.fix.clone().unwrap_or_default();
+    let suggestion = finding.fix.clone().unwrap_or_default();
     Some(finding.fix(format!(
-        "{offer}. The Volumes web app names a viewer after its claim, so it cannot open this one; use kubectl"
+        "{suggestion}. The Volumes web app names a viewer after its claim, so it cannot open this one; use kubectl"
     )))
 }
 
@@ -78,7 +79,7 @@ fn pod_can_run(claim: &str, pod_spec: &PodSpec) -> Vec<Finding> {
     if !pod_spec.is_blank() {
         uses_the_claim(claim, pod_spec).into_iter().chain(pod_checks::check(POD_SPEC, pod_spec)).collect()
     } else if !names::is_subdomain(claim) {
-        // No pod spec was filled in, for want of a claim, and that has its own error.
+        // The webhook fills in no pod spec without a valid claim name, and `names_a_claim` already reports that error.
         Vec::new()
     } else {
         let finding = MISSING_FIELD.at(POD_SPEC, "PodSpec must be specified");
@@ -96,24 +97,26 @@ fn names_a_claim(claim: &str) -> Option<Finding> {
         return None;
     }
     let finding = INVALID_NAME.at(PVC, format!("no claim can be named {}", quote(claim)));
-    let meant = claim.trim().to_lowercase().replace('_', "-");
-    Some(match names::is_subdomain(&meant) {
-        true => finding.fix(format!("Did you mean {meant:?}?")),
+    let corrected = claim.trim().to_lowercase().replace('_', "-");
+    Some(match names::is_subdomain(&corrected) {
+        true => finding.fix(format!("Did you mean {corrected:?}?")),
         false => finding.fix("Give only the name of a PersistentVolumeClaim in this namespace"),
     })
 }
 
 fn uses_the_claim(claim: &str, pod_spec: &PodSpec) -> Option<Finding> {
-    (!claim.is_empty() && pod_spec.claims().all(|(_, used)| used != claim)).then(|| {
-        CLAIM_UNUSED.at(PVC, format!("PVC {claim} must be used in the podSpec")).fix(format!(
-            "Add a volume with persistentVolumeClaim.claimName {claim:?}, or leave podSpec out to get a file browser"
-        ))
-    })
+    if claim.is_empty() || pod_spec.claims().any(|(_, used)| used == claim) {
+        return None;
+    }
+    Some(CLAIM_UNUSED.at(PVC, format!("PVC {claim} must be used in the podSpec")).fix(format!(
+        "Add a volume with persistentVolumeClaim.claimName {claim:?}, or leave podSpec out to get a file browser"
+    )))
 }
 
 pub fn prefix_is_the_viewers_own(settings: &Settings, viewer: &PvcViewer, networking: &Networking) -> Option<Finding> {
     let base = &networking.base_prefix;
-    // Only a stored viewer can have an empty one. Its path then starts with its namespace.
+    // The webhook fills in an empty `basePrefix`, so only a stored viewer can have one. The path of such a viewer
+    // starts with its namespace.
     let first = if base.is_empty() { Some(viewer.namespace()) } else { base.strip_prefix('/') };
     let problem = match first.filter(|first| !first.is_empty() && names::is_label_value(first)) {
         _ if settings.pvcviewer_base_prefixes.contains(base) => return None,
@@ -142,31 +145,33 @@ fn port_can_be_reached(networking: &Networking, pod_spec: &PodSpec) -> Option<Fi
         ),
         IntOrString::String(name) => {
             let declared: Vec<_> = pod_spec.containers().flat_map(Container::port_names).collect();
-            (!declared.contains(&name.as_str()) || !names::is_port_name(name)).then(|| {
-                let finding = INVALID_VALUE.at(FIELD, format!("no container has a port named {}", quote(name)));
-                finding.suggest(name, declared, "Use the port's number").sparing_stored()
-            })
+            if declared.contains(&name.as_str()) && names::is_port_name(name) {
+                return None;
+            }
+            let finding = INVALID_VALUE.at(FIELD, format!("no container has a port named {}", quote(name)));
+            Some(finding.suggest(name, declared, "Use the port's number").sparing_stored())
         }
     }
 }
 
 fn timeout_is_a_duration(timeout: &str) -> Option<Finding> {
-    const LONGEST_HOURS: u64 = 99_999;
+    const MAX_TIMEOUT_HOURS: u64 = 99_999;
     let is_usable = |parsed: std::time::Duration| {
-        parsed.as_millis() >= 1 && parsed.as_secs() / 3600 <= LONGEST_HOURS && !timeout.contains('d')
+        parsed.as_millis() >= 1 && parsed.as_secs() / 3600 <= MAX_TIMEOUT_HOURS && !timeout.contains('d')
     };
-    (!timeout.is_empty() && !duration::parse(timeout).is_some_and(is_usable)).then(|| {
-        // A larger number may be meant as milliseconds.
-        let offer = match timeout.parse::<u16>() {
-            Ok(seconds @ 1..1000) => format!("Try \"{seconds}s\""),
-            _ => "Write one such as \"30s\"".to_owned(),
-        };
-        INVALID_VALUE
-            .at(
-                ["spec", "networking", "timeout"],
-                format!("{} is not a duration of at least 1ms, in h, m, s or ms", quote(timeout)),
-            )
-            .fix(format!("{offer}, or leave it out for no limit"))
-            .sparing_stored()
-    })
+    if timeout.is_empty() || duration::parse(timeout).is_some_and(is_usable) {
+        return None;
+    }
+    // Suggest seconds only for a bare number below 1000. A larger number may be meant as milliseconds.
+    let suggestion = match timeout.parse::<u16>() {
+        Ok(seconds @ 1..1000) => format!("Try \"{seconds}s\""),
+        _ => "Write one such as \"30s\"".to_owned(),
+    };
+    Some(INVALID_VALUE
+        .at(
+            ["spec", "networking", "timeout"],
+            format!("{} is not a duration of at least 1ms, in h, m, s or ms", quote(timeout)),
+        )
+        .fix(format!("{suggestion}, or leave it out for no limit"))
+        .sparing_stored())
 }

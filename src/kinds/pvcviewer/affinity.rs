@@ -1,4 +1,4 @@
-//! Steering a viewer to the node that has its ReadWriteOnce claim mounted.
+//! Node affinity that schedules a viewer on the node where its ReadWriteOnce claim is already mounted.
 
 use std::collections::BTreeSet;
 
@@ -10,18 +10,19 @@ use crate::k8s::types::Claim;
 use crate::k8s::workload::Workload;
 use crate::workspace::pods;
 
-/// Names the node of the preferred term that berth added to the viewer's pod spec.
+/// The annotation that names the node of the preferred affinity term that berth added to the viewer's pod spec.
 pub const NODE: &str = "berth.dev/rwo-node";
 
-/// Returns the pod spec without the term that berth added for this node.
-pub fn users_pod_spec<'a>(mut pod_spec: PodSpec<'a>, node: Option<&str>) -> PodSpec<'a> {
+/// Returns the pod spec without the affinity term that berth added for `node`.
+pub fn without_node_preference<'a>(mut pod_spec: PodSpec<'a>, node: Option<&str>) -> PodSpec<'a> {
     if let Some(node) = node {
         pod_spec.stop_preferring_node(node);
     }
     pod_spec
 }
 
-/// Returns the one node on which pods other than the viewer's own hold the claim, if the claim is tied to a node.
+/// Returns the node on which other pods use the claim. The viewer's own pods do not count. Returns `None` unless those
+/// pods are all on one node and the claim can be mounted on only one node.
 pub fn holder_node(namespace: &str, viewer: &str, claim: &str, cx: Context) -> Result<Option<String>, Unknown> {
     let mut holders = pods::holding(namespace, claim, cx)?;
     holders.retain(|holder| render::viewer_of(&holder.metadata.labels) != Some(viewer));
@@ -32,7 +33,7 @@ pub fn holder_node(namespace: &str, viewer: &str, claim: &str, cx: Context) -> R
     Ok(None)
 }
 
-/// The node that a viewer's Deployment is steered to.
+/// The node affinity that berth gives a viewer's Deployment: a preference for `node`, and perhaps also a requirement.
 #[derive(Clone, PartialEq)]
 struct Placement {
     node: String,
@@ -40,7 +41,8 @@ struct Placement {
 }
 
 impl Placement {
-    /// Returns what berth, or upstream with its hostname term, added to the user's pod spec to give `live`.
+    /// Returns the placement that `live` has in addition to `written`, the user's pod spec. Either berth added it, or
+    /// upstream did, as a term on the hostname.
     fn of(live: &PodSpec, written: &PodSpec) -> Option<Self> {
         Some(Self {
             node: live.node_preferred_beyond(written)?.to_owned(),
@@ -49,7 +51,7 @@ impl Placement {
     }
 }
 
-fn placed<'a>(mut pod_spec: PodSpec<'a>, placement: Option<&Placement>) -> PodSpec<'a> {
+fn with_placement<'a>(mut pod_spec: PodSpec<'a>, placement: Option<&Placement>) -> PodSpec<'a> {
     if let Some(Placement { node, is_required }) = placement {
         pod_spec.prefer_node(node);
         if *is_required {
@@ -59,7 +61,8 @@ fn placed<'a>(mut pod_spec: PodSpec<'a>, placement: Option<&Placement>) -> PodSp
     pod_spec
 }
 
-/// Returns the Deployment's pod spec, and whether a viewer that is not running must be moved now to follow the claim.
+/// Returns the Deployment's pod spec with its node affinity, and whether to force a rollout. A rollout is forced when
+/// the viewer's pod is not running and its affinity must change to follow the claim.
 pub fn place<'a>(
     viewer: &PvcViewer,
     live: Option<&Workload>,
@@ -73,28 +76,29 @@ pub fn place<'a>(
     let (placement, must_move) = match live {
         None => (holder.map(|node| Placement { node, is_required: false }), false),
         Some(deployment) => {
-            follow(deployment, &pods::named(&INFO, viewer.namespace(), viewer.name(), cx)?, &written, holder)
+            next_placement(deployment, &pods::named(&INFO, viewer.namespace(), viewer.name(), cx)?, &written, holder)
         }
     };
-    Ok((placed(written, placement.as_ref()), must_move))
+    Ok((with_placement(written, placement.as_ref()), must_move))
 }
 
-/// Returns the placement that an existing Deployment should have, and whether it must get that now.
-fn follow(deployment: &Workload, pods: &[Pod], written: &PodSpec, holder: Option<String>) -> (Option<Placement>, bool) {
+/// Returns the placement that an existing Deployment should have, and whether to force a rollout to apply it.
+fn next_placement(deployment: &Workload, pods: &[Pod], written: &PodSpec, holder: Option<String>) -> (Option<Placement>, bool) {
     let current = Placement::of(deployment.pod_spec(), written);
     let mut live_pods = pods.iter().filter(|pod| pod.is_live());
-    // A pod that runs has its claim mounted, so moving it cannot help, even while it fails a probe.
+    // A running pod has already mounted the claim, so moving it cannot help, even if it is failing a probe.
     let is_running =
         deployment.status.ready_replicas > 0 || live_pods.clone().any(|pod| pod.status.phase == Phase::Running);
-    if is_running && placed(written.clone(), current.as_ref()).canonical() == deployment.pod_spec().canonical() {
+    if is_running && with_placement(written.clone(), current.as_ref()).canonical() == deployment.pod_spec().canonical() {
         return (current, false);
     }
     let wanted = match holder {
         Some(node) => {
-            let is_astray = !is_running && live_pods.any(|pod| pod.node().is_some_and(|landed| landed != node));
-            // Once required it stays so: the replacement pod has no node yet, and would otherwise relax it again.
+            let is_on_wrong_node = !is_running && live_pods.any(|pod| pod.node().is_some_and(|actual| actual != node));
+            // A required node stays required. The replacement pod has no node at first, so without this rule the next
+            // pass would relax the requirement to a preference again.
             let was_required = current.as_ref().is_some_and(|current| current.is_required && current.node == node);
-            Some(Placement { node, is_required: is_astray || was_required })
+            Some(Placement { node, is_required: is_on_wrong_node || was_required })
         }
         // A preference for a node that no longer holds the claim does no harm, and is not worth a restart.
         None => current.clone().filter(|current| !is_running && !current.is_required),

@@ -1,5 +1,8 @@
-//! What the mutating webhook fills in: the pod spec, networking, and the node of a ReadWriteOnce claim. It works on
-//! JSON, since it must tell an absent field from an empty one and leave all else exactly as the user sent it.
+//! The defaults that the mutating webhook fills in: the pod spec, networking, and the node affinity for a ReadWriteOnce
+//! claim.
+//!
+//! This module works on JSON, because it must tell an absent field from an empty one and leave everything else exactly
+//! as the user sent it.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -24,24 +27,24 @@ pub fn fill(kind: &PvcViewers, viewer: &mut Object, old: Option<&Object>, cx: Co
     if !viewer.spec().is_object() {
         return Vec::new();
     }
-    // Our own term comes out first, so that all that follows sees only what the user wrote.
+    // Remove berth's affinity term first, so that the steps below see only what the user wrote.
     let stored_node = old.and_then(|old| old.annotation(affinity::NODE));
     let sent_node = viewer.annotation(affinity::NODE).or(stored_node).map(str::to_owned);
-    remove_term(viewer, sent_node.as_deref());
+    remove_affinity_term(viewer, sent_node.as_deref());
     let old = old.cloned().map(|mut old| {
-        remove_term(&mut old, stored_node);
+        remove_affinity_term(&mut old, stored_node);
         old
     });
-    let stays_off = old.as_ref().and_then(|old| keep_off(viewer, old));
+    let disabled_warning = old.as_ref().and_then(|old| keep_networking_disabled(viewer, old));
     if old.is_none() && networking(viewer).is_on() {
-        follow_namespace(viewer);
+        correct_base_url_namespace(viewer);
     }
     match fill_pod_spec_and_networking(kind, viewer, old.as_ref(), cx) {
         Ok(warning) => {
             let is_unchanged = old.is_some_and(|old| old.spec() == viewer.spec());
             let node = if is_unchanged { stored_node.map(str::to_owned) } else { holder_node(viewer, stored_node, cx) };
-            add_term(viewer, node);
-            stays_off.or(warning).into_iter().collect()
+            add_affinity_term(viewer, node);
+            disabled_warning.or(warning).into_iter().collect()
         }
         Err(error) => vec![error],
     }
@@ -55,8 +58,9 @@ fn networking(viewer: &Object) -> Networking {
     Networking::deserialize(&viewer.spec()["networking"]).unwrap_or_default()
 }
 
-/// A client that does not know `enabled` drops it from whatever it updates, which would publish the viewer again.
-fn keep_off(viewer: &mut Object, old: &Object) -> Option<Finding> {
+/// Restores `networking.enabled: false` if an update leaves the field out. A client that does not know the field drops
+/// it from every object that it updates, which would publish the viewer again.
+fn keep_networking_disabled(viewer: &mut Object, old: &Object) -> Option<Finding> {
     let sent = networking(viewer);
     if networking(old).enabled != Some(false) || !viewer.spec()["networking"]["enabled"].is_null() {
         return None;
@@ -67,10 +71,12 @@ fn keep_off(viewer: &mut Object, old: &Object) -> Option<Finding> {
     sent.is_on().then(|| finding.fix("Set it to true to publish the viewer"))
 }
 
-/// A viewer that is restored into another namespace has the original's path in its file browser's settings.
-fn follow_namespace(viewer: &mut Object) {
+/// Rewrites the file browser's base URL variables to the viewer's own namespace. A viewer that is restored into another
+/// namespace arrives with the original's path in them.
+fn correct_base_url_namespace(viewer: &mut Object) {
     let networking = networking(viewer);
-    let (own, end) = (networking.prefix(viewer.namespace(), viewer.name()), format!("/{}/", viewer.name()));
+    let own = networking.prefix(viewer.namespace(), viewer.name());
+    let end = format!("/{}/", viewer.name());
     let Some(Value::Array(env)) = viewer.json_mut().pointer_mut("/spec/podSpec/containers/0/env") else { return };
     for variable in env.iter_mut().filter(|variable| PATH_VARIABLES.contains(&variable["name"].text())) {
         let rest = variable["value"].text().strip_prefix(&format!("{}/", networking.base_prefix));
@@ -80,21 +86,25 @@ fn follow_namespace(viewer: &mut Object) {
     }
 }
 
-fn remove_term(viewer: &mut Object, node: Option<&str>) {
+fn remove_affinity_term(viewer: &mut Object, node: Option<&str>) {
     if node.is_some() && viewer.spec().get("podSpec").is_some() {
-        viewer.set(&POD_SPEC, affinity::users_pod_spec(pod_spec(viewer), node).into_json());
+        viewer.set(&POD_SPEC, affinity::without_node_preference(pod_spec(viewer), node).into_json());
     }
 }
 
-fn add_term(viewer: &mut Object, node: Option<String>) {
-    let Some(node) = node else { return drop(viewer.unset(NODE)) };
-    let mut steered = pod_spec(viewer);
-    steered.prefer_node(&node);
-    viewer.set(&POD_SPEC, steered.into_json());
+fn add_affinity_term(viewer: &mut Object, node: Option<String>) {
+    let Some(node) = node else {
+        viewer.unset(NODE);
+        return;
+    };
+    let mut with_affinity = pod_spec(viewer);
+    with_affinity.prefer_node(&node);
+    viewer.set(&POD_SPEC, with_affinity.into_json());
     viewer.set(NODE, node);
 }
 
-/// If the cluster cannot tell, the stored node stays. The reconciler corrects the Deployment once it can.
+/// Returns the node that the viewer should prefer. If the view cannot answer yet, the stored node is kept, and the
+/// reconciler corrects the Deployment later.
 fn holder_node(viewer: &Object, stored: Option<&str>, cx: Context) -> Option<String> {
     if viewer.spec()["rwoScheduling"] != true {
         return None;
@@ -103,7 +113,7 @@ fn holder_node(viewer: &Object, stored: Option<&str>, cx: Context) -> Option<Str
         .unwrap_or_else(|_| stored.map(str::to_owned))
 }
 
-/// Returns a warning about the networking, or else the error that stopped it.
+/// Returns `Ok` with any warning about networking, or `Err` if the default pod spec cannot be read.
 fn fill_pod_spec_and_networking(
     kind: &PvcViewers,
     viewer: &mut Object,
@@ -113,7 +123,8 @@ fn fill_pod_spec_and_networking(
     let outdated = old.filter(|old| default_is_outdated(kind, viewer, old, cx));
     let needs_pod = pod_spec(viewer).is_blank() || outdated.is_some();
     if needs_pod && !is_subdomain(viewer.spec()["pvc"].text()) {
-        // A pod spec made from this would only repeat the error, in fields that the user never wrote.
+        // The claim name is invalid. A pod spec built from it would only repeat that error, in fields that the user
+        // never wrote.
         return Ok(None);
     }
     let image = outdated.and_then(image_of).unwrap_or(&kind.settings.pvcviewer_image);
@@ -122,22 +133,26 @@ fn fill_pod_spec_and_networking(
     }
     let base_prefix = networking(viewer).base_prefix;
     let warning = fill_networking(kind, viewer, old);
-    // The port came from the pod spec, and the pod spec now needs the prefix.
+    // Networking took its port from the pod spec, but the pod spec also contains the base prefix. If the prefix was
+    // just filled in, build the pod spec again.
     if needs_pod && base_prefix != networking(viewer).base_prefix {
         viewer.set(&POD_SPEC, default_pod(kind, viewer, image, cx)?);
     }
     Ok(warning)
 }
 
-/// Whether the pod spec is still the one that was filled in, and an edit has changed the claim or prefix that it holds.
+/// Whether the default pod spec must be built again. That is so if the viewer still has the unedited default, and this
+/// update changes the claim or the base prefix, which the default contains.
 fn default_is_outdated(kind: &PvcViewers, viewer: &Object, old: &Object, cx: Context) -> bool {
-    let (new_spec, old_spec) = (viewer.spec(), old.spec());
+    let new_spec = viewer.spec();
+    let old_spec = old.spec();
     let base = |viewer| Some(networking(viewer)).filter(Networking::is_on).map(|networking| networking.base_prefix);
     let is_affected = new_spec["pvc"] != old_spec["pvc"] || (base(viewer).is_some() && base(viewer) != base(old));
     if !is_affected || new_spec["podSpec"] != old_spec["podSpec"] {
         return false;
     }
-    // It may have been filled in under another image setting, or before generateName had given the viewer its name.
+    // The default may have been built under another `--pvcviewer-image`, or before `generateName` gave the viewer its
+    // name. So the comparison uses the stored image, and is tried both with and without the name.
     let mut nameless = old.clone();
     nameless.unset(&["metadata", "name"]);
     let completed = |mut spec: PodSpec| {
@@ -154,7 +169,8 @@ fn image_of(viewer: &Object) -> Option<&str> {
     viewer.spec()["podSpec"]["containers"][0]["image"].as_str()
 }
 
-/// Returns the operator's pod spec, or else a file browser with this image, with the claim as a volume.
+/// Returns the pod spec from `--pvcviewer-pod-spec`, or else a file browser that runs `image`. In both cases the claim
+/// is added as a volume.
 fn default_pod(kind: &PvcViewers, viewer: &Object, image: &str, cx: Context) -> Result<Value, Finding> {
     let mut pod_spec = match &kind.settings.pvcviewer_pod_spec {
         None => Value::Null,
@@ -213,15 +229,16 @@ fn fill_networking(kind: &PvcViewers, viewer: &mut Object, old: Option<&Object>)
     if let Some(port) = port.filter(|_| written.port().is_none()) {
         viewer.set(&["spec", "networking", "targetPort"], port);
     }
-    is_implied.then(|| {
-        let name = if viewer.name().is_empty() { "<name>" } else { viewer.name() };
-        let place = match kind.shared.backend().is_some()
-            || kind.shared.gated(&super::INFO).is_some_and(|gate| gate.is_included)
-        {
-            false => format!("gets the Service {CHILD_PREFIX}{name}, with the path"),
-            true => "is published at".to_owned(),
-        };
-        let finding = PUBLISHED.at(FIELD, format!("the viewer {place} {BASE_PREFIX}/{}/{name}/", viewer.namespace()));
-        finding.fix("To keep it private, set networking.enabled to false")
-    })
+    if !is_implied {
+        return None;
+    }
+    let name = if viewer.name().is_empty() { "<name>" } else { viewer.name() };
+    let phrase = match kind.shared.backend().is_some()
+        || kind.shared.gated(&super::INFO).is_some_and(|gate| gate.is_included)
+    {
+        false => format!("gets the Service {CHILD_PREFIX}{name}, with the path"),
+        true => "is published at".to_owned(),
+    };
+    let finding = PUBLISHED.at(FIELD, format!("the viewer {phrase} {BASE_PREFIX}/{}/{name}/", viewer.namespace()));
+    Some(finding.fix("To keep it private, set networking.enabled to false"))
 }

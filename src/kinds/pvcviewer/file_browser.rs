@@ -1,7 +1,8 @@
 //! The built-in container, which runs File Browser.
 //!
-//! Its image always loads a settings file with `"root": "/srv"` and `"baseURL": ""`. Only a variable overrides those, so
-//! the working folder has no effect, and the empty base URL hides the older variable `FB_BASEURL`.
+//! File Browser's image always loads a settings file with `"root": "/srv"` and `"baseURL": ""`. berth must override
+//! both with environment variables. The working directory has no effect on the root, and the file's empty base URL
+//! takes precedence over the older variable `FB_BASEURL`.
 
 use serde_json::{Value, json};
 
@@ -19,7 +20,7 @@ const OLDER_BASE_URL: &str = "FB_BASEURL";
 /// The variables that hold the viewer's path.
 pub const PATH_VARIABLES: [&str; 2] = [OLDER_BASE_URL, BASE_URL];
 
-/// Returns a pod spec with only the file browser in it. `path_of` gives the path of a viewer of some name.
+/// Returns a pod spec with only the file browser in it. `path_of` maps a viewer's name to its URL path.
 pub fn pod_spec(image: &str, name: &str, path_of: impl Fn(&str) -> String) -> Value {
     let variable = |name: &str, value: &str| json!({"name": name, "value": value});
     let mut env = vec![
@@ -46,7 +47,8 @@ pub fn pod_spec(image: &str, name: &str, path_of: impl Fn(&str) -> String) -> Va
     }]})
 }
 
-/// Adds the two variables that are missing from the built-in container as upstream and berth 0.2.0 stored it.
+/// Adds `FB_BASE_URL` and `FB_ROOT` to the built-in container if they are missing. Upstream and berth 0.2.0 stored the
+/// container without them.
 pub fn complete(spec: &mut PodSpec) {
     let built_in = spec.first_container().filter(|container| is_built_in(*container));
     let path = built_in.and_then(|container| container.variable(OLDER_BASE_URL)).map(str::to_owned);
@@ -58,8 +60,8 @@ pub fn complete(spec: &mut PodSpec) {
     }
 }
 
-/// A user may have added resources or a security context to the container. But a user who gave it arguments, more
-/// mounts or `envFrom` may have chosen a narrower root there, which berth must not widen.
+/// Whether the container is still the built-in one. Added resources or a security context do not matter. But a user who
+/// added arguments, more mounts or `envFrom` may have used them to choose a narrower root, which berth must not widen.
 fn is_built_in(container: Container) -> bool {
     container.name() == CONTAINER
         && container.working_dir() == Some(FOLDER)

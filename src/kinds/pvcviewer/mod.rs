@@ -155,7 +155,7 @@ impl Kind for PvcViewers {
 }
 
 impl PvcViewer {
-    /// Returns its path, if it is published.
+    /// Returns the viewer's URL path, or `None` if networking is off.
     fn prefix(&self) -> Option<String> {
         self.networking().map(|networking| networking.prefix(self.namespace(), self.name()))
     }
@@ -165,6 +165,7 @@ impl PvcViewer {
         let path = rewrite.into_iter().chain(self.prefix()).find(|path| path.starts_with('/'));
         MainServer::of_first(&self.pod_spec(), path.unwrap_or_else(|| "/".to_owned()))
     }
+
     fn pod_spec(&self) -> PodSpec<'_> {
         PodSpec::of(&self.spec.pod_spec)
     }
@@ -178,7 +179,7 @@ impl PvcViewer {
         self.spec.networking.as_ref().filter(|networking| networking.is_on())
     }
 
-    /// Returns the name that all its children have.
+    /// Returns the name that the viewer's Deployment, Service and route share.
     fn child_name(&self) -> String {
         format!("{CHILD_PREFIX}{}", self.name())
     }

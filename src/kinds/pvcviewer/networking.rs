@@ -5,7 +5,8 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use super::api::Networking;
 
 impl Networking {
-    /// Upstream's webhook stores "off" as a block of zero values.
+    /// Whether the viewer is published. Without `enabled`, a block counts as on only if some field has a non-zero
+    /// value, because upstream's webhook stores "off" as a block of zero values.
     pub(super) fn is_on(&self) -> bool {
         let has_text = [&self.base_prefix, &self.rewrite, &self.timeout].iter().any(|text| !text.is_empty());
         self.enabled.unwrap_or(has_text || self.port().is_some())

@@ -27,15 +27,15 @@ pub fn viewer_of(labels: &Labels) -> Option<&str> {
 /// Returns the name of the viewer whose Deployment, Service or route this is.
 pub fn viewer_of_orphan<'a>(resource: &Resource, orphan: &'a Orphan) -> Option<&'a str> {
     let name = orphan.name().strip_prefix(CHILD_PREFIX)?;
-    let is_its = if resource.is_route() {
+    let is_child = if resource.is_route() {
         orphan.only_backend() == Some(orphan.name()) && viewer_of(&orphan.metadata.labels) == Some(name)
     } else {
         orphan.selects(PART_OF_LABEL) == Some(PART_OF) && orphan.selects(NAME_LABEL) == Some(name)
     };
-    is_its.then_some(name)
+    is_child.then_some(name)
 }
 
-/// Returns the labels of its children and its pods.
+/// Returns the labels of the viewer's children and pods.
 pub fn labels(viewer: &PvcViewer) -> Labels {
     let labels =
         [(NAME_LABEL, viewer.name()), ("app.kubernetes.io/instance", &viewer.child_name()), (PART_OF_LABEL, PART_OF)];
@@ -46,8 +46,10 @@ pub fn plan(kind: &PvcViewers, viewer: &PvcViewer, cx: Context) -> Plan {
     let name = viewer.child_name();
     let labels = json!(labels(viewer));
     let mut plan = Plan::default();
-    let (state, workload) = (viewer.run_state(), deployment(kind, viewer, &labels, cx));
-    // A stop does not wait for what only the pod's placement needs.
+    let state = viewer.run_state();
+    let workload = deployment(kind, viewer, &labels, cx);
+    // Rendering the Deployment reads the cluster to choose a node, and those reads may have no result yet. A stop does
+    // not need a node, so it scales down the existing Deployment anyway.
     if workload.is_err() && !state.is_running() {
         plan.children.push(state.apply_while_stopped(Child::existing(&DEPLOYMENT, &name)));
     }
@@ -67,13 +69,14 @@ fn target_port(networking: &Networking) -> Value {
 }
 
 fn deployment(kind: &PvcViewers, viewer: &PvcViewer, labels: &Value, cx: Context) -> Result<Child, Unknown> {
-    let mut written = affinity::users_pod_spec(viewer.pod_spec(), viewer.annotation(affinity::NODE));
+    let mut written = affinity::without_node_preference(viewer.pod_spec(), viewer.annotation(affinity::NODE));
     let inputs = vec![written.canonical(), viewer.spec.pvc.as_str().into(), viewer.spec.rwo_scheduling.into()].into();
     file_browser::complete(&mut written);
     let target = viewer.networking().map(target_port);
-    // The port is not among the inputs, whose form is stored, and yet an edit of it must reach the probe.
+    // An edit of the target port must reach the readiness probe. The port cannot be added to `inputs`, because their
+    // fingerprint is a stored format. So a probe of a former port forces the rollout instead.
     let live = viewer.deployment(cx)?;
-    let is_misprobed =
+    let probes_old_port =
         live.as_ref().is_some_and(|live| readiness::probes_a_former_port(live, &written, target.as_ref()));
     if let Some(target) = target.filter(|_| kind.shared.readiness_probe) {
         readiness::add_probe(&mut written, &target);
@@ -84,7 +87,7 @@ fn deployment(kind: &PvcViewers, viewer: &PvcViewer, labels: &Value, cx: Context
         "spec": {"selector": {"matchLabels": labels}, "strategy": {"type": "Recreate"}, "template": {"metadata": {"labels": labels}}},
     });
     Ok(Child {
-        rollout: Some(Rollout { inputs, forced: must_move || is_misprobed, ..Rollout::default() }),
+        rollout: Some(Rollout { inputs, forced: must_move || probes_old_port, ..Rollout::default() }),
         origin: Some(Origin::pod_spec(["spec", "podSpec"])),
         ..Child::workload(&DEPLOYMENT, manifest, placed).managing(&[&["spec", "strategy"]])
     })

@@ -18,13 +18,15 @@ fn kubeflow(subresources: &[&str]) -> Vec<String> {
     kinds.iter().flat_map(|kind| subresources.iter().map(move |subresource| format!("{kind}{subresource}"))).collect()
 }
 
-/// PodSecurityPolicy, its counterpart elsewhere, no longer exists.
+/// Returns the rule that grants OpenShift's `anyuid` security context constraint. Other clusters get no such rule,
+/// because their counterpart, PodSecurityPolicy, no longer exists.
 fn anyuid(settings: &Settings) -> Option<PolicyRule> {
     (settings.is_openshift() && settings.submarine_anyuid)
         .then(|| PolicyRule::new("security.openshift.io", &["securitycontextconstraints"], &["use"]).named("anyuid"))
 }
 
-/// Verbs are listed and never `*`, which berth could grant only by holding `*` itself.
+/// Returns the rules of the server's Role. They list each verb instead of `*`, because berth could grant `*` only by
+/// holding `*` itself.
 pub fn server_rules(settings: &Settings) -> Vec<PolicyRule> {
     let rules = [
         PolicyRule::new("submarine.apache.org", &["submarines/finalizers"], &["update"]),
@@ -42,9 +44,11 @@ pub fn observer_rules() -> Vec<PolicyRule> {
     vec![PolicyRule::new("kubeflow.org", &kubeflow(&["", "/status"]), READ), PolicyRule::new("", &CORE, READ)]
 }
 
-/// The server's Role comes first of all children, so whoever owns it owns the namespace's Submarine.
+/// Plans the service accounts, Roles and bindings. The server's Role is the first child to be created, so if a
+/// namespace has two Submarines, the one that owns this Role wins. See `render::owns_namespace`.
 pub fn plan(settings: &Settings, plan: &mut Plan) {
-    // An account `submarine-storage` that somebody else made will do too, so berth's own has a label to tell it by.
+    // berth also uses a service account `submarine-storage` that somebody else created. The label tells berth's own
+    // account from such a one.
     let storage = json!({"metadata": {"name": STORAGE, "labels": {MANAGED_LABEL: "true"}}});
     plan.children.extend(grant(SERVER, SERVER, server_rules(settings)));
     plan.children.push(Child::new(&SERVICE_ACCOUNT, json!({"metadata": {"name": SERVER}})));

@@ -1,4 +1,5 @@
-//! The hosts and gateways of a Submarine's route, which catches every path and so must stay out of others' way.
+//! The hosts and gateways of a Submarine's route. The route matches every path, so it must not take other tenants'
+//! traffic.
 
 use super::admit::{FOREIGN_GATEWAY, SHARED_HOST};
 use super::{Submarine, Submarines};
@@ -22,7 +23,8 @@ pub fn gateways(kind: &Submarines, submarine: &Submarine) -> Vec<String> {
 }
 
 pub fn are_usable(kind: &Submarines, submarine: &Submarine) -> Vec<Finding> {
-    let (route, field) = (&submarine.spec.virtualservice, FieldPath::from(ROUTE));
+    let route = &submarine.spec.virtualservice;
+    let field = FieldPath::from(ROUTE);
     let hosts = route.hosts.iter().enumerate();
     let of_hosts = hosts.filter_map(|(index, host)| host_can_be_matched(kind, field.item("hosts", index), host));
     let gateways = route.gateways.iter().enumerate();
@@ -35,13 +37,13 @@ fn fit_an_http_route(kind: &Submarines, submarine: &Submarine) -> impl Iterator<
     let route = &submarine.spec.virtualservice;
     let lists = [("hosts", route.hosts.len(), 16), ("gateways", route.gateways.len(), 32)];
     let is_http_route = kind.exposure.backend == Some(Backend::GatewayApi);
-    lists.into_iter().filter(move |(_, count, most)| is_http_route && count > most).filter_map(|(list, _, most)| {
-        invalid(FieldPath::from(ROUTE).field(list), format!("an HTTPRoute has at most {most} {list}"), "Remove some")
+    lists.into_iter().filter(move |(_, count, max_count)| is_http_route && count > max_count).filter_map(|(list, _, max_count)| {
+        invalid(FieldPath::from(ROUTE).field(list), format!("an HTTPRoute has at most {max_count} {list}"), "Remove some")
     })
 }
 
 /// Warns of each host that Istio accepts and that no browser's request matches.
-pub fn hosts_can_be_asked_for(kind: &Submarines, submarine: &Submarine) -> Vec<Finding> {
+pub fn hosts_can_match_requests(kind: &Submarines, submarine: &Submarine) -> Vec<Finding> {
     let route = &submarine.spec.virtualservice;
     if kind.exposure.backend != Some(Backend::Istio) || route.gateways.iter().any(|gateway| gateway == "mesh") {
         return Vec::new();
@@ -114,8 +116,9 @@ fn locate<'a>(gateway: &'a str, submarine: &'a Submarine) -> (&'a str, &'a str) 
     gateway.split_once('/').or_else(qualified).unwrap_or((submarine.namespace(), gateway))
 }
 
-/// The warning does not name the other Submarine, which is another tenant's.
-pub fn has_its_host_to_itself(
+/// Warns if a Submarine in another namespace has the same host on the same gateway. The warning does not name that
+/// Submarine, because it belongs to another tenant.
+pub fn host_is_not_shared(
     kind: &Submarines,
     submarine: &Submarine,
     cx: Context,
@@ -123,7 +126,8 @@ pub fn has_its_host_to_itself(
     if kind.exposure.backend.is_none() {
         return Ok(None);
     }
-    let (our_hosts, our_gateways) = (hosts(submarine), gateways(kind, submarine));
+    let our_hosts = hosts(submarine);
+    let our_gateways = gateways(kind, submarine);
     Ok(cx.list::<Submarine>("")?.filter(|other| other.namespace() != submarine.namespace()).find_map(|other| {
         let host = hosts(&other).into_iter().find(|host| our_hosts.contains(host))?;
         let their_gateways = gateways(kind, &other);

@@ -1,4 +1,4 @@
-//! What a Submarine must be to start. No message quotes a key or a variable's value.
+//! The validation rules for a Submarine, and their finding codes. No message quotes a MinIO key or a variable's value.
 
 use std::collections::BTreeSet;
 
@@ -75,7 +75,8 @@ pub fn validate(kind: &Submarines, submarine: &Submarine) -> Vec<Finding> {
         let finding = MISSING_FIELD.at(["spec"], "the Submarine has no spec");
         return vec![finding.fix("It needs version, server, database, tensorboard, mlflow and minio")];
     }
-    let (spec, components) = (&submarine.spec, components::all(kind, submarine));
+    let spec = &submarine.spec;
+    let components = components::all(kind, submarine);
     let mut findings = Vec::new();
     findings.extend(version_makes_tags(spec, &components));
     findings.extend(has_a_server(spec));
@@ -139,7 +140,7 @@ fn secrets_are_well_named(spec: &SubmarineSpec) -> Vec<Finding> {
         .enumerate()
         .map(|(index, name)| (FieldPath::from(IMAGES).item("pullSecrets", index), name.as_str()));
     let named = pull.chain([(ROOT_SECRET.into(), credentials::root_secret(spec))]);
-    // The name is not quoted, in case it is the password itself.
+    // The message does not quote the name, in case the user wrote the password itself there.
     let refuse = |(field, _)| {
         INVALID_NAME
             .at(field, "this must be the name of a Secret")
@@ -149,11 +150,11 @@ fn secrets_are_well_named(spec: &SubmarineSpec) -> Vec<Finding> {
 }
 
 pub fn minio_accepts_its_keys(spec: &SubmarineSpec) -> Vec<Finding> {
-    let check = |((field, key), least): (([&'static str; 3], &str), usize)| {
-        if key.len() < least {
+    let check = |((field, key), min_bytes): (([&'static str; 3], &str), usize)| {
+        if key.len() < min_bytes {
             Some(
                 MINIO_KEY
-                    .at(field, format!("MinIO does not start with a key of fewer than {least} bytes"))
+                    .at(field, format!("MinIO does not start with a key of fewer than {min_bytes} bytes"))
                     .fix("Use a longer one"),
             )
         } else if key.starts_with('-') || key.contains(char::is_whitespace) {
@@ -166,15 +167,17 @@ pub fn minio_accepts_its_keys(spec: &SubmarineSpec) -> Vec<Finding> {
             None
         }
     };
-    KEY_FIELDS.into_iter().zip(credentials::keys(spec)).zip(credentials::SHORTEST_KEYS).filter_map(check).collect()
+    KEY_FIELDS.into_iter().zip(credentials::keys(spec)).zip(credentials::MIN_KEY_BYTES).filter_map(check).collect()
 }
 
 fn server_env_is_usable(spec: &SubmarineSpec) -> Vec<Finding> {
-    let (mut findings, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut findings = Vec::new();
+    let mut seen = BTreeSet::new();
     let server = FieldPath::from(["spec", "server"]);
     for (index, variable) in spec.server.env.iter().map(EnvVar).enumerate() {
         findings.extend(values::variable_is_usable(&server, index, variable));
-        let (field, name) = (server.item("env", index).field("name"), variable.name());
+        let field = server.item("env", index).field("name");
+        let name = variable.name();
         let reserved = |why: &str| RESERVED_VARIABLE.at(&field, format!("{name} {why}")).fix("Remove it");
         findings.extend(match name {
             "SUBMARINE_UID" | "SUBMARINE_NAME" | "SUBMARINE_KIND" | "SUBMARINE_APIVERSION" => {

@@ -1,5 +1,8 @@
-//! Upstream ignores `enabled`, `storageSize` and changes to `minio.image`, so a spec that berth takes over may disagree
-//! with what runs. Such a field is held: berth acts on it only once it changes, or the user asks for a refresh.
+//! Keeps the adoption of a Submarine from changing what runs.
+//!
+//! Upstream ignores `enabled`, `storageSize` and changes to `minio.image`, so the spec of an adopted Submarine may
+//! disagree with what runs. berth therefore *holds* those fields: it acts on one only after the user changes it or asks
+//! for a refresh. For example, a TensorBoard that upstream ran despite `enabled: false` keeps running.
 
 use super::Submarine;
 use crate::framework::child::{Child, REFRESH};
@@ -7,8 +10,11 @@ use crate::framework::field::FieldPath;
 use crate::k8s::json::fingerprint;
 use crate::k8s::meta::ObjectMeta;
 
-/// It goes on each child that such a field governs, and a child without it is one that berth sees for the first time.
-/// This is a stored format: `no`, or fingerprints of the field and of the refresh annotation as they were at that time.
+/// The annotation on each child that such a field governs. If a child lacks it, berth is seeing that child for the
+/// first time.
+///
+/// The value is a stored format. `no` means that the field is not held. `<field>/<refresh>` gives the fingerprints of
+/// the field and of the refresh annotation as they were when berth first saw the child.
 pub const HELD: &str = "berth.dev/held";
 const RELEASED: &str = "no";
 
@@ -40,8 +46,8 @@ impl Hold {
     }
 }
 
-/// Tells the user that a held field disagrees with the cluster.
-pub fn disagreement(field: &FieldPath, fact: &str) -> String {
+/// Returns the message which says that a held field disagrees with the cluster.
+pub fn not_in_effect_message(field: &FieldPath, fact: &str) -> String {
     format!(
         "{field} is not in effect: {fact}. berth acts on it when it next changes, or when the annotation {REFRESH} gets a new value"
     )

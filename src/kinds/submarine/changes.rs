@@ -1,5 +1,6 @@
-//! What a new or edited Submarine must be, given what exists: the rules that an adopted spec may break and still run,
-//! and those about edits that would lose data. No message quotes a key.
+//! The rules that run only when a Submarine is created or edited, and that may read the cluster. Some are rules that an
+//! adopted spec may break and still run. The others guard against edits that would lose data. No message quotes a MinIO
+//! key.
 
 use std::cmp::Ordering;
 
@@ -28,8 +29,10 @@ pub fn validate(kind: &Submarines, submarine: &Submarine, old: Option<&Submarine
     if submarine.lacks_spec {
         return checks;
     }
-    let (spec, before) = (&submarine.spec, old.map(|old| &old.spec));
-    let (components, old_components) = (components::all(kind, submarine), old.map(|old| components::all(kind, old)));
+    let spec = &submarine.spec;
+    let before = old.map(|old| &old.spec);
+    let components = components::all(kind, submarine);
+    let old_components = old.map(|old| components::all(kind, old));
     for (index, component) in components.iter().enumerate() {
         let old_volume = old_components.as_ref().and_then(|old| old[index].volume.as_ref());
         checks.attempt(storage_only_grows(submarine, component, old_volume.map(|volume| volume.size.as_str()), cx));
@@ -39,8 +42,8 @@ pub fn validate(kind: &Submarines, submarine: &Submarine, old: Option<&Submarine
         checks.add([finding.fix("Set it to true")]);
     }
     if before.is_none_or(|before| before.virtualservice != spec.virtualservice) {
-        checks.add(addresses::hosts_can_be_asked_for(kind, submarine));
-        checks.attempt(addresses::has_its_host_to_itself(kind, submarine, cx));
+        checks.add(addresses::hosts_can_match_requests(kind, submarine));
+        checks.attempt(addresses::host_is_not_shared(kind, submarine, cx));
     }
     if before
         .is_none_or(|before| before.database.mysql_root_password_secret != spec.database.mysql_root_password_secret)
@@ -49,25 +52,25 @@ pub fn validate(kind: &Submarines, submarine: &Submarine, old: Option<&Submarine
     }
     match before {
         Some(before) => {
-            checks.add(keys_stay(spec, before));
+            checks.add(keys_are_unchanged(spec, before));
             checks.add(data_stays_readable(spec, before));
             if !minio_accepts_its_keys(before).is_empty() && keys(spec) != keys(before) {
                 checks.attempt(keys_take_effect(submarine, cx));
             }
-            checks.attempt(own_root_secret_exists(submarine, before, cx));
+            checks.attempt(default_root_secret_exists(submarine, before, cx));
         }
         None => {
-            checks.attempt(is_alone(submarine, cx));
+            checks.attempt(is_only_one_in_namespace(submarine, cx));
             checks.attempt(
-                keys_take_effect(submarine, cx).map(|ignored| [ignored.unwrap_or_else(|| keys_have_a_cost(spec))]),
+                keys_take_effect(submarine, cx).map(|ignored| [ignored.unwrap_or_else(|| key_choice_warning(spec))]),
             );
-            checks.attempt(retained_volumes_stay_so(submarine, &components, cx));
+            checks.attempt(retained_volumes_stay_retained(submarine, &components, cx));
         }
     }
     checks
 }
 
-fn is_alone(submarine: &Submarine, cx: Context) -> Result<Option<Finding>, Unknown> {
+fn is_only_one_in_namespace(submarine: &Submarine, cx: Context) -> Result<Option<Finding>, Unknown> {
     let other = cx.view.keys(&SUBMARINE, submarine.namespace())?.into_iter().find(|key| &*key.name != submarine.name());
     Ok(other.map(|other| {
         let message =
@@ -76,7 +79,7 @@ fn is_alone(submarine: &Submarine, cx: Context) -> Result<Option<Finding>, Unkno
     }))
 }
 
-/// `old_size` is the size that the spec had before this edit, if it is one.
+/// `old_size` is the size in the spec before this update. It is `None` when the Submarine is being created.
 fn storage_only_grows(
     submarine: &Submarine,
     component: &Component,
@@ -92,30 +95,33 @@ fn storage_only_grows(
         Err(finding) => return Ok(Some(finding)),
     };
     let requested = storage::live_claim(submarine, component.role, cx)?.and_then(|claim| claim.requested_size());
-    let Some(has) = requested.or_else(|| Quantity::parse(old_size?.trim())) else { return Ok(None) };
-    Ok(match wanted.cmp(&has) {
+    let Some(current_size) = requested.or_else(|| Quantity::parse(old_size?.trim())) else { return Ok(None) };
+    Ok(match wanted.cmp(&current_size) {
         Ordering::Less if old_size.is_none() => {
-            Some(IGNORED_FIELD.at(field, format!("the existing claim has {has}, and keeps that size")))
+            Some(IGNORED_FIELD.at(field, format!("the existing claim has {current_size}, and keeps that size")))
         }
         Ordering::Less => Some(
             SHRINKS
-                .at(field, format!("the claim has {has}, and a volume cannot shrink"))
-                .fix(format!("Write \"{has}\" or more")),
+                .at(field, format!("the claim has {current_size}, and a volume cannot shrink"))
+                .fix(format!("Write \"{current_size}\" or more")),
         ),
         Ordering::Equal => None,
         Ordering::Greater => Some(GROWS.at(
             field,
-            format!("the claim grows from {has} only if it is bound and its storage class allows expansion"),
+            format!("the claim grows from {current_size} only if it is bound and its storage class allows expansion"),
         )),
     })
 }
 
-fn retained_volumes_stay_so(
+fn retained_volumes_stay_retained(
     submarine: &Submarine,
     components: &[Component],
     cx: Context,
 ) -> Result<Option<Finding>, Unknown> {
-    for component in components.iter().filter(|_| !storage::retains(submarine)) {
+    if storage::retains(submarine) {
+        return Ok(None);
+    }
+    for component in components {
         if storage::live_claim(submarine, component.role, cx)?.is_some() {
             let message = "this Submarine picks up retained claims, which will be deleted with it";
             return Ok(Some(
@@ -137,7 +143,8 @@ fn keys_take_effect(submarine: &Submarine, cx: Context) -> Result<Option<Finding
     }))
 }
 
-fn keys_have_a_cost(spec: &SubmarineSpec) -> Finding {
+/// Returns the warning about the drawback of the chosen MinIO keys. Default keys and custom keys each have one.
+fn key_choice_warning(spec: &SubmarineSpec) -> Finding {
     if keys(spec)[1] == DEFAULT_MINIO_KEY {
         DEFAULT_KEYS
             .at(
@@ -152,8 +159,8 @@ fn keys_have_a_cost(spec: &SubmarineSpec) -> Finding {
     }
 }
 
-fn keys_stay(spec: &SubmarineSpec, before: &SubmarineSpec) -> Vec<Finding> {
-    // A key that berth refuses freezes the Submarine, so it must be possible to mend one.
+fn keys_are_unchanged(spec: &SubmarineSpec, before: &SubmarineSpec) -> Vec<Finding> {
+    // An invalid key freezes the Submarine's plan, so the user must be allowed to correct it.
     if !minio_accepts_its_keys(before).is_empty() {
         return Vec::new();
     }
@@ -190,7 +197,8 @@ fn data_stays_readable(spec: &SubmarineSpec, before: &SubmarineSpec) -> Vec<Find
     findings
 }
 
-/// A Secret that is missing altogether is reported with every other missing reference.
+/// Warns if the root password Secret lacks its key. A Secret that does not exist is reported by the general check for
+/// missing references.
 fn root_secret_has_its_key(submarine: &Submarine, cx: Context) -> Result<Option<Finding>, Unknown> {
     let name = &submarine.spec.database.mysql_root_password_secret;
     if name.is_empty() || cx.get::<Secret>(submarine.namespace(), name)?.is_none_or(|secret| secret.has(ROOT_PASSWORD))
@@ -201,15 +209,16 @@ fn root_secret_has_its_key(submarine: &Submarine, cx: Context) -> Result<Option<
     Ok(Some(finding.fix("The database does not start until it has")))
 }
 
-/// No password is generated for a volume that has one, so going back to berth's Secret needs that to exist.
-fn own_root_secret_exists(
+/// Checks that berth's default Secret exists when an edit switches back to it. berth generates no password for a
+/// database volume that already has one.
+fn default_root_secret_exists(
     submarine: &Submarine,
     before: &SubmarineSpec,
     cx: Context,
 ) -> Result<Option<Finding>, Unknown> {
     let name = root_secret(&submarine.spec);
-    let goes_back = submarine.spec.database.mysql_root_password_secret.is_empty() && name != root_secret(before);
-    if !goes_back || cx.exists(&SECRET, submarine.namespace(), name)? {
+    let returns_to_default = submarine.spec.database.mysql_root_password_secret.is_empty() && name != root_secret(before);
+    if !returns_to_default || cx.exists(&SECRET, submarine.namespace(), name)? {
         return Ok(None);
     }
     let finding =

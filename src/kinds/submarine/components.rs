@@ -1,10 +1,10 @@
-//! The six components, each as one description.
+//! The six components of a Submarine, each described by a [`Component`].
 
 use serde_json::{Value, json};
 
 use super::access::{SERVER, STORAGE};
 use super::credentials::{
-    ACCESS_KEY, MINIO_SECRET, ROOT_PASSWORD, SECRET_KEY, SERVER_SECRET, SIGNING_KEY, brings_signing_key, root_secret,
+    ACCESS_KEY, MINIO_SECRET, ROOT_PASSWORD, SECRET_KEY, SERVER_SECRET, SIGNING_KEY, sets_signing_key, root_secret,
 };
 use super::{SUBMARINE, Submarine, Submarines};
 use crate::framework::field::FieldPath;
@@ -16,7 +16,7 @@ const JDBC_URL: &str = "jdbc:mysql://submarine-database:3306/submarine?useUnicod
     &allowMultiQueries=true&failOverReadOnly=false&zeroDateTimeBehavior=convertToNull&useSSL=false&serverTimezone=UTC&useTimezone=true\
     &useLegacyDatetimeCode=true";
 
-/// Which of the six a component is.
+/// Identifies one of the six components.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Database,
@@ -28,7 +28,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// Returns its field in the spec.
+    /// Returns the name of the component's field in the spec.
     pub fn key(self) -> &'static str {
         match self {
             Self::Database => "database",
@@ -49,7 +49,7 @@ impl Role {
     }
 }
 
-/// All that sets one component's workload, Service and claim apart from the others'.
+/// The settings in which one component's workload, Service and claim differ from those of the other components.
 pub struct Component {
     pub role: Role,
     pub is_enabled: bool,
@@ -58,15 +58,15 @@ pub struct Component {
     /// The user's choice of image, which may be empty.
     pub chosen_image: String,
     default_image: String,
-    /// The main container, less its image, port and mount.
+    /// The main container, without its image, port and volume mount.
     pub container: Value,
     pub port: u16,
     pub service: Option<Service>,
     pub volume: Option<Volume>,
-    /// The bucket that its init containers create, once the database answers.
+    /// The MinIO bucket that the component's init containers create, once the database accepts connections.
     pub bucket: Option<&'static str>,
-    pub refuses_sidecar: bool,
-    /// The user's fields that only this component depends on, beside its image.
+    pub disables_sidecar: bool,
+    /// The spec fields, other than the image, that only this component depends on. A change to them rolls out its pods.
     pub inputs: Value,
 }
 
@@ -74,7 +74,8 @@ pub struct Component {
 pub struct Service {
     pub name: &'static str,
     pub port: u16,
-    /// The path prefix that leads to it; empty for all others.
+    /// The path prefix that is routed to this Service. An empty prefix matches every path that no other Service has.
+    /// `None` means that the Service has no route.
     pub route: Option<&'static str>,
 }
 
@@ -87,7 +88,7 @@ pub struct Volume {
 }
 
 impl Component {
-    /// Returns the name of its workload.
+    /// Returns the name of the component's workload.
     pub fn name(&self) -> String {
         format!("submarine-{}", self.role.key())
     }
@@ -100,7 +101,7 @@ impl Component {
         if self.chosen_image.is_empty() { &self.default_image } else { &self.chosen_image }
     }
 
-    /// Whether its image is tagged with the Submarine's version.
+    /// Whether the component's image is tagged with the Submarine's version.
     pub fn follows_version(&self) -> bool {
         self.chosen_image.is_empty() && !matches!(self.role, Role::Tensorboard | Role::Minio)
     }
@@ -124,7 +125,8 @@ fn plain(name: &str, value: &str) -> Value {
 
 /// Returns the components in the order of their creation.
 pub fn all(kind: &Submarines, submarine: &Submarine) -> [Component; 6] {
-    let (settings, spec) = (&kind.settings, &submarine.spec);
+    let settings = &kind.settings;
+    let spec = &submarine.spec;
     let listens = |port: u16| json!({"tcpSocket": {"port": port}});
     let volume = |path, size: &str| Some(Volume { path, size: size.to_owned(), is_always_needed: false });
     let base = |role: Role, image: &str, port| Component {
@@ -139,7 +141,7 @@ pub fn all(kind: &Submarines, submarine: &Submarine) -> [Component; 6] {
         service: None,
         volume: None,
         bucket: None,
-        refuses_sidecar: false,
+        disables_sidecar: false,
         inputs: Value::Null,
     };
     [
@@ -151,7 +153,7 @@ pub fn all(kind: &Submarines, submarine: &Submarine) -> [Component; 6] {
             }),
             service: Some(Service { name: "submarine-database", port: 3306, route: None }),
             volume: volume("/var/lib/mysql", &spec.database.storage_size),
-            refuses_sidecar: true,
+            disables_sidecar: true,
             inputs: json!(root_secret(spec)),
             ..base(Role::Database, &spec.database.image, 3306)
         },
@@ -173,7 +175,7 @@ pub fn all(kind: &Submarines, submarine: &Submarine) -> [Component; 6] {
                 "readinessProbe": {"tcpSocket": {"port": 6006}, "periodSeconds": 10},
             }),
             service: Some(Service { name: "submarine-tensorboard-service", port: 8080, route: Some("/tensorboard") }),
-            // Every experiment's pod mounts it.
+            // Every experiment's pod mounts this claim, even when TensorBoard is disabled.
             volume: Some(Volume { path: "/logs", size: spec.tensorboard.storage_size.clone(), is_always_needed: true }),
             ..base(Role::Tensorboard, &spec.tensorboard.image, 6006)
         },
@@ -194,7 +196,7 @@ pub fn all(kind: &Submarines, submarine: &Submarine) -> [Component; 6] {
             container: json!({"name": "submarine-minio-container", "args": ["server", "/data"], "env": minio_keys(), "readinessProbe": listens(9000)}),
             service: Some(Service { name: "submarine-minio-service", port: 9000, route: Some("/minio") }),
             volume: volume("/data", &spec.minio.storage_size),
-            refuses_sidecar: true,
+            disables_sidecar: true,
             ..base(Role::Minio, &spec.minio.image, 9000)
         },
         Component {
@@ -213,7 +215,8 @@ pub fn all(kind: &Submarines, submarine: &Submarine) -> [Component; 6] {
 fn server_env(kind: &Submarines, submarine: &Submarine) -> Vec<Value> {
     let own = &submarine.spec.server.env;
     let mut env = vec![
-        // These two mask the `tcp://` values that Kubernetes injects for the Service.
+        // The first two variables override the `tcp://` values that Kubernetes injects for the Service
+        // `submarine-server`.
         plain("SUBMARINE_SERVER_PORT", "8080"),
         plain("SUBMARINE_SERVER_PORT_8080_TCP", "8080"),
         plain("K8S_APISERVER_URL", "kubernetes.default.svc"),
@@ -228,7 +231,7 @@ fn server_env(kind: &Submarines, submarine: &Submarine) -> Vec<Value> {
         plain("SUBMARINE_ISTIO_SELDON_GATEWAY", &kind.seldon_gateway),
         plain("SUBMARINE_ISTIO_SUBMARINE_GATEWAY", &kind.gateway),
     ];
-    if !brings_signing_key(&submarine.spec) {
+    if !sets_signing_key(&submarine.spec) {
         env.push(from_secret(SIGNING_KEY, SERVER_SECRET, SIGNING_KEY));
     }
     env.retain(|built_in| own.iter().all(|own| EnvVar(own).name() != EnvVar(built_in).name()));

@@ -1,4 +1,4 @@
-//! A Submarine's Secrets. None is ever deleted, and credentials that may be in use never change.
+//! A Submarine's Secrets. berth never deletes one, and never changes credentials that may be in use.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Submarine;
 use super::api::SubmarineSpec;
 use super::components::Role;
-use super::storage::{deletion_policy, is_inherited, live_claim};
+use super::storage::{deletion_policy, is_owned_or_retained, live_claim};
 use crate::framework::cause::Reason;
 use crate::framework::child::Child;
 use crate::framework::plan::Plan;
@@ -27,17 +27,18 @@ pub const ROOT_PASSWORD: &str = "MYSQL_ROOT_PASSWORD";
 pub const ACCESS_KEY: &str = "MINIO_ACCESS_KEY";
 pub const SECRET_KEY: &str = "MINIO_SECRET_KEY";
 pub const SIGNING_KEY: &str = "SUBMARINE_AUTH_DEFAULT_SECRET";
-/// It is built into several of Submarine's images, so it cannot be generated.
+/// The default for both MinIO keys. Several of Submarine's images have it built in, so berth cannot generate a random
+/// one.
 pub const DEFAULT_MINIO_KEY: &str = "submarine_minio";
-/// The fewest bytes that MinIO takes for the access key and for the secret key.
-pub const SHORTEST_KEYS: [usize; 2] = [3, 8];
+/// The minimum lengths that MinIO accepts for the access key and for the secret key, in that order.
+pub const MIN_KEY_BYTES: [usize; 2] = [3, 8];
 
 pub fn root_secret(spec: &SubmarineSpec) -> &str {
     let chosen = &spec.database.mysql_root_password_secret;
     if chosen.is_empty() { DATABASE_SECRET } else { chosen }
 }
 
-pub fn brings_signing_key(spec: &SubmarineSpec) -> bool {
+pub fn sets_signing_key(spec: &SubmarineSpec) -> bool {
     spec.server.env.iter().any(|variable| matches!(EnvVar(variable).name(), SIGNING_KEY | "SUBMARINE_AUTH_SECRET"))
 }
 
@@ -51,18 +52,20 @@ pub fn minio_data(spec: &SubmarineSpec) -> BTreeMap<String, String> {
     names.into_iter().zip(keys(spec).map(|key| BASE64_STANDARD.encode(key))).collect()
 }
 
-/// MinIO has never started with such a Secret, so nothing is encrypted with its keys.
+/// Whether the Secret has a key that is too short for MinIO. MinIO can never have started with such a Secret, so
+/// nothing is encrypted with its keys and they are safe to replace.
 pub fn has_short_key(secret: &Secret) -> bool {
-    let is_short = |(key, least)| secret.text(key).is_some_and(|text| text.len() < least);
-    [ACCESS_KEY, SECRET_KEY].into_iter().zip(SHORTEST_KEYS).any(is_short)
+    let is_short = |(key, min_bytes)| secret.text(key).is_some_and(|text| text.len() < min_bytes);
+    [ACCESS_KEY, SECRET_KEY].into_iter().zip(MIN_KEY_BYTES).any(is_short)
 }
 
 /// Returns MinIO's Secret, if it is the Submarine's own or an earlier one left it.
 pub fn live_minio_secret(submarine: &Submarine, cx: Context) -> Result<Option<Secret>, Unknown> {
-    Ok(cx.get::<Secret>(submarine.namespace(), MINIO_SECRET)?.filter(|live| is_inherited(submarine, &live.metadata)))
+    Ok(cx.get::<Secret>(submarine.namespace(), MINIO_SECRET)?.filter(|live| is_owned_or_retained(submarine, &live.metadata)))
 }
 
-/// Whether MinIO's secret key is the one that everybody knows. A stored key counts, whatever the spec says.
+/// Whether MinIO's secret key is the publicly known default. A usable key in the existing Secret takes precedence over
+/// the spec.
 pub fn has_public_keys(submarine: &Submarine, cx: Context) -> Result<bool, Unknown> {
     let stored = live_minio_secret(submarine, cx)?.filter(|live| !has_short_key(live));
     Ok(match stored.and_then(|live| live.text(SECRET_KEY)) {
@@ -72,11 +75,12 @@ pub fn has_public_keys(submarine: &Submarine, cx: Context) -> Result<bool, Unkno
 }
 
 pub fn plan(submarine: &Submarine, cx: Context, plan: &mut Plan) -> Result<(), Unknown> {
-    // This is asked for first, so that one round of fetches answers it and the database's Secret together.
+    // Read MinIO's Secret here but apply `?` only later. If neither Secret is cached, the engine then fetches this one
+    // and the database's together.
     let minio = live_minio_secret(submarine, cx);
     root_password(submarine, cx, plan)?;
     plan.children.extend(minio_secrets(submarine, minio?));
-    let create = !brings_signing_key(&submarine.spec);
+    let create = !sets_signing_key(&submarine.spec);
     plan.children.push(Child {
         generated: Some(SIGNING_KEY),
         create,
@@ -89,7 +93,8 @@ fn secret(name: &str, data: Value) -> Child {
     Child::new(&SECRET, json!({"metadata": {"name": name}, "type": "Opaque", "data": data}))
 }
 
-/// The database reads its password once, on an empty volume, so one generated later would be false.
+/// Plans the Secret with the database's root password. The database reads the password only once, when it initialises
+/// an empty volume. A password generated later would be wrong, so none is generated once the claim exists.
 fn root_password(submarine: &Submarine, cx: Context, plan: &mut Plan) -> Result<(), Unknown> {
     let live: Option<Secret> = cx.get(submarine.namespace(), DATABASE_SECRET)?;
     let is_initialised = live_claim(submarine, Role::Database, cx)?.is_some();
@@ -100,15 +105,15 @@ fn root_password(submarine: &Submarine, cx: Context, plan: &mut Plan) -> Result<
         )));
         plan.revisit_at(cx.now + Duration::from_secs(15));
     }
-    let may_be_users = is_initialised || !submarine.spec.database.mysql_root_password_secret.is_empty();
-    if !(may_be_users && live.is_some_and(|live| !is_inherited(submarine, &live.metadata))) {
+    let may_be_user_supplied = is_initialised || !submarine.spec.database.mysql_root_password_secret.is_empty();
+    if !(may_be_user_supplied && live.is_some_and(|live| !is_owned_or_retained(submarine, &live.metadata))) {
         let own = secret(DATABASE_SECRET, Value::Null).with_state().with_policy(deletion_policy(submarine));
         plan.children.push(Child { generated: Some(ROOT_PASSWORD), create: is_needed && !is_initialised, ..own });
     }
     Ok(())
 }
 
-/// Returns MinIO's Secret, and the one with which served models reach MinIO.
+/// Returns MinIO's Secret, and the Secret that served models use to connect to MinIO.
 fn minio_secrets(submarine: &Submarine, live: Option<Secret>) -> [Child; 2] {
     let wanted = minio_data(&submarine.spec);
     let minio = secret(MINIO_SECRET, json!(wanted)).with_state().with_policy(deletion_policy(submarine));

@@ -1,5 +1,5 @@
-//! Keeps other namespaces away from the components whose credentials are public. The database's passwords are built into
-//! its image, and so are MinIO's default keys.
+//! NetworkPolicies that keep other namespaces away from the components whose credentials are public. The database's
+//! passwords and MinIO's default keys are built into Submarine's images.
 
 use serde_json::json;
 
@@ -9,10 +9,11 @@ use crate::framework::plan::Plan;
 use crate::k8s::orphan::Orphan;
 use crate::k8s::resource::NETWORK_POLICY;
 
-/// Marks the policies, so that one of the same name that somebody wrote by hand is not taken for berth's.
+/// The label on berth's policies, so that berth does not adopt a user's policy that has the same name.
 const LABEL: &str = "berth.dev/isolates";
 
-/// With a secret key of its own MinIO has a route, and the gateway may be in any namespace. It then gets no policy.
+/// Isolates the database always, and MinIO only while it has the default secret key. With a custom key MinIO has a
+/// route, and a policy would block the gateway, which may be in any namespace.
 pub fn plan(has_public_keys: bool, plan: &mut Plan) {
     plan.children.push(policy(Role::Database));
     if has_public_keys {

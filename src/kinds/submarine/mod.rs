@@ -1,4 +1,5 @@
-//! Apache Submarine: six workloads with their storage, credentials and RBAC, under names that the images have built in.
+//! Apache Submarine: six workloads with their storage, credentials and RBAC. The children's names are fixed, because
+//! Submarine's images have them built in.
 
 mod access;
 mod addresses;
@@ -156,8 +157,9 @@ impl Submarines {
             |chosen: &Option<String>, name| chosen.clone().unwrap_or_else(|| format!("{}/{name}", shared.namespace()));
         let exposure = shared.exposure(&INFO, settings.submarine_route);
         let config = Config {
-            // A Submarine cannot be behind the gate. Under Istio, and beside the gate, it has a gateway of its own, which
-            // exists only once the administrator has made it for that purpose.
+            // A Submarine cannot be behind the gate. Under Istio, or when the gate is in use, a Submarine has a
+            // separate gateway, which exists only if the administrator created it for that purpose. So its routes count
+            // as open only under Gateway API with no gate and no login.
             has_open_routes: exposure.backend == Some(Backend::GatewayApi)
                 && exposure.gated.is_none()
                 && !exposure.has_login(),
@@ -222,7 +224,7 @@ impl Kind for Submarines {
     }
 
     fn describe<'a>(&self, submarine: &'a Submarine) -> Description<'a> {
-        // The agent's container is named like the server's.
+        // The agent's container has the same name as the server's, so the description must also name the workload.
         const SERVER: &str = "submarine-server";
         Description {
             conditions: &submarine.status.conditions,
@@ -271,7 +273,8 @@ mod tests {
     #[test]
     fn only_openshift_gets_anyuid_and_the_proxys_user() {
         let mentions = |flags, text| Fixture::new(flags, []).render(submarine()).matches(text).count();
-        let (openshift, plain): (&[&str], &[&str]) = (&["--submarine-cluster-type=openshift"], &[]);
+        let openshift: &[&str] = &["--submarine-cluster-type=openshift"];
+        let plain: &[&str] = &[];
         assert_eq!([mentions(openshift, "- anyuid"), mentions(openshift, "runAsUser: 1337")], [2, 4]);
         assert_eq!([mentions(plain, "anyuid"), mentions(plain, "securityContext")], [0, 0]);
     }

@@ -1,4 +1,5 @@
-//! Telling a Submarine's children, as berth or upstream made them, from strangers that have their names.
+//! Decides which orphans a Submarine may adopt. The children that berth or upstream created must be told apart from
+//! unrelated objects that have the same names.
 
 use super::access::{OBSERVER, SERVER, STORAGE};
 use super::adoption::HELD;
@@ -41,16 +42,19 @@ pub fn is_a_child(resource: &Resource, orphan: &Orphan) -> bool {
     }
 }
 
+/// Whether this Submarine may adopt the orphan.
 pub fn recognises(submarine: &Submarine, resource: &Resource, orphan: &Orphan, cx: Context) -> Result<bool, Unknown> {
     let is_root_password =
         *resource == SECRET && orphan.name() == DATABASE_SECRET && orphan.data.contains_key(ROOT_PASSWORD);
-    Ok((is_a_child(resource, orphan) || (is_root_password && came_with_the_database(submarine, cx)?))
-        && (*resource != SERVICE_ACCOUNT || was_here(submarine.namespace(), cx)?)
+    Ok((is_a_child(resource, orphan) || (is_root_password && database_claim_is_orphaned(submarine, cx)?))
+        && (*resource != SERVICE_ACCOUNT || has_later_child(submarine.namespace(), cx)?)
         && render::owns_namespace(submarine, cx)?)
 }
 
-/// Upstream puts no label on its root password, which is told from a user's by being orphaned beside its volume.
-fn came_with_the_database(submarine: &Submarine, cx: Context) -> Result<bool, Unknown> {
+/// Whether a Secret with the default root password name can be taken for upstream's. Upstream does not label that
+/// Secret, so it looks like one that a user created. It counts as upstream's if the spec names no Secret, and the
+/// database's claim is also an orphan and not a retained claim.
+fn database_claim_is_orphaned(submarine: &Submarine, cx: Context) -> Result<bool, Unknown> {
     let claim =
         cx.view.get(&CLAIM, submarine.namespace(), &Role::Database.claim())?.map(|claim| claim.read::<Orphan>());
     let is_orphaned = |claim: Orphan| {
@@ -61,9 +65,12 @@ fn came_with_the_database(submarine: &Submarine, cx: Context) -> Result<bool, Un
     Ok(submarine.spec.database.mysql_root_password_secret.is_empty() && claim.is_some_and(is_orphaned))
 }
 
-/// A service account has nothing but its name to tell it by, and may have any rights. It counts as a Submarine's only
-/// beside a child that comes after it, which takes as much to forge as running a pod with that account.
-fn was_here(namespace: &str, cx: Context) -> Result<bool, Unknown> {
+/// Whether the namespace has the server's Deployment or MinIO's Secret from a Submarine.
+///
+/// A service account can be recognised only by its name, and it may have any permissions. So it is adopted only if one
+/// of these children, which are created after it, also exists. Forging such a child takes as much access as running a
+/// pod with that account.
+fn has_later_child(namespace: &str, cx: Context) -> Result<bool, Unknown> {
     for (resource, name) in [(&DEPLOYMENT, SERVER), (&SECRET, MINIO_SECRET)] {
         if cx.view.get(resource, namespace, name)?.is_some_and(|live| is_a_child(resource, &live.read())) {
             return Ok(true);
@@ -76,7 +83,8 @@ fn is_component(name: &str) -> bool {
     name.strip_prefix("submarine-").is_some_and(|key| COMPONENTS.contains(&key))
 }
 
-/// Users may bring a root password under the name of berth's own, so that Secret counts only with berth's label.
+/// Whether the Secret looks like a Submarine's. A user may supply a root password in a Secret with the name that berth
+/// uses, so that Secret counts only if it has berth's label.
 fn is_own_secret(secret: &Orphan) -> bool {
     let is_labelled = secret.metadata.label(MANAGED_LABEL).is_some();
     match secret.name() {

@@ -1,6 +1,6 @@
-//! A Submarine's plan: its access, credentials and claims, then each component that runs, and the route to them.
+//! A Submarine's plan: its RBAC, credentials and claims, then each component that runs, and the route to them.
 
-use super::adoption::{Hold, disagreement};
+use super::adoption::{Hold, not_in_effect_message};
 use super::components::{self, Component, Role};
 use super::{INFO, Submarine, Submarines, access, addresses, credentials, isolation, storage, workloads};
 use crate::framework::cause::{Cause, Reason};
@@ -25,7 +25,7 @@ pub fn plan(kind: &Submarines, submarine: &Submarine, cx: Context) -> Plan {
     let mut route = None;
     plan.attempt(|plan| {
         if owns_namespace(submarine, cx)? {
-            route = usable_route(kind, submarine, platform(kind, submarine, cx, plan)?);
+            route = usable_route(kind, submarine, plan_children(kind, submarine, cx, plan)?);
         } else {
             plan.block(exists_already(access::SERVER));
         }
@@ -38,19 +38,20 @@ pub fn plan(kind: &Submarines, submarine: &Submarine, cx: Context) -> Plan {
     plan
 }
 
-/// Of two Submarines that a race has admitted, the one that has the children wins, or else the older.
+/// Whether this is the Submarine that berth runs in its namespace. Admission allows only one, but a race can admit two.
+/// The one that controls the server's Role then wins. If that Role has no controller, the older Submarine wins.
 pub fn owns_namespace(submarine: &Submarine, cx: Context) -> Result<bool, Unknown> {
-    let all = cx.list::<Submarine>(submarine.namespace())?.map(|rival| rival.metadata);
-    let mut rivals = all.filter(|rival| rival.name != submarine.name());
+    let all = cx.list::<Submarine>(submarine.namespace())?.map(|other| other.metadata);
+    let mut others = all.filter(|other| other.name != submarine.name());
     let first_child = cx.identity(&ROLE, submarine.namespace(), access::SERVER)?;
     Ok(match first_child.filter(|role| role.controller().is_some()) {
-        Some(first_child) => !rivals.any(|rival| first_child.is_controlled_by(&rival)),
-        None => rivals.all(|rival| rival.is_terminating() || submarine.metadata.seniority() < rival.seniority()),
+        Some(first_child) => !others.any(|other| first_child.is_controlled_by(&other)),
+        None => others.all(|other| other.is_terminating() || submarine.metadata.seniority() < other.seniority()),
     })
 }
 
-/// Plans all but the route, and returns the endpoints of the components that run.
-fn platform(kind: &Submarines, submarine: &Submarine, cx: Context, plan: &mut Plan) -> Result<Vec<Endpoint>, Unknown> {
+/// Plans every child except the route, and returns the endpoints that the route should have.
+fn plan_children(kind: &Submarines, submarine: &Submarine, cx: Context, plan: &mut Plan) -> Result<Vec<Endpoint>, Unknown> {
     let components = components::all(kind, submarine);
     access::plan(&kind.settings, plan);
     credentials::plan(submarine, cx, plan)?;
@@ -107,7 +108,8 @@ fn endpoint(component: &Component) -> Option<Endpoint> {
     })
 }
 
-/// A route catches every path, so one on a gateway that admission would refuse is neither created nor changed.
+/// Returns the route, or `None` if admission would refuse one of its hosts or gateways. The route matches every path,
+/// so in that case it is neither created nor changed.
 fn usable_route(kind: &Submarines, submarine: &Submarine, mut endpoints: Vec<Endpoint>) -> Option<Route> {
     if !addresses::are_usable(kind, submarine).is_empty() {
         return None;
@@ -130,13 +132,13 @@ fn live_image(workload: &Workload) -> &str {
     workload.pod_spec().first_container().map_or("", Container::image)
 }
 
-/// Tells of a held field that the workload disagrees with.
-pub fn held_field(submarine: &Submarine, component: &Component, live: &Workload) -> Option<String> {
+/// Returns a message if the component has a held field that disagrees with the live workload.
+pub fn held_field_message(submarine: &Submarine, component: &Component, live: &Workload) -> Option<String> {
     hold(submarine, component, Some(live)).filter(Hold::is_held)?;
     if !component.is_enabled {
-        return Some(disagreement(&component.field("enabled"), "the component still runs"));
+        return Some(not_in_effect_message(&component.field("enabled"), "the component still runs"));
     }
     let chosen = &component.chosen_image;
     let differs = component.role == Role::Minio && !chosen.is_empty() && chosen != live_image(live);
-    differs.then(|| disagreement(&component.field("image"), "MinIO runs the image that it was created with"))
+    differs.then(|| not_in_effect_message(&component.field("image"), "MinIO runs the image that it was created with"))
 }

@@ -1,4 +1,4 @@
-//! A Submarine's state, derived afresh on every pass, and the component that holds it up.
+//! A Submarine's status: its overall state, which every pass computes anew, and which components are not ready.
 
 use super::api::{SubmarineState, SubmarineStatus};
 use super::components::{self, Component, Role};
@@ -19,11 +19,11 @@ use crate::workspace::lifecycle::RunState;
 struct Observed<'a> {
     component: &'a Component,
     live: Option<Workload>,
-    /// Why it is not ready, if it is enabled and is not.
+    /// Why the component is not ready. `None` if it is ready or disabled.
     cause: Option<Cause>,
 }
 
-/// The state of the whole, as upstream's clients know it.
+/// The overall state of a Submarine, with the values that upstream's clients know.
 enum State {
     Creating,
     Running,
@@ -40,7 +40,7 @@ pub fn report(
     let observed =
         components.iter().map(|component| observe(submarine, component, cx)).collect::<Result<Vec<_>, _>>()?;
     let blocker = blocker(outcome);
-    let not_ready = blocker.clone().or_else(|| holdup(&observed));
+    let not_ready = blocker.clone().or_else(|| components_not_ready(&observed));
     let is_new = submarine.status.submarine_state.state.is_empty();
     let state = match error(blocker, &observed) {
         _ if is_new => State::Creating,
@@ -78,7 +78,7 @@ pub fn report(
     kind.exposure.report_routes(&[ROUTE.to_owned()], &submarine.metadata, outcome, cx, &mut report)?;
     warn(&mut report, "ExpansionRefused", "ExpansionRefused", refused_expansions(outcome));
     warn(&mut report, "SpecDiffers", "NotInEffect", fields_not_in_effect(submarine, &observed, cx)?);
-    report.events.extend(observed.iter().filter_map(inherited_script));
+    report.events.extend(observed.iter().filter_map(adopted_init_container_warning));
     Ok(report)
 }
 
@@ -108,7 +108,8 @@ impl State {
     }
 }
 
-/// Returns what fails the Submarine: a child that cannot be had, or a pod that the API server refuses.
+/// Returns the message that makes the Submarine `FAILED`: the cause that blocks a child, or else the API server's
+/// refusal of a pod.
 fn error(blocker: Option<Cause>, observed: &[Observed]) -> Option<String> {
     let refusal = |each: &Observed| {
         let message = diagnosis::replica_failure(each.live.as_ref().filter(|_| each.component.is_enabled)?)?;
@@ -117,8 +118,9 @@ fn error(blocker: Option<Cause>, observed: &[Observed]) -> Option<String> {
     blocker.filter(Cause::is_trouble).map(|cause| cause.message).or_else(|| observed.iter().find_map(refusal))
 }
 
-/// Names the first component in trouble, or else all that are starting.
-fn holdup(observed: &[Observed]) -> Option<Cause> {
+/// Returns the cause of the first component that needs attention, or else a cause that lists all components that are
+/// starting.
+fn components_not_ready(observed: &[Observed]) -> Option<Cause> {
     let waiting: Vec<_> =
         observed.iter().filter_map(|each| Some((each.component.role.key(), each.cause.as_ref()?))).collect();
     if let Some((key, cause)) = waiting.iter().find(|(_, cause)| cause.is_trouble()) {
@@ -132,7 +134,8 @@ fn is_expansion(failure: &Failure) -> bool {
     *failure.resource == CLAIM && failure.exists
 }
 
-/// A foreign child fails the Submarine even if it is the route. A claim that cannot grow does not.
+/// Returns the cause that blocks the Submarine. Another owner's object under a child's name blocks it, even if that
+/// child is the route. A refused expansion of a claim does not.
 fn blocker(outcome: &Outcome) -> Option<Cause> {
     if let Some(foreign) = outcome.failures.iter().find(|failure| failure.cause.reason == Reason::NameTaken) {
         return Some(render::exists_already(&foreign.name));
@@ -142,7 +145,8 @@ fn blocker(outcome: &Outcome) -> Option<Cause> {
     outcome.blocker()
 }
 
-/// Only the first line of each refusal is kept, since the API server goes on with a diff of its own Go structs.
+/// Returns the first line of each refused claim expansion. The rest of the API server's message is a diff of its own Go
+/// structs.
 fn refused_expansions(outcome: &Outcome) -> Vec<String> {
     let refusals = outcome.failures.iter().filter(|failure| is_expansion(failure));
     refusals.filter_map(|failure| failure.cause.message.lines().next().map(str::to_owned)).collect()
@@ -151,8 +155,8 @@ fn refused_expansions(outcome: &Outcome) -> Vec<String> {
 fn fields_not_in_effect(submarine: &Submarine, observed: &[Observed], cx: Context) -> Result<Vec<String>, Unknown> {
     let mut messages = Vec::new();
     for Observed { component, live, .. } in observed {
-        messages.extend(storage::held_size(submarine, component, cx)?);
-        messages.extend(live.as_ref().and_then(|live| render::held_field(submarine, component, live)));
+        messages.extend(storage::held_size_message(submarine, component, cx)?);
+        messages.extend(live.as_ref().and_then(|live| render::held_field_message(submarine, component, live)));
     }
     if submarine.spec.minio.enabled == Some(false) {
         messages.push("spec.minio.enabled is not in effect: the server cannot start without MinIO".to_owned());
@@ -168,13 +172,15 @@ fn warn(report: &mut Report<SubmarineStatus>, condition: &str, reason: &str, mes
     report.events.extend(messages.into_iter().map(|message| Event::warning(reason, message)));
 }
 
-fn inherited_script(Observed { component, live, .. }: &Observed) -> Option<Event> {
+/// Returns a warning if an adopted workload still has upstream's init container that creates its bucket.
+fn adopted_init_container_warning(Observed { component, live, .. }: &Observed) -> Option<Event> {
     let live = live.as_ref().filter(|_| component.bucket.is_some())?;
-    Record::read(live.metadata.annotation(RECORD)).is_none_or(|record| record.adopted.is_some()).then(|| {
-        let message = format!(
-            "{} still has upstream's init container, whose script and image may no longer work at its next restart. Give the annotation {REFRESH} a new value to replace it, which restarts the pods",
-            component.name()
-        );
-        Event::warning("AdoptedTemplate", message)
-    })
+    if Record::read(live.metadata.annotation(RECORD)).is_some_and(|record| record.adopted.is_none()) {
+        return None;
+    }
+    let message = format!(
+        "{} still has upstream's init container, whose script and image may no longer work at its next restart. Give the annotation {REFRESH} a new value to replace it, which restarts the pods",
+        component.name()
+    );
+    Some(Event::warning("AdoptedTemplate", message))
 }

@@ -1,8 +1,8 @@
-//! A Submarine's claims. None is ever deleted or shrunk.
+//! A Submarine's PersistentVolumeClaims. berth never deletes or shrinks one.
 
 use serde_json::json;
 
-use super::adoption::{Hold, disagreement};
+use super::adoption::{Hold, not_in_effect_message};
 use super::components::{Component, Role};
 use super::credentials::{DATABASE_SECRET, MINIO_SECRET};
 use super::{SUBMARINE, Submarine};
@@ -19,12 +19,13 @@ use crate::k8s::quantity::Quantity;
 use crate::k8s::resource::{CLAIM, SECRET};
 use crate::k8s::types::Claim;
 
-/// The claims, and the Secrets that unlock them, outlive the Submarine unless this annotation is `"false"`.
+/// The claims, and the Secrets with the credentials for their data, outlive the Submarine unless this annotation is
+/// `"false"`.
 pub const RETAIN: &str = "berth.dev/retain-volumes";
 pub const CLASS: &str = "submarine-storageclass";
 
-/// Whether the object is the Submarine's own, or one that an earlier Submarine left for it.
-pub fn is_inherited(submarine: &Submarine, live: &ObjectMeta) -> bool {
+/// Whether the Submarine controls the object, or an earlier Submarine retained it.
+pub fn is_owned_or_retained(submarine: &Submarine, live: &ObjectMeta) -> bool {
     live.is_controlled_by(&submarine.metadata) || live.annotation(RETAINED) == Some(SUBMARINE.kind)
 }
 
@@ -36,7 +37,8 @@ pub fn deletion_policy(submarine: &Submarine) -> DeletionPolicy {
     if retains(submarine) { DeletionPolicy::Retain } else { DeletionPolicy::DeleteOrInherit }
 }
 
-/// Lets a user wait until the claims have lost their owner, since a deletion before that still takes them along.
+/// Returns the condition `VolumesRetained`, which is true once the claims and their Secrets have no owner reference to
+/// the Submarine. A user can wait for it, because deleting the Submarine before then also deletes them.
 pub fn retention(submarine: &Submarine, components: &[Component], cx: Context) -> Result<Option<Condition>, Unknown> {
     const CONDITION: &str = "VolumesRetained";
     if !retains(submarine) {
@@ -68,7 +70,7 @@ pub fn size(field: FieldPath, text: &str) -> Result<Quantity, Finding> {
 }
 
 pub fn live_claim(submarine: &Submarine, role: Role, cx: Context) -> Result<Option<Claim>, Unknown> {
-    Ok(cx.get::<Claim>(submarine.namespace(), &role.claim())?.filter(|live| is_inherited(submarine, &live.metadata)))
+    Ok(cx.get::<Claim>(submarine.namespace(), &role.claim())?.filter(|live| is_owned_or_retained(submarine, &live.metadata)))
 }
 
 pub fn plan(submarine: &Submarine, component: &Component, cx: Context, plan: &mut Plan) -> Result<(), Unknown> {
@@ -81,12 +83,13 @@ pub fn plan(submarine: &Submarine, component: &Component, cx: Context, plan: &mu
     });
     let mut claim = hold.mark(Child::new(&CLAIM, manifest).with_policy(deletion_policy(submarine)));
     claim.create = component.is_enabled || volume.is_always_needed;
-    let has = live.and_then(|live| live.requested_size());
+    let current_size = live.and_then(|live| live.requested_size());
     let mut expansion = None;
     match size(component.field("storageSize"), &volume.size) {
         _ if hold.is_held() => {}
-        // This is a write of its own, so that a refused expansion cannot keep the claim from being retained.
-        Ok(wanted) if has.is_some_and(|has| has < wanted) => {
+        // The expansion is a separate write. If the API server refuses it, the write that retains the claim still
+        // succeeds.
+        Ok(wanted) if current_size.is_some_and(|current_size| current_size < wanted) => {
             expansion = Some(claim.clone().managing(&[&["spec", "resources", "requests", "storage"]]));
         }
         Err(finding) if claim.create => {
@@ -99,11 +102,11 @@ pub fn plan(submarine: &Submarine, component: &Component, cx: Context, plan: &mu
     Ok(())
 }
 
-/// Tells of a held size that the claim does not have.
-pub fn held_size(submarine: &Submarine, component: &Component, cx: Context) -> Result<Option<String>, Unknown> {
+/// Returns a message if `storageSize` is held and the claim has a different size.
+pub fn held_size_message(submarine: &Submarine, component: &Component, cx: Context) -> Result<Option<String>, Unknown> {
     let Some(volume) = &component.volume else { return Ok(None) };
     let live = live_claim(submarine, component.role, cx)?;
     let held = live.filter(|live| Hold::of(Some(&live.metadata), &volume.size, submarine).is_held());
-    let has = held.and_then(|live| live.requested_size()).filter(|has| Some(*has) != Quantity::parse(&volume.size));
-    Ok(has.map(|has| disagreement(&component.field("storageSize"), &format!("the claim has {has}"))))
+    let current_size = held.and_then(|live| live.requested_size()).filter(|current_size| Some(*current_size) != Quantity::parse(&volume.size));
+    Ok(current_size.map(|current_size| not_in_effect_message(&component.field("storageSize"), &format!("the claim has {current_size}"))))
 }

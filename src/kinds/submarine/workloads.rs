@@ -1,4 +1,4 @@
-//! From a component's description to its workload and its Service.
+//! Renders a component's workload and Service.
 
 use serde_json::{Value, json};
 
@@ -16,7 +16,8 @@ use crate::workspace::lifecycle::{PowerSwitch, RunState};
 const WAIT_FOR_DATABASE: &str =
     "until nc -z submarine-database 3306; do echo 'waiting for the database'; sleep 10; done";
 
-/// It takes the bucket as its argument and the keys from its environment, so that nothing a user wrote is shell text.
+/// The script that creates a bucket. It takes the bucket as an argument and the keys from its environment, so that the
+/// shell never interprets anything that a user wrote.
 const CREATE_BUCKET: &str = r#"for _ in {1..80}; do
   if mc --config-dir /tmp/.mc alias set minio http://submarine-minio-service:9000 "$MINIO_ACCESS_KEY" "$MINIO_SECRET_KEY"; then
     exec mc --config-dir /tmp/.mc mb --ignore-existing "minio/$1"
@@ -27,9 +28,10 @@ exit 1
 "#;
 
 pub fn workload(settings: &Settings, spec: &SubmarineSpec, component: &Component, image: &str) -> Child {
-    let (name, kind) = (component.name(), component.role.workload_kind());
+    let name = component.name();
+    let kind = component.role.workload_kind();
     let labels = json!({"app": name});
-    let annotations = component.refuses_sidecar.then(|| json!({"sidecar.istio.io/inject": "false"}));
+    let annotations = component.disables_sidecar.then(|| json!({"sidecar.istio.io/inject": "false"}));
     let manifest = json!({
         "metadata": {"name": name},
         "spec": {
@@ -45,7 +47,8 @@ pub fn workload(settings: &Settings, spec: &SubmarineSpec, component: &Component
         // A rolling update stalls if the new pod lands on another node than the old one's claim.
         child = child.holding(&["spec", "strategy"], json!({"type": "Recreate"}));
     }
-    // The server and the agent make the Submarine the owner of what they create, which a stale uid would have collected.
+    // The server and the agent use `SUBMARINE_UID` in the owner references of what they create. With a stale UID, as
+    // after a restore, the garbage collector would delete those objects.
     child = child.identified_by(&["SUBMARINE_UID"]);
     RunState::Running.apply(child, PowerSwitch::replicas(component.replicas))
 }
@@ -103,7 +106,8 @@ fn origin(spec: &SubmarineSpec, component: &Component, pod_spec: &PodSpec) -> Or
 
 fn init_containers(settings: &Settings, spec: &SubmarineSpec, workload: &str, bucket: &str) -> Value {
     let image = |chosen: &str, default: &str| if chosen.is_empty() { default.to_owned() } else { chosen.to_owned() };
-    // This is Istio's proxy user, whose traffic skips the sidecar that has not started yet.
+    // 1337 is Istio's proxy user, whose traffic bypasses the sidecar. The sidecar has not started yet when init
+    // containers run.
     let user = (settings.is_openshift() && settings.submarine_seldon_istio)
         .then(|| json!({"runAsUser": 1337, "runAsGroup": 1337}));
     json!([

@@ -1,4 +1,4 @@
-//! What a Viewer must be to start.
+//! The validation rules for a Viewer, and their finding codes.
 
 use super::{TENSORBOARD, VIEWER, Viewer, cap, render};
 use crate::framework::codes::{INVALID_VALUE, MISSING_FIELD};
@@ -31,7 +31,8 @@ pub fn validate(viewer: &Viewer) -> Vec<Finding> {
     findings.extend(has_logs(&tensorboard.log_dir));
     findings.extend(image::check(["spec", "tensorboardSpec", "tensorflowImage"], &tensorboard.tensorflow_image));
     findings.extend(lifecycle::admit::validate(&viewer.metadata));
-    // The name and the image have been checked in their own fields.
+    // The Viewer's name and image were checked above. Placeholders stand in for them here, so that no error is reported
+    // twice.
     let pod_spec = render::pod_spec(viewer, "berth-viewer-pod", "image");
     findings.extend(pod_checks::check(["spec", "podTemplateSpec", "spec"], &pod_spec));
     findings
@@ -47,25 +48,27 @@ fn is_a_tensorboard(kind: &str) -> Option<Finding> {
 }
 
 fn has_logs(log_dir: &str) -> Option<Finding> {
-    log_dir.is_empty().then(|| {
-        MISSING_FIELD
-            .at(["spec", "tensorboardSpec", "logDir"], "TensorBoard does not start without logs to show")
-            .fix("Give a path in the pod, or a URL such as gs://bucket/runs")
-    })
+    if !log_dir.is_empty() {
+        return None;
+    }
+    Some(MISSING_FIELD
+        .at(["spec", "tensorboardSpec", "logDir"], "TensorBoard does not start without logs to show")
+        .fix("Give a path in the pod, or a URL such as gs://bucket/runs"))
 }
 
-pub fn evicts_nothing(most: u32, viewer: &Viewer, cx: Context) -> Result<Option<Finding>, Unknown> {
+pub fn evicts_nothing(max_viewers: u32, viewer: &Viewer, cx: Context) -> Result<Option<Finding>, Unknown> {
     let warning = |which: String| {
-        let message = format!("the namespace keeps at most {most} Viewers, so {which} will be deleted");
+        let message = format!("the namespace keeps at most {max_viewers} Viewers, so {which} will be deleted");
         EVICTS.at(["metadata", "namespace"], message)
     };
-    // Under `berth check` and `berth plan`, the Viewer in hand is among those listed.
+    // Under `berth check` and `berth plan`, the view already contains the Viewer that is being checked. At admission it
+    // does not, so one slot is set aside for the new Viewer.
     let is_listed = cx.exists(&VIEWER, viewer.namespace(), viewer.name())?;
-    let room = most as usize - usize::from(!is_listed);
+    let keep = max_viewers as usize - usize::from(!is_listed);
     if !cx.view.knows_ages() {
-        let is_over = cx.view.count(&VIEWER, viewer.namespace())? > room;
+        let is_over = cx.view.count(&VIEWER, viewer.namespace())? > keep;
         return Ok(is_over.then(|| warning("those that are applied first".to_owned())));
     }
-    let excess = cap::excess(room, viewer.namespace(), cx)?;
+    let excess = cap::excess(keep, viewer.namespace(), cx)?;
     Ok(excess.first().map(|oldest| warning(format!("the oldest, {:?},", oldest.name))))
 }

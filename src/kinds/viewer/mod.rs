@@ -73,7 +73,8 @@ fn typed_crd() -> Value {
     )
 }
 
-/// Upstream's CRD stores any spec at all, as one atomic value, so ours must too or stored objects would lose fields.
+/// Returns the CRD with a spec that preserves unknown fields. Upstream's CRD stores any spec at all, as one atomic
+/// value. berth's CRD must do the same, or stored objects would lose fields.
 fn open_crd() -> Value {
     let open = json!({
         "x-kubernetes-preserve-unknown-fields": true,
@@ -110,7 +111,7 @@ pub struct Viewers {
 
 impl Viewers {
     pub fn new(settings: Settings, shared: &Shared) -> anyhow::Result<Self> {
-        // It has no route, since the Pipelines UI proxies to its Service.
+        // A Viewer has no route, because the Pipelines UI proxies to its Service.
         let config = shared.config(&INFO, &Arc::new(shared.exposure(&INFO, false)));
         Ok(Self { settings, shared: shared.clone(), config })
     }
@@ -175,7 +176,7 @@ impl Kind for Viewers {
     }
 
     fn usage(&self, viewer: &Viewer, cx: Context) -> Result<Usage<'static>, Unknown> {
-        // TensorBoard does not report its use, so there is no server to ask.
+        // TensorBoard does not report its activity, so there is no server to probe.
         let spec = render::pod_spec(viewer, &render::container_name(viewer), "");
         let pods = pods::named(&INFO, viewer.namespace(), viewer.name(), cx)?;
         Ok(Usage { units: lifecycle::units(pods, &spec, None), ..Usage::default() })

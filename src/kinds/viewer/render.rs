@@ -72,12 +72,12 @@ fn deployment(kind: &Viewers, viewer: &Viewer, selector: &Value) -> Child {
     viewer.run_state().apply_while_stopped(Child::workload(&DEPLOYMENT, manifest, spec).rolling_with(inputs, origin))
 }
 
-/// Returns the user's pod spec with four fields of its first container replaced.
+/// Returns the user's pod spec with the name, image, arguments and ports of its first container replaced.
 pub fn pod_spec<'a>(viewer: &'a Viewer, container: &str, image: &str) -> PodSpec<'a> {
     let log_dir = &viewer.spec.tensorboard_spec.log_dir;
     let mut args =
         vec!["tensorboard".to_owned(), format!("--logdir={log_dir}"), format!("--path_prefix={}", prefix(viewer))];
-    // TensorFlow 2 listens on localhost without the flag, and TensorFlow 1 does not know it.
+    // Without `--bind_all`, TensorFlow 2 listens only on localhost. TensorFlow 1 does not know the flag.
     if !image::tag(image).is_some_and(|tag| tag.starts_with("1.")) {
         args.push("--bind_all".to_owned());
     }
@@ -89,7 +89,8 @@ pub fn pod_spec<'a>(viewer: &'a Viewer, container: &str, image: &str) -> PodSpec
 }
 
 fn service(viewer: &Viewer, selector: &Value) -> Child {
-    let (name, prefix) = (viewer.name(), prefix(viewer));
+    let name = viewer.name();
+    let prefix = prefix(viewer);
     let mapping = format!(
         "\n---\napiVersion: ambassador/v0\nkind: Mapping\nname: viewer-mapping-{name}\nprefix: {prefix}\nrewrite: {prefix}\nservice: {name}-service"
     );
