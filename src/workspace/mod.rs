@@ -1,5 +1,5 @@
-//! What all kinds are: something that runs or is stopped, is reached through a route, and has pods that can fail. A
-//! kind says which it wants, and the code here does it the same way for each.
+//! Behaviour that all kinds share. Every workspace runs or is stopped, is reached through a route, and has pods that
+//! can fail. A kind says which of these features it wants, and this module implements them the same way for each kind.
 
 pub mod diagnosis;
 pub mod exposure;

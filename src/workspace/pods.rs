@@ -1,4 +1,4 @@
-//! Finding the pods of a workload, and those that hold a claim.
+//! Finds the pods of a workload, and the pods that use a PersistentVolumeClaim.
 
 use std::cmp::Reverse;
 
@@ -14,7 +14,7 @@ pub fn named(kind: &KindInfo, namespace: &str, workload: &str, cx: Context) -> R
     Ok(pods)
 }
 
-/// Gives the same pods in no order, one at a time, and a large one in outline.
+/// Iterates over the same pods as [`named`], in no particular order. A large pod is returned as a partial object.
 pub fn tagged_partial(
     kind: &KindInfo,
     namespace: &str,

@@ -1,4 +1,4 @@
-//! The readiness probe that berth gives a server which has none, so that ready means that its Service answers.
+//! Adds a readiness probe to a server that has none, so that a pod is ready only when its Service can respond.
 
 use serde_json::{Value, json};
 
@@ -6,25 +6,33 @@ use crate::k8s::json::includes;
 use crate::k8s::pod_spec::{Container, PodSpec};
 use crate::k8s::workload::Workload;
 
-/// It only connects, since a request would need a path and a login, and would count as activity. A server is taken out
-/// of its Service after ten seconds without an answer. The period is the shortest, since every start waits for half of it.
+/// Returns a TCP probe. An HTTP probe would need a path and a login, and its requests would count as user activity.
+///
+/// A server is removed from its Service after ten seconds of failed probes. The period is the shortest that Kubernetes
+/// allows, because every start is delayed by half a period on average.
 fn probe(port: i64) -> Value {
     json!({"tcpSocket": {"port": port}, "periodSeconds": 1, "failureThreshold": 10})
 }
 
-/// Gives the container behind a Service's `targetPort` the probe, unless it has one of its own.
+/// Adds the probe to the container behind a Service's `targetPort`, unless that container already has a readiness
+/// probe.
 pub fn add_probe(spec: &mut PodSpec, target: &Value) {
-    // A port out of range is refused in the user's own field, and must not come back as a fault of the probe.
+    // A port that is out of range is already reported at the user's own field. Adding a probe for it would report the
+    // same mistake again, at a field that the user did not write.
     let needs_one =
         |(server, port): &(Container, i64)| server.readiness_probe().is_none() && (1..=65535).contains(port);
     if let Some((server, port)) = spec.server(target).filter(needs_one) {
-        let (list, index) = (server.list, server.index);
+        let list = server.list;
+        let index = server.index;
         spec.set_readiness_probe(list, index, probe(port));
     }
 }
 
-/// Whether the workload has berth's probe on a port that its Service no longer leads to, so that its readiness is wrong.
-/// With no Service left, a probe that passes does no harm.
+/// Whether the workload has berth's probe on a port that its Service no longer targets, which makes its readiness
+/// wrong. `written` is the user's pod spec.
+///
+/// If the Service has no target in the pod, a probe that passes does no harm. The probe then counts as outdated only
+/// while no replica is ready.
 pub fn probes_a_former_port(live: &Workload, written: &PodSpec, target: Option<&Value>) -> bool {
     let added = live.pod_spec().containers().find_map(|container| {
         let port = container.probed_port()?;

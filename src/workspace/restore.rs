@@ -1,5 +1,8 @@
-//! Giving a restore the time to finish. Velero brings objects back one resource at a time, and leaves out any that
-//! exists by then. It fills a pod's volumes while an init container holds that pod back.
+//! Gives a Velero restore time to finish.
+//!
+//! Velero restores objects one resource at a time, and skips any object that already exists, so berth must not create a
+//! child too early. Velero also restores the data in a pod's volumes while an init container blocks that pod, so berth
+//! must not replace the pod in the meantime.
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -14,31 +17,33 @@ use crate::k8s::read;
 
 /// Velero puts labels with this prefix on everything that it restores.
 pub const LABEL_PREFIX: &str = "velero.io/";
-const RESTORED: &str = "velero.io/restore-name";
-const FILLER: &str = "restore-wait";
-/// How long after a restored parent its children may still come.
-const PATIENCE: SignedDuration = SignedDuration::from_mins(5);
+const RESTORE_NAME_LABEL: &str = "velero.io/restore-name";
+const WAIT_CONTAINER: &str = "restore-wait";
+/// How long after the creation of a restored parent berth waits for its children to be restored.
+const RESTORE_TIMEOUT: SignedDuration = SignedDuration::from_mins(5);
 
-/// Whether a restore has brought the object, however long ago.
+/// Whether the object was created by a restore, however long ago.
 pub fn is_restored<A>(object: &ObjectMeta<A>) -> bool {
-    object.label(RESTORED).is_some()
+    object.label(RESTORE_NAME_LABEL).is_some()
 }
 
-/// Returns until when a child that is missing is left for the restore to bring, and the cause that says so. Only a child
-/// with state is waited for, or a workload whose pods have come back, since a new one might replace them.
+/// Decides whether to wait for the restore to create a missing child. Returns the deadline and the cause to report.
+///
+/// berth waits only for a child that holds state, or for a workload whose pods are already restored, because a new
+/// workload might replace those pods.
 pub fn awaited(
     kind: &KindInfo,
     parent: &ObjectMeta,
     child: &Child,
     cx: Context,
 ) -> Result<Option<(Timestamp, Cause)>, Unknown> {
-    let deadline = parent.label(RESTORED).and(parent.created()).map(|created| created + PATIENCE);
+    let deadline = parent.label(RESTORE_NAME_LABEL).and(parent.created()).map(|created| created + RESTORE_TIMEOUT);
     let Some(deadline) = deadline.filter(|deadline| cx.now < *deadline) else { return Ok(None) };
     if !child.holds_state && !pods_of(kind, parent, child, cx)?.iter().any(Pod::is_live) {
         return Ok(None);
     }
     let message = format!(
-        "berth waits until {} for the restore to bring {} {:?}, and then makes a new one. To go on now, remove the label {RESTORED}",
+        "berth waits until {} for the restore to bring {} {:?}, and then makes a new one. To go on now, remove the label {RESTORE_NAME_LABEL}",
         stamp(deadline),
         child.resource.kind,
         child.name()
@@ -46,7 +51,8 @@ pub fn awaited(
     Ok(Some((deadline, Reason::Restoring.because(message))))
 }
 
-/// Whether a restore is still filling the volumes of one of the workload's pods. It fails if that pod is replaced.
+/// Whether a restore is still filling the volumes of one of the workload's pods. The restore fails if that pod is
+/// replaced.
 pub fn is_filling(kind: &KindInfo, parent: &ObjectMeta, workload: &Child, cx: Context) -> Result<bool, Unknown> {
     Ok(is_restored(parent) && pods_of(kind, parent, workload, cx)?.iter().any(is_being_filled))
 }
@@ -54,8 +60,8 @@ pub fn is_filling(kind: &KindInfo, parent: &ObjectMeta, workload: &Child, cx: Co
 pub fn is_being_filled(pod: &Pod) -> bool {
     let mut statuses = pod.status.init_container_statuses.iter();
     pod.is_live()
-        && pod.spec.init_containers.iter().any(|container| container.name == FILLER)
-        && !statuses.any(|status| status.name == FILLER && status.state.terminated().is_some())
+        && pod.spec.init_containers.iter().any(|container| container.name == WAIT_CONTAINER)
+        && !statuses.any(|status| status.name == WAIT_CONTAINER && status.state.terminated().is_some())
 }
 
 fn pods_of(kind: &KindInfo, parent: &ObjectMeta, workload: &Child, cx: Context) -> Result<Vec<Pod>, Unknown> {

@@ -1,4 +1,5 @@
-//! The one reading of a stored object's state. The commands, the metrics and the gate all go by it.
+//! Derives a workspace's state from its stored status. The commands, the metrics and the gate all use this module, so
+//! they cannot disagree.
 
 use std::time::Duration;
 
@@ -11,22 +12,23 @@ use crate::k8s::condition::{Conditions, READY};
 use crate::k8s::meta::ObjectMeta;
 
 /// berth reports on a new object within this time, if it serves the object at all.
-const FIRST_REPORT: Duration = Duration::from_secs(60);
+const FIRST_STATUS_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
     Deleting,
     Stopped,
-    /// It has no `Ready` condition yet.
+    /// The object has no `Ready` condition yet.
     NoStatus,
-    /// It has had no status for so long that berth leaves it out or is not running, or its CRD keeps none.
+    /// The object has had no status for longer than `FIRST_STATUS_TIMEOUT`. Either berth does not serve it, berth is
+    /// not running, or the installed CRD does not store the status.
     NotServed,
-    /// Its status is from before the latest edit or start.
+    /// The status was written before the latest edit or start.
     Outdated,
-    /// berth could not read what it needs in order to tell.
+    /// berth could not read the objects that it needs to determine readiness.
     Unknown,
     Starting,
-    /// It is not ready, and somebody should act.
+    /// The workspace is not ready, and somebody should act.
     Failing,
     Ready,
 }
@@ -34,59 +36,61 @@ pub enum Phase {
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
     pub phase: Phase,
-    /// The cause in one word, as `Ready` has it. It may be empty.
+    /// The reason, spelled as in the `Ready` condition. It may be empty.
     pub reason: String,
     pub message: String,
-    /// When an object that berth has never reported on counts as not served.
-    overdue: Option<Timestamp>,
+    /// The time from which an object that berth has never reported on counts as not served.
+    not_served_at: Option<Timestamp>,
 }
 
 impl State {
     pub fn of(metadata: &ObjectMeta, description: &Description, now: Timestamp) -> Self {
-        let saying = |phase, reason: &str, message: &str| Self {
+        let state = |phase, reason: &str, message: &str| Self {
             phase,
             reason: reason.to_owned(),
             message: message.to_owned(),
-            overdue: None,
+            not_served_at: None,
         };
         if metadata.is_terminating() {
-            return saying(Phase::Deleting, &Reason::Terminating.name(), "it is being deleted");
+            return state(Phase::Deleting, &Reason::Terminating.name(), "it is being deleted");
         }
         let ready = description.conditions.of_type(READY);
         let reason = ready.filter(|ready| ready.is_false()).map(|ready| Reason::harmless(ready.reason()));
-        let tells_of_a_stop = reason == Some(Some(Reason::Stopped));
-        let is_about_an_earlier_edit = (1..metadata.generation).contains(&description.observed_generation);
+        let reports_problem = reason == Some(None);
+        let reports_stopped = reason == Some(Some(Reason::Stopped));
+        let is_outdated = (1..metadata.generation).contains(&description.observed_generation);
 
         let phase = match ready {
-            // The status of a stopped object may also name trouble that will still be there at its start.
+            // A stopped object keeps its stored reason if that is `Stopped`, or if it names a problem that will still
+            // exist at the next start, such as an invalid spec.
             Some(_)
-                if description.is_stopped && !is_about_an_earlier_edit && (tells_of_a_stop || reason == Some(None)) =>
+                if description.is_stopped && !is_outdated && (reports_stopped || reports_problem) =>
             {
                 Phase::Stopped
             }
             _ if description.is_stopped => {
-                return saying(Phase::Stopped, &Reason::Stopped.name(), &how_stopped(metadata.annotation(STOPPED_BY)));
+                return state(Phase::Stopped, &Reason::Stopped.name(), &how_stopped(metadata.annotation(STOPPED_BY)));
             }
             None => {
                 let is_untouched = description.observed_generation == 0 && description.conditions.is_empty();
-                let overdue = metadata.created().filter(|_| is_untouched).map(|created| created + FIRST_REPORT);
+                let not_served_at = metadata.created().filter(|_| is_untouched).map(|created| created + FIRST_STATUS_TIMEOUT);
                 let message = "berth has not reported on it, or the installed CRD keeps no conditions";
-                return Self { overdue, ..saying(Phase::NoStatus, "", message) }.at(now);
+                return Self { not_served_at, ..state(Phase::NoStatus, "", message) }.at(now);
             }
-            Some(_) if is_about_an_earlier_edit || tells_of_a_stop => {
-                return saying(Phase::Outdated, "", "berth has not seen the latest edit yet");
+            Some(_) if is_outdated || reports_stopped => {
+                return state(Phase::Outdated, "", "berth has not seen the latest edit yet");
             }
             Some(ready) if ready.is_true() => Phase::Ready,
             Some(ready) if ready.is_unknown() => Phase::Unknown,
-            Some(ready) if reason == Some(None) && !ready.reason().is_empty() => Phase::Failing,
+            Some(ready) if reports_problem && !ready.reason().is_empty() => Phase::Failing,
             Some(_) => Phase::Starting,
         };
-        saying(phase, ready.map_or("", |ready| ready.reason()), ready.map_or("", |ready| ready.message()))
+        state(phase, ready.map_or("", |ready| ready.reason()), ready.map_or("", |ready| ready.message()))
     }
 
     /// Returns the state at a later time, if the object has not changed.
     pub fn at(self, now: Timestamp) -> Self {
-        if self.overdue.is_none_or(|overdue| now < overdue) {
+        if self.not_served_at.is_none_or(|not_served_at| now < not_served_at) {
             return self;
         }
         let message = "berth has not reported on it. It is not running, does not serve this namespace, \
@@ -94,7 +98,7 @@ impl State {
         Self { phase: Phase::NotServed, message: message.to_owned(), ..self }
     }
 
-    /// Returns `None` if that is not known.
+    /// Returns `None` if readiness is not known.
     pub fn is_ready(&self) -> Option<bool> {
         match self.phase {
             Phase::Ready => Some(true),

@@ -1,4 +1,5 @@
-//! A StatefulSet replaces only a pod that is ready, so one that cannot start would outlast its own correction.
+//! Deletes a StatefulSet's pod that is stuck on an old template. A StatefulSet replaces only a pod that is ready, so a
+//! pod that cannot start would stay even after the user has corrected the spec.
 
 use super::restore::is_being_filled;
 use crate::framework::cause::Event;
@@ -7,12 +8,13 @@ use crate::k8s::pod::Pod;
 use crate::k8s::resource::POD;
 use crate::k8s::workload::Workload;
 
-/// Returns the deletion of the set's pod, if that is not ready and comes from an earlier template.
+/// Returns the deletion of the StatefulSet's pod, if the pod is not ready and comes from an earlier template.
 pub fn deletion(set: &Workload, pod: Pod) -> Option<Deletion> {
     let has_seen_spec = set.status.observed_generation.unwrap_or_default() >= set.metadata.generation;
     let latest = set.status.update_revision.as_deref().filter(|_| has_seen_spec)?;
     let is_stuck = pod.metadata.is_controlled_by(&set.metadata) && !pod.is_ready() && !pod.metadata.is_terminating();
-    // A partition would bring the same pod again.
+    // While the rollout is held back, for example by a partition, the pod could be recreated from the same old
+    // template.
     if !is_stuck
         || set.is_held_back()
         || is_being_filled(&pod)

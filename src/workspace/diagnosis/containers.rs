@@ -1,6 +1,6 @@
 //! Why a container cannot start, or does not stay up.
 
-use super::{LONG_PATIENCE, PATIENCE, after, describe, events, logs};
+use super::{SLOW_STEP_TIMEOUT, STEP_TIMEOUT, after, describe_command, events, logs_command};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::finding::shorten;
 use crate::framework::view::{Context, Unknown};
@@ -9,14 +9,14 @@ use crate::k8s::json::Json;
 use crate::k8s::meta::time;
 use crate::k8s::pod::{Container, ContainerStatus, Pod, Terminated};
 
-/// Returns the latest death of one of the pod's containers for want of memory, also if it has restarted since. That is
-/// of no more interest once the pod is being deleted.
+/// Reports a container whose latest termination was an OOM kill, even if it has restarted since. Returns `None` once
+/// the pod is being deleted.
 pub fn out_of_memory(pod: &Pod) -> Option<Cause> {
     let mut containers = pod.containers().filter(|_| !pod.metadata.is_terminating());
-    containers.find_map(|(status, spec)| killed_for_memory(pod, status, spec))
+    containers.find_map(|(status, spec)| oom_killed(pod, status, spec))
 }
 
-/// Returns why the first container that cannot run cannot.
+/// Returns the cause for the first container that cannot start or keeps exiting.
 pub fn failing(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     for (status, spec) in pod.containers().filter(|(status, _)| !status.ready) {
         if let Some(cause) = cannot_start(pod, status, spec) {
@@ -26,27 +26,28 @@ pub fn failing(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
             if status.state.terminated().is_none() && !status.is_crash_looping() {
                 continue;
             }
-            let (node, name) = (&pod.spec.node_name, &status.name);
+            let node = &pod.spec.node_name;
+            let name = &status.name;
             let message = format!("node {node:?} lost container {name:?}, as when it restarts, and starts it again");
             return Ok(Some(Reason::Crashing.because(message)));
         }
-        // A container that has stayed up since is over its last death.
-        let recovery = after(status.running_since(), PATIENCE);
+        // A container has recovered from its last termination once it has been running for `STEP_TIMEOUT`.
+        let recovery = after(status.running_since(), STEP_TIMEOUT);
         let ended = status.last_termination().filter(|_| recovery.is_none_or(|recovery| cx.now < recovery));
         if let Some(ended) = ended.filter(|ended| ended.exit_code != 0 || !pod.runs_once(&status.name)) {
-            let cause = killed_for_memory(pod, status, spec).map_or_else(|| died(pod, status, &ended, cx), Ok)?;
+            let cause = oom_killed(pod, status, spec).map_or_else(|| exit_cause(pod, status, &ended, cx), Ok)?;
             return Ok(Some(cause.at_most_until(recovery)));
         }
-        // The node may have removed the run that ended, and its log with it.
+        // The node may have removed the terminated container and its log, so there is no exit code to report.
         if status.is_crash_looping() {
-            let message = format!("container {:?} keeps ending; see {}", status.name, describe(pod));
+            let message = format!("container {:?} keeps ending; see {}", status.name, describe_command(pod));
             return Ok(Some(Reason::Crashing.because(message)));
         }
     }
     Ok(None)
 }
 
-/// Whether the runtime or the kubelet made the exit code up, for a container that it no longer finds.
+/// Whether the runtime or the kubelet lost track of the container. The exit code is then a placeholder.
 fn is_lost(ended: &Terminated) -> bool {
     matches!(ended.reason.as_str(), "Unknown" | "ContainerStatusUnknown")
 }
@@ -73,30 +74,31 @@ fn cannot_start(pod: &Pod, status: &ContainerStatus, spec: Option<&Container>) -
 }
 
 fn not_started(status: &ContainerStatus, detail: &str, advice: &str) -> Cause {
-    let message = format!("container {:?} cannot start: {}; {advice}", status.name, events::plain(detail));
+    let message = format!("container {:?} cannot start: {}; {advice}", status.name, events::clean_message(detail));
     Reason::ContainerCannotStart.because(message)
 }
 
-/// Returns the gist of a failed pull. The runtime wraps it in several layers, each of which repeats the image's name.
+/// Summarizes a failed image pull. The runtime wraps the error in several layers, each of which repeats the image's
+/// name.
 fn pull_error(pod: &Pod, image: &str, detail: &str) -> String {
     let lower = detail.replace(image, "").to_lowercase();
-    let says = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-    if says(&["no match for platform"]) {
+    let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+    if mentions(&["no match for platform"]) {
         "it is not built for the node's architecture".to_owned()
-    } else if says(&["too many requests", "toomanyrequests"]) {
+    } else if mentions(&["too many requests", "toomanyrequests"]) {
         "the registry limits pulls; wait, or add an imagePullSecret".to_owned()
-    } else if says(&["denied", "unauthorized", "forbidden", "failed to authorize"]) {
+    } else if mentions(&["denied", "unauthorized", "forbidden", "failed to authorize"]) {
         "access denied; check its name and imagePullSecrets".to_owned()
-    } else if says(&["not found", "manifest unknown"]) {
+    } else if mentions(&["not found", "manifest unknown"]) {
         "not found; check its name and tag".to_owned()
     } else if detail.starts_with("Back-off") && !detail.contains(": ") {
-        format!("see {}", describe(pod))
+        format!("see {}", describe_command(pod))
     } else {
         shorten(detail.rsplit(": ").next().unwrap_or(detail), 120)
     }
 }
 
-fn killed_for_memory(pod: &Pod, status: &ContainerStatus, spec: Option<&Container>) -> Option<Cause> {
+fn oom_killed(pod: &Pod, status: &ContainerStatus, spec: Option<&Container>) -> Option<Cause> {
     let ended = status.last_termination().filter(|ended| ended.reason == "OOMKilled")?;
     let own = spec.and_then(|spec| spec.resources.limits.get("memory"));
     let limit = match (own, pod.spec.resources.limits.get("memory")) {
@@ -110,34 +112,36 @@ fn killed_for_memory(pod: &Pod, status: &ContainerStatus, spec: Option<&Containe
     Some(Reason::OOMKilled.because(message))
 }
 
-fn died(pod: &Pod, status: &ContainerStatus, ended: &Terminated, cx: Context) -> Result<Cause, Unknown> {
+fn exit_cause(pod: &Pod, status: &ContainerStatus, ended: &Terminated, cx: Context) -> Result<Cause, Unknown> {
     if matches!(ended.reason.as_str(), "StartError" | "ContainerCannotRun") {
         return Ok(not_started(status, &ended.message, "check its command and mounts"));
     }
-    let (name, code) = (&status.name, ended.exit_code);
-    // Until the kubelet has noted the restart, the run that ended still counts as the current one.
+    let name = &status.name;
+    let code = ended.exit_code;
+    // Until the kubelet has recorded the restart, the terminated container is still the current one, and `kubectl logs`
+    // shows it without `--previous`.
     let previous = if status.state.terminated().is_some() { "" } else { " --previous" };
-    let log = format!("see {}{previous}", logs(pod, name));
-    Ok(match killer(pod, name, ended, cx)? {
+    let log = format!("see {}{previous}", logs_command(pod, name));
+    Ok(match kill_event(pod, name, ended, cx)? {
         Some(event) if event.topic() == Some(Topic::StartHook) => {
             not_started(status, &event.message, "correct its postStart hook")
         }
         Some(event) => Reason::ProbeFailing
-            .because(format!("container {name:?} is being restarted: {}; {log}", events::plain(&event.message))),
+            .because(format!("container {name:?} is being restarted: {}; {log}", events::clean_message(&event.message))),
         None => Reason::Crashing
             .because(format!("container {name:?} exited with code {code} and is being restarted; {log}")),
     })
 }
 
-/// Returns the failure of a probe or a hook for which the kubelet ended the container.
-fn killer(pod: &Pod, container: &str, ended: &Terminated, cx: Context) -> Result<Option<PodEvent>, Unknown> {
-    // These are the codes of a process that obeys SIGTERM, dies of it, or gets SIGKILL.
+/// Returns the event of the failed probe or hook that made the kubelet kill the container.
+fn kill_event(pod: &Pod, container: &str, ended: &Terminated, cx: Context) -> Result<Option<PodEvent>, Unknown> {
+    // A killed process exits with 0 if it handles SIGTERM, with 143 if it dies of SIGTERM, and with 137 after SIGKILL.
     if ![0, 143, 137].contains(&ended.exit_code) {
         return Ok(None);
     }
-    let earliest = after(ended.finished_at.as_deref().and_then(time), -LONG_PATIENCE);
+    let earliest = after(ended.finished_at.as_deref().and_then(time), -SLOW_STEP_TIMEOUT);
     let mut failures = events::about(&pod.metadata, &[Topic::Probe, Topic::StartHook], cx)?.into_iter();
-    // The kubelet ends no container for a probe that it could not run.
+    // The kubelet does not kill a container for a readiness probe, or for a probe that it could not run.
     let is_fatal = |message: &str| !message.starts_with("Readiness") && !message.contains(" probe errored");
     Ok(failures.find(|event| {
         event.container() == Some(container) && is_fatal(&event.message) && event.last_seen() >= earliest

@@ -1,6 +1,6 @@
 //! Why a workload's controller does not create its pod.
 
-use super::{PATIENCE, events};
+use super::{STEP_TIMEOUT, events};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, Conditions};
@@ -32,14 +32,16 @@ fn replica_set_failure(workload: &Workload) -> Option<&str> {
     failure.filter(|failure| failure.reason() == "ReplicaSetCreateError").map(Condition::message)
 }
 
-/// Cuts the pod's name off the API server's refusal of it, since every attempt has another name.
+/// Returns the API server's error message without the pod's name, because that name changes with every attempt.
 pub fn objection(refusal: &str) -> &str {
     refusal.split_once("is forbidden: ").map_or(refusal, |(_, objection)| objection)
 }
 
-/// Returns the API server's refusal of the pod. A StatefulSet has no condition for that and says so only in events.
+/// Returns the error with which the API server refused the workload's pod. A Deployment reports the error in a
+/// condition. A StatefulSet reports it only in events.
 pub fn refusal(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Option<String>, Unknown> {
-    let (metadata, status) = (&workload.metadata, &workload.status);
+    let metadata = &workload.metadata;
+    let status = &workload.status;
     // An event outlives its cause, so it counts only if the controller has tried the current spec and has no pod.
     let has_tried = status.observed_generation.is_none_or(|seen| seen >= metadata.generation);
     Ok(match replica_set_failure(workload).or(replica_failure(workload)) {
@@ -64,24 +66,29 @@ pub fn refused(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Option<
     }))
 }
 
-/// Names a pod that has the name which a StatefulSet needs for its own. Its controller reports nothing of that.
+/// Reports an unrelated pod that has the name that a StatefulSet needs for its own pod. The StatefulSet controller does
+/// not report this conflict.
 pub fn name_taken(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Option<Cause>, Unknown> {
-    let (metadata, status) = (&workload.metadata, &workload.status);
+    let metadata = &workload.metadata;
+    let status = &workload.status;
     let has_tried = status.update_revision.is_some() && status.observed_generation >= Some(metadata.generation);
     if !has_tried || !pods.is_empty() {
         return Ok(None);
     }
-    // A pod that it controls is its own, and has yet to reach the cache.
+    // A pod that the StatefulSet controls is no conflict. It is missing from `pods` only because it has not reached the
+    // cache yet.
     let pod = cx.identity(&POD_NAME, &metadata.namespace, &format!("{}-0", metadata.name))?;
     Ok(pod.filter(|pod| !pod.is_controlled_by(metadata)).map(|pod| {
         let message = format!("another pod is named {:?}, and this one needs that name; delete the other", pod.name);
-        Reason::NameTaken.because(message).at_most_until(Some(cx.now + PATIENCE))
+        Reason::NameTaken.because(message).at_most_until(Some(cx.now + STEP_TIMEOUT))
     }))
 }
 
-/// Names the setting by which somebody keeps the workload's controller from rolling its template out.
+/// Reports the setting that keeps the workload's controller from rolling out the template: `paused` or
+/// `updateStrategy`.
 pub fn held_back(workload: &Workload) -> Option<Cause> {
-    let (name, status) = (&workload.metadata.name, &workload.status);
+    let name = &workload.metadata.name;
+    let status = &workload.status;
     let message = if workload.spec.paused {
         format!("Deployment {name:?} is paused; resume it with kubectl rollout resume")
     } else if workload.is_held_back() && status.updated_replicas < status.replicas {

@@ -1,4 +1,4 @@
-//! Finding the events about an object.
+//! Finds the events about an object.
 
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::event::{PodEvent, Topic};
@@ -19,8 +19,9 @@ pub fn latest<A>(object: &ObjectMeta<A>, topic: Topic, cx: Context) -> Result<Op
     Ok(about(object, &[topic], cx)?.into_iter().next())
 }
 
-/// Returns a message without the runtime's wrapping, and without the ids that would make it new at every attempt.
-pub fn plain(message: &str) -> String {
+/// Removes the container runtime's `rpc error` wrapper from a message. Also removes container and sandbox IDs, which
+/// would make the message differ at every attempt.
+pub fn clean_message(message: &str) -> String {
     let is_id = |word: &&str| word.len() == 64 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let ids = message.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(is_id);
     let text = ids.fold(message.to_owned(), |text, id| text.replace(&format!(" {id:?}"), "").replace(id, "..."));

@@ -1,5 +1,5 @@
-//! Why a Deployment or StatefulSet is not ready, in the words that its user needs. Each file has one stage of a pod's
-//! life: it is created, scheduled, set up on its node, has its containers run and probed, and ends.
+//! Explains to the user why a Deployment or StatefulSet is not ready. Each submodule covers one stage of a pod's life:
+//! creation, scheduling, setup on the node, running containers, probes and termination.
 
 mod containers;
 mod creation;
@@ -25,15 +25,15 @@ use crate::framework::view::{Context, Unknown};
 use crate::k8s::pod::Pod;
 use crate::k8s::workload::Workload;
 
-/// How long a step that takes seconds may last before it is reported as trouble.
-const PATIENCE: SignedDuration = SignedDuration::from_mins(1);
-/// The same for a step that may wait for a cloud provider, such as the making of a disk.
-const LONG_PATIENCE: SignedDuration = SignedDuration::from_mins(10);
+/// How long a step that normally takes seconds may last before it is reported as a problem.
+const STEP_TIMEOUT: SignedDuration = SignedDuration::from_mins(1);
+/// The timeout for a step that may wait for a cloud provider, such as provisioning a disk.
+const SLOW_STEP_TIMEOUT: SignedDuration = SignedDuration::from_mins(10);
 
-/// One thing that may be holding a workload up.
+/// A check for one possible reason why a workload is not ready.
 type Check<'a> = &'a dyn Fn() -> Result<Option<Cause>, Unknown>;
 
-/// Returns why one of a kind's workloads, which may not exist yet, is not ready.
+/// Returns why one of a kind's workloads is not ready, or `None` if it is ready. The workload may not exist yet.
 pub fn not_ready(
     kind: &KindInfo,
     state: RunState,
@@ -55,19 +55,22 @@ pub fn not_ready(
 
 /// Whether the workload's controller has seen its spec, and every wanted replica is up to date and ready.
 fn is_rolled_out(workload: &Workload) -> bool {
-    let (wanted, status) = (workload.wanted_replicas(), &workload.status);
-    let (generation, observed) = (workload.metadata.generation, status.observed_generation.unwrap_or_default());
+    let wanted = workload.wanted_replicas();
+    let status = &workload.status;
+    let generation = workload.metadata.generation;
+    let observed = status.observed_generation.unwrap_or_default();
     // The annotation that marks an adoption raises a Deployment's generation by one, and changes nothing.
     let adopted = || Record::read(workload.metadata.annotation(RECORD))?.adopted;
     wanted > 0
         && (observed >= generation || (observed + 1 == generation && adopted() == Some(observed)))
         && i64::from(status.updated_replicas) >= wanted
         && i64::from(status.ready_replicas) >= wanted
-        // With an old pod still about, the ready one may be that.
+        // While a pod of an old template exists, the ready replica may be that pod.
         && status.replicas <= status.updated_replicas
 }
 
-/// Returns the first step of a start. It lasts until the pod has a node, so that those moments cost one status write.
+/// Returns the first step of a start. The step lasts until the pod has a node, so that creation and scheduling together
+/// cost only one status write.
 pub fn starting() -> Cause {
     step("waiting for Kubernetes to create it and choose a node")
 }
@@ -78,24 +81,25 @@ fn step(what: impl std::fmt::Display) -> Cause {
 }
 
 /// Returns the `healthy` cause until the deadline, if one is known, and the `overdue` one from then on.
-fn patiently(healthy: Cause, deadline: Option<Timestamp>, overdue: Cause, cx: Context) -> Cause {
+fn healthy_until(healthy: Cause, deadline: Option<Timestamp>, overdue: Cause, cx: Context) -> Cause {
     if deadline.is_some_and(|deadline| deadline <= cx.now) { overdue } else { healthy.at_most_until(deadline) }
 }
 
-/// A status can hold any time, also one to which nothing can be added.
+/// Adds a duration to a time. Returns `None` on overflow, because a status can hold any timestamp.
 fn after(time: Option<Timestamp>, span: SignedDuration) -> Option<Timestamp> {
     time?.checked_add(span).ok()
 }
 
-/// Returns why a workload that is not ready is not. It takes the workload's pods, newest first.
+/// Returns the cause for a workload that is known not to be ready. `pods` are the workload's pods, newest first.
 pub fn diagnose(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Cause, Unknown> {
     if workload.spec.replicas == Some(0) {
         return Ok(Reason::Stopped.because("it is scaled to zero"));
     }
-    let (namespace, spec) = (&workload.metadata.namespace, workload.pod_spec());
+    let namespace = &workload.metadata.namespace;
+    let spec = workload.pod_spec();
     let cause = match pods.iter().find(|pod| pod.is_live() && !pod.is_ready()) {
         Some(pod) => first_cause(&[
-            // What ails an earlier pod matters less than that its successor cannot come.
+            // If the pod of the new template is refused, that matters more than any problem of the old pod.
             &|| if workload.status.updated_replicas == 0 { creation::refused(workload, pods, cx) } else { Ok(None) },
             &|| Ok(ending::lost_node(pod)),
             &|| volumes::missing_claim(namespace, spec, cx),
@@ -110,18 +114,20 @@ pub fn diagnose(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Cause,
             &|| missing_account(namespace, spec, cx),
             &|| creation::refused(workload, pods, cx),
             &|| volumes::missing_claim(namespace, spec, cx),
-            &|| ending::predecessor(pods, cx),
+            &|| ending::previous_pod(pods, cx),
             &|| ending::undeletable(workload, pods, cx),
             &|| creation::name_taken(workload, pods, cx),
             &|| Ok(creation::held_back(workload)),
-            // The workload's controller has yet to count the pod, which is no new step.
+            // The pod is ready, but the workload's controller has not counted it yet. Repeat the last step, so that the
+            // status does not change for this short moment.
             &|| Ok(pods.iter().find(|pod| pod.is_live()).map(|pod| probes::last_step(pod, spec))),
         ]),
     };
     Ok(cause?.unwrap_or_else(starting))
 }
 
-/// Returns what is wrong between a pod and its node, for a pod whose containers are another controller's business.
+/// Returns only the problems between a pod and its node: a lost node, a claim in use, or a failed setup. Use this for a
+/// pod whose containers are managed by another controller.
 pub fn trouble_on_node(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     first_cause(&[&|| Ok(ending::lost_node(pod)), &|| volumes::claim_in_use(pod, cx), &|| setup::failing(pod, cx)])
 }
@@ -131,11 +137,11 @@ fn first_cause(checks: &[Check]) -> Result<Option<Cause>, Unknown> {
 }
 
 /// Returns the command that shows a container's log.
-fn logs(pod: &Pod, container: &str) -> String {
+fn logs_command(pod: &Pod, container: &str) -> String {
     format!("kubectl logs -n {} {} -c {container}", pod.metadata.namespace, pod.metadata.name)
 }
 
 /// Returns the command that shows a pod's state and events.
-fn describe(pod: &Pod) -> String {
+fn describe_command(pod: &Pod) -> String {
     format!("kubectl describe pod -n {} {}", pod.metadata.namespace, pod.metadata.name)
 }

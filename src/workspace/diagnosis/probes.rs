@@ -3,7 +3,7 @@
 
 use jiff::SignedDuration;
 
-use super::{PATIENCE, after, events, logs, patiently, step};
+use super::{STEP_TIMEOUT, after, events, logs_command, healthy_until, step};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Conditions, READY};
@@ -16,10 +16,10 @@ pub fn unready(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Cause>, 
     let causes = running.map(|(status, _)| of_container(pod, status, spec, cx)).collect::<Result<Vec<_>, _>>()?;
     let until = causes.iter().filter_map(|cause| cause.until).min();
     let worst = causes.into_iter().min_by_key(|cause| !cause.is_trouble());
-    Ok(worst.map(|cause| cause.at_most_until(until)).or_else(|| closed_gate(pod, cx)))
+    Ok(worst.map(|cause| cause.at_most_until(until)).or_else(|| unmet_readiness_gate(pod, cx)))
 }
 
-/// Returns the step that a pod was at just before it became ready.
+/// Returns the step that was reported for a pod just before it became ready.
 pub fn last_step(pod: &Pod, spec: &PodSpec) -> Cause {
     let mut probed = spec.containers().filter_map(|container| Some((container.name(), container.probed_port()?)));
     match probed.next() {
@@ -33,26 +33,28 @@ fn awaiting_port(container: &str, port: i64) -> Cause {
 }
 
 fn of_container(pod: &Pod, status: &ContainerStatus, spec: &PodSpec, cx: Context) -> Result<Cause, Unknown> {
-    let (name, written) = (&status.name, spec.container(&status.name));
+    let name = &status.name;
+    let written = spec.container(&status.name);
     // The kubelet restarts a container that takes longer than its startup probe allows, so this needs no deadline.
     if !status.has_started() {
         return Ok(step(format!("waiting for container {name:?} to pass its startup probe")));
     }
     let delay = SignedDuration::from_secs(written.map_or(0, Container::readiness_delay).into());
-    let (deadline, log) = (after(status.running_since(), PATIENCE + delay), logs(pod, name));
+    let deadline = after(status.running_since(), STEP_TIMEOUT + delay);
+    let log = logs_command(pod, name);
     if let Some(port) = written.and_then(Container::probed_port) {
         let message = format!(
             "container {name:?} runs, but nothing answers on port {port}; have the server listen there on all \
              addresses, or correct the port; see {log}"
         );
-        return Ok(patiently(awaiting_port(name, port), deadline, Reason::NotListening.because(message), cx));
+        return Ok(healthy_until(awaiting_port(name, port), deadline, Reason::NotListening.because(message), cx));
     }
     let failure = events::about(&pod.metadata, &[Topic::Probe], cx)?.into_iter().find(|event| {
         event.container().is_none_or(|subject| subject == name) && event.message.starts_with("Readiness")
     });
-    let words = failure.map(|event| events::plain(event.message.trim_start_matches("Readiness probe failed:").trim()));
-    let error = words.filter(|words| !words.is_empty()).map(|words| format!(" ({words})")).unwrap_or_default();
-    Ok(patiently(
+    let detail = failure.map(|event| events::clean_message(event.message.trim_start_matches("Readiness probe failed:").trim()));
+    let error = detail.filter(|detail| !detail.is_empty()).map(|detail| format!(" ({detail})")).unwrap_or_default();
+    Ok(healthy_until(
         step(format!("waiting for container {name:?} to pass its readiness probe{error}")),
         deadline,
         Reason::ProbeFailing.because(format!("container {name:?} fails its readiness probe{error}; see {log}")),
@@ -60,12 +62,12 @@ fn of_container(pod: &Pod, status: &ContainerStatus, spec: &PodSpec, cx: Context
     ))
 }
 
-fn closed_gate(pod: &Pod, cx: Context) -> Option<Cause> {
+fn unmet_readiness_gate(pod: &Pod, cx: Context) -> Option<Cause> {
     let conditions = &pod.status.conditions;
-    let words = conditions.if_false(READY).filter(|ready| ready.reason() == "ReadinessGatesNotReady")?.message();
-    let words = words.trim_end_matches('.');
-    let overdue = format!("the pod waits for a readiness gate: {words}; check the controller that sets it");
-    let deadline = after(conditions.if_true("ContainersReady").and_then(|ready| ready.since()), PATIENCE);
-    let healthy = step(format!("waiting for a readiness gate: {words}"));
-    Some(patiently(healthy, deadline, Reason::ReadinessGateFailing.because(overdue), cx))
+    let detail = conditions.if_false(READY).filter(|ready| ready.reason() == "ReadinessGatesNotReady")?.message();
+    let detail = detail.trim_end_matches('.');
+    let overdue = format!("the pod waits for a readiness gate: {detail}; check the controller that sets it");
+    let deadline = after(conditions.if_true("ContainersReady").and_then(|ready| ready.since()), STEP_TIMEOUT);
+    let healthy = step(format!("waiting for a readiness gate: {detail}"));
+    Some(healthy_until(healthy, deadline, Reason::ReadinessGateFailing.because(overdue), cx))
 }

@@ -1,6 +1,6 @@
 //! Why a pod has no node.
 
-use super::{LONG_PATIENCE, PATIENCE, after, events, patiently, starting, step, volumes};
+use super::{SLOW_STEP_TIMEOUT, STEP_TIMEOUT, after, events, healthy_until, starting, step, volumes};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, Conditions};
@@ -13,20 +13,22 @@ pub fn unscheduled(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Caus
     if refusal.is_none() && (pod.node().is_some() || pod.containers().next().is_some()) {
         return Ok(None);
     }
-    // The condition stays as it was when the last gate is lifted, until the scheduler has tried the pod.
+    // After the last scheduling gate is removed, the condition still says `SchedulingGated` until the scheduler has
+    // tried the pod.
     let (gated, refusal) = match refusal {
         Some(refusal) if refusal.reason() == "SchedulingGated" => (Some(queued(pod)), None),
         refusal => (None, refusal),
     };
     let is_about =
-        |words: &[&str]| refusal.is_none_or(|refusal| words.iter().any(|word| refusal.message().contains(word)));
+        |phrases: &[&str]| refusal.is_none_or(|refusal| phrases.iter().any(|phrase| refusal.message().contains(phrase)));
     if !pod.spec.scheduling_gates.is_empty() {
         return Ok(Some(queued(pod)));
     }
-    if let Some(cause) = unmade_resource_claim(pod, spec, cx)? {
+    if let Some(cause) = pending_resource_claim(pod, spec, cx)? {
         return Ok(Some(cause));
     }
-    // A claim that waits for its first consumer has no volume only because the scheduler has not tried the pod.
+    // Check this before unbound claims. A missing ResourceClaim keeps the scheduler from trying the pod, and a
+    // `WaitForFirstConsumer` claim then has no volume only as a consequence.
     if let Some(cause) = named_resource_claim(pod, spec, cx).filter(|_| refusal.is_none()) {
         return Ok(Some(cause));
     }
@@ -38,7 +40,7 @@ pub fn unscheduled(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Caus
     }
     Ok(Some(match refusal {
         Some(refusal) => refused(pod, refusal, cx),
-        None => gated.unwrap_or_else(|| untried(pod, cx)),
+        None => gated.unwrap_or_else(|| not_yet_scheduled(pod, cx)),
     }))
 }
 
@@ -53,30 +55,31 @@ fn queued(pod: &Pod) -> Cause {
 }
 
 fn refused(pod: &Pod, refusal: &Condition, cx: Context) -> Cause {
-    // The rest says that preemption would not help, at greater length.
-    let words = refusal.message().split(" preemption: ").next().unwrap_or_default();
-    // The plugin for devices puts one of these before that.
-    let words = words.trim_end_matches(" no new claims to deallocate,").trim_end_matches(" still not schedulable,");
-    let words = words.trim_end_matches('.');
-    let advice = if words.contains("Insufficient") { "; ask for less, or wait for room" } else { "" };
-    let unschedulable = Reason::Unschedulable.because(format!("no node can take the pod: {words}{advice}"));
-    let deadline = after(refusal.since(), LONG_PATIENCE);
+    // Drop the rest of the message, which only explains at length that preemption would not help.
+    let detail = refusal.message().split(" preemption: ").next().unwrap_or_default();
+    // The scheduler's plugin for dynamic resources puts one of these phrases before the part about preemption.
+    let detail = detail.trim_end_matches(" no new claims to deallocate,").trim_end_matches(" still not schedulable,");
+    let detail = detail.trim_end_matches('.');
+    let advice = if detail.contains("Insufficient") { "; ask for less, or wait for room" } else { "" };
+    let unschedulable = Reason::Unschedulable.because(format!("no node can take the pod: {detail}{advice}"));
+    let deadline = after(refusal.since(), SLOW_STEP_TIMEOUT);
     match pod.status.nominated_node_name.as_str() {
-        // Its claims are just being made or bound, and the scheduler is about to try again.
-        "" if words.contains("unbound immediate") || words.contains("waiting for ephemeral volume") => {
-            patiently(starting(), after(refusal.since(), PATIENCE), unschedulable, cx)
+        // The pod's claims are still being created or bound, and the scheduler is about to try again.
+        "" if detail.contains("unbound immediate") || detail.contains("waiting for ephemeral volume") => {
+            healthy_until(starting(), after(refusal.since(), STEP_TIMEOUT), unschedulable, cx)
         }
         "" => unschedulable,
-        node => patiently(step(format!("waiting for other pods to leave node {node:?}")), deadline, unschedulable, cx),
+        node => healthy_until(step(format!("waiting for other pods to leave node {node:?}")), deadline, unschedulable, cx),
     }
 }
 
-/// The scheduler does not look at a pod, and so says nothing of it, until all its resource claims exist.
-fn unmade_resource_claim(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Cause>, Unknown> {
-    let is_made = |name: &str| pod.status.resource_claim_statuses.iter().any(|made| made.name == name);
+/// Reports a ResourceClaim that has not been created from its template yet. The scheduler ignores a pod, and reports
+/// nothing about it, until all its ResourceClaims exist.
+fn pending_resource_claim(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Cause>, Unknown> {
+    let is_created = |name: &str| pod.status.resource_claim_statuses.iter().any(|created| created.name == name);
     let mut sources = spec.resource_claim_sources().into_iter();
-    let unmade = sources.find(|source| !source.resource_claim_template_name.is_empty() && !is_made(&source.name));
-    let Some(source) = unmade else { return Ok(None) };
+    let pending = sources.find(|source| !source.resource_claim_template_name.is_empty() && !is_created(&source.name));
+    let Some(source) = pending else { return Ok(None) };
     let template = format!("ResourceClaimTemplate {:?}", source.resource_claim_template_name);
     let failed = |message| Reason::ResourceClaimNotReady.because(message);
     Ok(Some(match events::latest(&pod.metadata, Topic::ResourceClaim, cx)? {
@@ -84,16 +87,17 @@ fn unmade_resource_claim(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Optio
             failed(format!("{template} does not exist; create it or correct the name"))
         }
         Some(event) => failed(format!("no claim can be made from {template}: {}", event.message)),
-        None => patiently(
+        None => healthy_until(
             step(format!("waiting for a claim to be made from {template}")),
-            after(pod.metadata.created(), PATIENCE),
+            after(pod.metadata.created(), STEP_TIMEOUT),
             failed(format!("no claim has been made from {template}; check that it exists")),
             cx,
         ),
     }))
 }
 
-/// Nothing at all reports a ResourceClaim that a pod names and that does not exist.
+/// Reports the ResourceClaims that the pod refers to by name, since one of them may be missing. Kubernetes has no event
+/// or condition for that case.
 fn named_resource_claim(pod: &Pod, spec: &PodSpec, cx: Context) -> Option<Cause> {
     let names = spec.resource_claim_sources().into_iter().map(|source| source.resource_claim_name);
     let names: Vec<_> = names.filter(|name| !name.is_empty()).map(|name| format!("{name:?}")).collect();
@@ -102,10 +106,10 @@ fn named_resource_claim(pod: &Pod, spec: &PodSpec, cx: Context) -> Option<Cause>
     }
     let waiting = format!("waiting for ResourceClaim {}", names.join(", "));
     let overdue = Reason::ResourceClaimNotReady.because(format!("the scheduler is {waiting}; check that it exists"));
-    Some(patiently(step(waiting), after(pod.metadata.created(), PATIENCE), overdue, cx))
+    Some(healthy_until(step(waiting), after(pod.metadata.created(), STEP_TIMEOUT), overdue, cx))
 }
 
-fn untried(pod: &Pod, cx: Context) -> Cause {
+fn not_yet_scheduled(pod: &Pod, cx: Context) -> Cause {
     let message = "no scheduler has looked at the pod; check its schedulerName, or tell the cluster's administrator";
-    patiently(starting(), after(pod.metadata.created(), LONG_PATIENCE), Reason::Unschedulable.because(message), cx)
+    healthy_until(starting(), after(pod.metadata.created(), SLOW_STEP_TIMEOUT), Reason::Unschedulable.because(message), cx)
 }

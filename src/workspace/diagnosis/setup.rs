@@ -1,8 +1,9 @@
-//! What the kubelet does before a container runs: it mounts volumes, makes the sandbox with its network, and pulls images.
+//! Diagnoses what the kubelet does before a container runs: mounting volumes, creating the sandbox with its network,
+//! and pulling images.
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{LONG_PATIENCE, after, describe, events, logs, patiently, step};
+use super::{SLOW_STEP_TIMEOUT, after, describe_command, events, logs_command, healthy_until, step};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::Conditions;
@@ -11,10 +12,11 @@ use crate::k8s::meta::time;
 use crate::k8s::pod::{ContainerStatus, Pod};
 
 const SANDBOX: &str = "PodReadyToStartContainers";
-/// An image can have tens of gigabytes.
-const PULL_PATIENCE: SignedDuration = SignedDuration::from_mins(30);
+/// The timeout is long because an image can have tens of gigabytes.
+const PULL_TIMEOUT: SignedDuration = SignedDuration::from_mins(30);
 
-/// Returns the error that the kubelet last met, unless it has got past it. Only events tell of these errors.
+/// Returns the kubelet's latest setup error, unless the kubelet has made progress since. These errors appear only in
+/// events.
 pub fn failing(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     if is_set_up(pod) {
         return Ok(None);
@@ -26,21 +28,23 @@ pub fn failing(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     if pull.is_some_and(|pull| pull.last_seen() >= error.last_seen()) || expiry.is_some_and(|expiry| expiry <= cx.now) {
         return Ok(None);
     }
-    let (words, node) = (events::plain(&error.message), &pod.spec.node_name);
+    let detail = events::clean_message(&error.message);
+    let node = &pod.spec.node_name;
     let cause = match error.topic() {
-        Some(Topic::Mount) => Reason::MountFailed.because(words),
+        Some(Topic::Mount) => Reason::MountFailed.because(detail),
         Some(Topic::Devices) => Reason::ResourceClaimNotReady.because(format!(
-            "node {node:?} cannot prepare the pod's devices: {words}; tell the cluster's administrator"
+            "node {node:?} cannot prepare the pod's devices: {detail}; tell the cluster's administrator"
         )),
         _ => Reason::SandboxFailed
-            .because(format!("node {node:?} cannot set the pod up: {words}; tell the cluster's administrator")),
+            .because(format!("node {node:?} cannot set the pod up: {detail}; tell the cluster's administrator")),
     };
     Ok(Some(cause.at_most_until(expiry)))
 }
 
 fn is_set_up(pod: &Pod) -> bool {
     match pod.status.conditions.of_type(SANDBOX) {
-        // Containers that have run before say nothing of a sandbox that is being made again.
+        // Only a running container proves that there is a sandbox. One that ran earlier does not, because the sandbox
+        // may have been lost since.
         Some(sandbox) => sandbox.is_true() || pod.containers().any(|(status, _)| status.state.running().is_some()),
         None => pod.containers().any(|(status, _)| !is_being_created(status)),
     }
@@ -53,26 +57,29 @@ fn is_being_created(status: &ContainerStatus) -> bool {
         .is_some_and(|waiting| matches!(&*waiting.reason, "" | "ContainerCreating" | "PodInitializing"))
 }
 
-/// Returns when an error has passed, unless it is reported again. The kubelet tries every two minutes or so, but after
-/// its first reports about a pod it sends only one in five minutes.
+/// Returns the time at which an error counts as resolved, unless it is reported again.
+///
+/// The kubelet retries about every two minutes. After its first events about a pod it is rate limited to one event in
+/// five minutes, so an error with many reports expires later.
 fn expiry(error: &PodEvent, reports: i64) -> Option<Timestamp> {
-    // A volume that another node holds is reported only once.
+    // A Multi-Attach error (another node holds the volume) is reported only once, so it never expires.
     if error.message.starts_with("Multi-Attach") {
         return None;
     }
     after(error.last_seen(), SignedDuration::from_mins(if reports < 20 { 4 } else { 15 }))
 }
 
-/// Returns the step of a pod whose containers do not all run yet.
+/// Returns the current step of a pod whose containers are not all running yet.
 pub fn in_progress(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     let is_initialising = |status: &ContainerStatus| pod.runs_once(&status.name) && status.state.running().is_some();
     if let Some((ContainerStatus { name, .. }, _)) = pod.containers().find(|(status, _)| is_initialising(status)) {
-        return Ok(Some(step(format!("init container {name:?} is running; see {}", logs(pod, name)))));
+        return Ok(Some(step(format!("init container {name:?} is running; see {}", logs_command(pod, name)))));
     }
-    // A sidecar that has yet to pass its startup probe holds the later containers up.
-    let is_probed = |status: &ContainerStatus| status.state.running().is_some() && !status.has_started();
-    let next = pod.containers().find(|(status, _)| is_being_created(status) || is_probed(status));
-    if next.map_or(pod.containers().next().is_some(), |(status, _)| is_probed(status)) {
+    // A sidecar that has not passed its startup probe blocks the later containers. The `probes` module reports that
+    // case.
+    let awaits_startup_probe = |status: &ContainerStatus| status.state.running().is_some() && !status.has_started();
+    let next = pod.containers().find(|(status, _)| is_being_created(status) || awaits_startup_probe(status));
+    if next.map_or(pod.containers().next().is_some(), |(status, _)| awaits_startup_probe(status)) {
         return Ok(None);
     }
     let pulled = events::latest(&pod.metadata, Topic::Pull, cx)?;
@@ -89,25 +96,26 @@ pub fn in_progress(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
         return Ok(Some(creating(pod, name, step("pulling its images and creating its containers"), cx)));
     }
     let stalled =
-        format!("node {:?} has not started the pod in ten minutes; see {}", pod.spec.node_name, describe(pod));
-    // The kubelet tells of a change of ownership every minute or so, for as long as that goes on.
+        format!("node {:?} has not started the pod in ten minutes; see {}", pod.spec.node_name, describe_command(pod));
+    // While the kubelet changes the ownership of a volume's files, it sends an event about every minute.
     let ownership = events::latest(&pod.metadata, Topic::Ownership, cx)?;
     let healthy = step(match ownership {
         Some(_) => "giving every file on its volumes to the pod's fsGroup, which takes long if there are many",
         None => "mounting its volumes and pulling its images",
     });
     let progress = last_progress(pod).max(ownership.and_then(|event| event.last_seen()));
-    Ok(Some(patiently(healthy, after(progress, LONG_PATIENCE), Reason::StartStalled.because(stalled), cx)))
+    Ok(Some(healthy_until(healthy, after(progress, SLOW_STEP_TIMEOUT), Reason::StartStalled.because(stalled), cx)))
 }
 
-/// Neither a pull nor a postStart hook has a time limit, and the kubelet reports nothing until they end.
+/// Returns `healthy` until `PULL_TIMEOUT` has passed without progress, and then reports a stalled start. Kubernetes has
+/// no time limit for a pull or a postStart hook, and the kubelet reports nothing until they end.
 fn creating(pod: &Pod, container: &str, healthy: Cause, cx: Context) -> Cause {
     let stalled = format!(
         "node {:?} has not started container {container:?} in half an hour; its pull or a postStart hook may hang; see {}",
         pod.spec.node_name,
-        describe(pod)
+        describe_command(pod)
     );
-    patiently(healthy, after(last_progress(pod), PULL_PATIENCE), Reason::StartStalled.because(stalled), cx)
+    healthy_until(healthy, after(last_progress(pod), PULL_TIMEOUT), Reason::StartStalled.because(stalled), cx)
 }
 
 /// Returns when the pod last got a node or a sandbox, lost its sandbox, or had a container start or end.

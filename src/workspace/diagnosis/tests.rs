@@ -12,7 +12,7 @@ const FIRST_STEP: &str = "Starting: the pod is starting: waiting for Kubernetes 
 const LISTENING: &str = "Starting: the pod is starting: waiting for container \"lab\" to listen on port 8888";
 const MOUNTING: &str = "Starting: the pod is starting: mounting its volumes";
 
-/// Returns the time that many seconds before the fake cluster's.
+/// Returns the time `seconds` before the fake cluster's current time.
 fn ago(seconds: i64) -> String {
     (FakeCluster::of_samples([]).now - jiff::SignedDuration::from_secs(seconds)).to_string()
 }
@@ -30,7 +30,7 @@ fn pod_spec() -> Value {
     })
 }
 
-/// Returns a cluster with a StatefulSet that has no ready pod, its claim, and `others` laid over that.
+/// Returns a cluster with a StatefulSet that has no ready pod, and its claim. `others` add to or replace those objects.
 fn cluster(others: Vec<Value>) -> FakeCluster {
     FakeCluster::of_samples([set(json!({})), claim("Bound")].into_iter().chain(others))
 }
@@ -50,7 +50,7 @@ fn with_pod_spec(changes: Value) -> Value {
     set(json!({"spec": {"template": {"spec": changes}}}))
 }
 
-fn counting_one(status: Value) -> Value {
+fn set_with_one_replica(status: Value) -> Value {
     let one = json!({"replicas": 1, "updatedReplicas": 1, "readyReplicas": 1, "updateRevision": "r"});
     set(json!({"status": merged(one, status)}))
 }
@@ -60,7 +60,7 @@ fn pod(status: Value) -> Value {
     manifest(&POD, "a-0", json!({"metadata": {"labels": {"sample": "a"}}, "spec": spec, "status": status}))
 }
 
-fn unplaced(age: i64, status: Value) -> Value {
+fn unscheduled_pod(age: i64, status: Value) -> Value {
     merged(pod(status), json!({"metadata": {"creationTimestamp": ago(age)}, "spec": {"nodeName": null}}))
 }
 
@@ -132,8 +132,8 @@ fn a_pod_that_is_not_created_has_its_cause() {
     let on_delete = json!({"spec": {"updateStrategy": {"type": "OnDelete"}}});
     assert_causes(vec![
         (vec![], FIRST_STEP),
-        (vec![counting_one(json!({}))], "ready"),
-        (vec![counting_one(json!({"observedGeneration": 1}))], FIRST_STEP),
+        (vec![set_with_one_replica(json!({}))], "ready"),
+        (vec![set_with_one_replica(json!({"observedGeneration": 1}))], FIRST_STEP),
         (vec![set(json!({"spec": {"replicas": 0}}))], "Stopped: it is scaled to zero"),
         (
             vec![with_pod_spec(json!({"serviceAccountName": "editor"}))],
@@ -160,11 +160,11 @@ fn a_pod_that_is_not_created_has_its_cause() {
             ],
             FIRST_STEP,
         ),
-        (vec![counting_one(json!({"replicas": 2}))], FIRST_STEP),
-        (vec![counting_one(json!({"replicas": 0, "updatedReplicas": 0}))], FIRST_STEP),
+        (vec![set_with_one_replica(json!({"replicas": 2}))], FIRST_STEP),
+        (vec![set_with_one_replica(json!({"replicas": 0, "updatedReplicas": 0}))], FIRST_STEP),
         (vec![set(on_delete.clone())], FIRST_STEP),
         (vec![set(json!({"spec": {"paused": true}}))], "RolloutHeld: Deployment \"a\" is paused"),
-        (vec![merged(counting_one(json!({"updatedReplicas": 0})), on_delete)], "RolloutHeld: the updateStrategy"),
+        (vec![merged(set_with_one_replica(json!({"updatedReplicas": 0})), on_delete)], "RolloutHeld: the updateStrategy"),
     ]);
 }
 
@@ -177,8 +177,8 @@ fn what_the_workloads_controller_is_refused_is_named() {
     let no_set = condition("Progressing", "False", "ReplicaSetCreateError", "replicasets \"a\" is forbidden: frozen");
     let kept = || "pods \"a-0\" is forbidden: on hold";
     let not_deleted = || event("StatefulSet", "statefulsets-a", "FailedDelete", kept());
-    let (unpulled, ready) =
-        (|| container(waiting("ErrImagePull")), || pod(json!({"conditions": [condition("Ready", "True", "", "")]})));
+    let unpulled = || container(waiting("ErrImagePull"));
+    let ready = || pod(json!({"conditions": [condition("Ready", "True", "", "")]}));
     let stuck = "PodStuckTerminating: the earlier pod \"a-0\" cannot be deleted: on hold";
     assert_causes(vec![
         (vec![failing(0, no_pod()), unpulled()], "PodRefused: the API server refuses the pod: no root"),
@@ -186,24 +186,25 @@ fn what_the_workloads_controller_is_refused_is_named() {
         (vec![failing(0, no_set)], "PodRefused: the API server refuses the pod's ReplicaSet: frozen"),
         (vec![failing(0, condition("Progressing", "False", "ProgressDeadlineExceeded", ""))], FIRST_STEP),
         (vec![failing(0, condition("ReplicaFailure", "True", "FailedDelete", kept())), ready()], stuck),
-        (vec![counting_one(json!({"updatedReplicas": 0})), not_deleted(), ready()], stuck),
-        (vec![counting_one(json!({"readyReplicas": 0})), not_deleted(), ready()], LISTENING),
+        (vec![set_with_one_replica(json!({"updatedReplicas": 0})), not_deleted(), ready()], stuck),
+        (vec![set_with_one_replica(json!({"readyReplicas": 0})), not_deleted(), ready()], LISTENING),
     ]);
 }
 
 #[test]
 fn a_pod_without_a_node_has_its_cause() {
     let refused =
-        |reason, message| unplaced(0, json!({"conditions": [condition("PodScheduled", "False", reason, message)]}));
+        |reason, message| unscheduled_pod(0, json!({"conditions": [condition("PodScheduled", "False", reason, message)]}));
     let gated = merged(refused("SchedulingGated", ""), json!({"spec": {"schedulingGates": [{"name": "kueue"}]}}));
     let full =
         || refused("Unschedulable", "0/1 nodes are available: 1 Insufficient cpu. preemption: 0/1 nodes are available");
     let unbound = || refused("Unschedulable", "pod has unbound immediate PersistentVolumeClaims");
     let provisioning = event("PersistentVolumeClaim", "persistentvolumeclaims-data", "ProvisioningFailed", "no class");
     let devices = |key: &str| with_pod_spec(json!({"resourceClaims": [{"name": "gpu", key: "one"}]}));
-    let (from_template, by_name) = (|| devices("resourceClaimTemplateName"), || devices("resourceClaimName"));
+    let from_template = || devices("resourceClaimTemplateName");
+    let by_name = || devices("resourceClaimName");
     let no_template = || of_pod(0, "FailedResourceClaimCreation", "template \"one\" not found");
-    let new = || unplaced(0, json!({}));
+    let new = || unscheduled_pod(0, json!({}));
     let for_long = |mut pod: Value, seconds| {
         pod["status"]["conditions"][0]["lastTransitionTime"] = ago(seconds).into();
         pod
@@ -224,7 +225,7 @@ fn a_pod_without_a_node_has_its_cause() {
             "ResourceClaimNotReady: no claim can be made from ResourceClaimTemplate \"one\": exceeded quota",
         ),
         (vec![new()], FIRST_STEP),
-        (vec![unplaced(600, json!({}))], "Unschedulable: no scheduler has looked at the pod"),
+        (vec![unscheduled_pod(600, json!({}))], "Unschedulable: no scheduler has looked at the pod"),
         (vec![gated], "Queued: the pod is held by a scheduling gate (kueue)"),
         (vec![refused("SchedulingGated", "")], "Queued: "),
         (
@@ -247,19 +248,19 @@ fn a_pod_without_a_node_has_its_cause() {
         ),
         (vec![new(), claim("Pending"), provisioning.clone()], "ClaimNotBound: claim \"data\" has no volume: no class"),
         (vec![new(), provisioning], FIRST_STEP),
-        (vec![unplaced(600, json!({})), claim("Pending")], "ClaimNotBound: claim \"data\" has no volume: see kubectl"),
+        (vec![unscheduled_pod(600, json!({})), claim("Pending")], "ClaimNotBound: claim \"data\" has no volume: see kubectl"),
         (
             vec![from_template(), new(), no_template()],
             "ResourceClaimNotReady: ResourceClaimTemplate \"one\" does not exist",
         ),
-        (vec![from_template(), unplaced(60, json!({}))], "ResourceClaimNotReady: no claim has been made"),
+        (vec![from_template(), unscheduled_pod(60, json!({}))], "ResourceClaimNotReady: no claim has been made"),
         (
-            vec![from_template(), unplaced(0, json!({"resourceClaimStatuses": [{"name": "gpu"}]})), no_template()],
+            vec![from_template(), unscheduled_pod(0, json!({"resourceClaimStatuses": [{"name": "gpu"}]})), no_template()],
             FIRST_STEP,
         ),
         (vec![by_name(), new()], "Starting: the pod is starting: waiting for ResourceClaim \"one\""),
         (
-            vec![by_name(), unplaced(60, json!({}))],
+            vec![by_name(), unscheduled_pod(60, json!({}))],
             "ResourceClaimNotReady: the scheduler is waiting for ResourceClaim \"one\"",
         ),
     ]);
@@ -326,8 +327,9 @@ fn holder(node: &str) -> Value {
 #[test]
 fn a_claims_holder_is_named_only_if_it_keeps_the_pod_out() {
     let mode = |mode: &str| merged(claim("Bound"), json!({"spec": {"accessModes": [mode]}}));
-    let (placed, alone) = (|| pod(json!({})), || mode("ReadWriteOncePod"));
-    let refused = unplaced(0, json!({"conditions": [condition("PodScheduled", "False", "Unschedulable", "")]}));
+    let placed = || pod(json!({}));
+    let alone = || mode("ReadWriteOncePod");
+    let refused = unscheduled_pod(0, json!({"conditions": [condition("PodScheduled", "False", "Unschedulable", "")]}));
     let held = "ClaimInUse: claim \"data\" is ReadWriteOnce, and pod \"job\" holds it on node \"n2\"";
     assert_causes(vec![
         (vec![placed(), holder("n2")], &format!("{held}; stop that first")),
@@ -337,7 +339,7 @@ fn a_claims_holder_is_named_only_if_it_keeps_the_pod_out() {
         (vec![merged(container(running(5)), json!({"status": {"phase": "Running"}})), holder("n2")], LISTENING),
         (vec![placed(), alone()], MOUNTING),
         (vec![refused, holder("n1"), alone()], "ClaimInUse: claim \"data\" is ReadWriteOncePod"),
-        (vec![unplaced(0, json!({})), holder("n1"), alone()], FIRST_STEP),
+        (vec![unscheduled_pod(0, json!({})), holder("n1"), alone()], FIRST_STEP),
     ]);
 }
 
@@ -357,7 +359,8 @@ fn of_another_controllers_pod_only_the_trouble_with_its_node_is_named() {
 
 #[test]
 fn a_workload_that_is_to_stop_is_stopped_though_its_pod_is_still_ready() {
-    let (cluster, workload) = (cluster(Vec::new()), decode(&counting_one(json!({}))));
+    let cluster = cluster(Vec::new());
+    let workload = decode(&set_with_one_replica(json!({})));
     let cause =
         not_ready(&SAMPLE, RunState::Stopped(StopSwitch::Annotation("off"), None), Some(&workload), cluster.context());
     assert_eq!(cause.unwrap().unwrap().reason, Reason::Stopped);
@@ -540,7 +543,7 @@ fn a_pod_that_ends_or_will_not_go_has_its_cause() {
         (vec![merged(cut_off(), json!({"status": {"containerStatuses": [named("lab", running(5))]}}))], LISTENING),
         (vec![serving(json!([condition("Ready", "False", "ContainersNotReady", "")]))], FIRST_STEP),
         (
-            vec![deleted(60, unplaced(0, json!({})))],
+            vec![deleted(60, unscheduled_pod(0, json!({})))],
             "PodStuckTerminating: the earlier pod \"a-0\" will not go: a finalizer",
         ),
         (vec![deleted(600, cut_off())], "NodeLost: node \"n1\""),
@@ -551,7 +554,7 @@ fn a_pod_that_ends_or_will_not_go_has_its_cause() {
         (vec![disrupted("PreemptionByScheduler")], "Preempted: "),
         (vec![disrupted("EvictionByEvictionAPI")], "Evicted: the pod was evicted on node \"n1\" (why)"),
         (
-            vec![deleted(0, ready()), counting_one(json!({}))],
+            vec![deleted(0, ready()), set_with_one_replica(json!({}))],
             "Starting: the pod is starting: waiting for the earlier pod \"a-0\" to stop",
         ),
         (vec![deleted(60, ready())], "PodStuckTerminating: the earlier pod \"a-0\" will not go: check its finalizers"),
@@ -593,6 +596,6 @@ fn a_strangers_pod_of_the_same_name_and_a_missing_resource_claim_are_named() {
     assert_causes(vec![
         (vec![tried.clone(), manifest(&POD, "a-0", json!({}))], "NameTaken: another pod is named \"a-0\""),
         (vec![tried], FIRST_STEP),
-        (vec![with_pod_spec(claims), claim("Pending"), unplaced(90, json!({}))], "ResourceClaimNotReady"),
+        (vec![with_pod_spec(claims), claim("Pending"), unscheduled_pod(90, json!({}))], "ResourceClaimNotReady"),
     ]);
 }

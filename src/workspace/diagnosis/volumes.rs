@@ -1,6 +1,6 @@
-//! The claims that keep a pod from starting.
+//! Finds the PersistentVolumeClaims that keep a pod from starting.
 
-use super::{LONG_PATIENCE, after, events, patiently, step};
+use super::{SLOW_STEP_TIMEOUT, after, events, healthy_until, step};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::Conditions;
@@ -22,10 +22,11 @@ pub fn missing_claim(namespace: &str, spec: &PodSpec, cx: Context) -> Result<Opt
     Ok(None)
 }
 
-/// Names another pod that holds one of this pod's claims where this one cannot share it.
+/// Reports another pod that uses one of this pod's claims and cannot share it. That is any other pod for a
+/// ReadWriteOncePod claim, and a pod on a different node for a ReadWriteOnce claim.
 pub fn claim_in_use(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
-    let is_placed_or_refused = pod.node().is_some() || pod.status.conditions.if_false("PodScheduled").is_some();
-    if pod.status.phase == Phase::Running || !is_placed_or_refused {
+    let was_seen_by_scheduler = pod.node().is_some() || pod.status.conditions.if_false("PodScheduled").is_some();
+    if pod.status.phase == Phase::Running || !was_seen_by_scheduler {
         return Ok(None);
     }
     for name in pod.claims() {
@@ -36,7 +37,8 @@ pub fn claim_in_use(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
         if let Some(holder) = pods::holding(&pod.metadata.namespace, name, cx)?.into_iter().find(excludes) {
             let mode = if claim.is_single_pod() { "ReadWriteOncePod" } else { "ReadWriteOnce" };
             let advice = if holder.metadata.is_terminating() { "that pod is being deleted" } else { "stop that first" };
-            let (holder, node) = (holder.metadata.name, holder.spec.node_name);
+            let node = holder.spec.node_name;
+            let holder = holder.metadata.name;
             let message = format!("claim {name:?} is {mode}, and pod {holder:?} holds it on node {node:?}; {advice}");
             return Ok(Some(Reason::ClaimInUse.because(message)));
         }
@@ -44,7 +46,8 @@ pub fn claim_in_use(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     Ok(None)
 }
 
-/// Names a claim of the pod that has no volume. For a new claim that is a step of a healthy start.
+/// Reports a claim of the pod that has no volume. For a new pod this is a normal step of its start, unless provisioning
+/// has failed.
 pub fn unbound_claim(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     let namespace = &pod.metadata.namespace;
     for name in pod.claims() {
@@ -52,10 +55,10 @@ pub fn unbound_claim(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
         let Some(claim) = claim.filter(|claim| claim.status.phase == "Pending") else { continue };
         let unbound = |why: &str| Reason::ClaimNotBound.because(format!("claim {name:?} has no volume: {why}"));
         return Ok(Some(match events::latest(&claim.metadata, Topic::Provisioning, cx)? {
-            Some(event) => unbound(&format!("{}; check its storage class and size", events::plain(&event.message))),
-            None => patiently(
+            Some(event) => unbound(&format!("{}; check its storage class and size", events::clean_message(&event.message))),
+            None => healthy_until(
                 step(format!("waiting for claim {name:?} to get a volume")),
-                after(pod.metadata.created(), LONG_PATIENCE),
+                after(pod.metadata.created(), SLOW_STEP_TIMEOUT),
                 unbound(&format!("see kubectl describe pvc -n {namespace} {name}")),
                 cx,
             ),

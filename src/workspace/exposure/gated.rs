@@ -1,4 +1,5 @@
-//! Routes while the gate is on. A workspace behind the gate has none, and no other route may match the gate's hosts.
+//! The rules for routes while the gate is on. A workspace behind the gate has no route, and no other route may match
+//! the gate's hosts.
 
 use super::live::LiveRoute;
 use super::{Exposure, Route};
@@ -6,7 +7,7 @@ use crate::framework::cause::Reason;
 use crate::framework::plan::{Obstacle, Plan, Safeguard};
 use crate::workspace::gated::Gated;
 
-/// The part whose obstacles concern only a route. No part of a kind's own can have this name.
+/// The name of the plan's part for obstacles that concern only a route. None of a kind's own parts can have this name.
 pub(super) const ROUTE: &str = "/route";
 
 impl Exposure {
@@ -15,21 +16,23 @@ impl Exposure {
         self.gated.as_ref().filter(|gated| gated.is_included)
     }
 
-    /// Whether the gate takes the place of this route. The operator may have let guests in without it.
+    /// Whether the gate replaces this route. A route for guests is not replaced if the administrator admits guests
+    /// without a login.
     pub(super) fn is_replaced_by_the_gate(&self, may_be_for_guests: bool, live: Option<&LiveRoute>) -> bool {
         self.gate().is_some() && !self.login.is_waived(may_be_for_guests, live)
     }
 
-    /// Whether a route would get requests for the gate's hosts, and their cookies.
+    /// Whether a route would get requests for the gate's hosts, and with them the gate's cookies.
     pub fn trespasses<'a>(&self, gateways: &[String], hosts: impl Iterator<Item = &'a str>) -> bool {
         self.gated.as_ref().is_some_and(|gated| gated.shares_a_host(gateways, hosts))
     }
 
-    /// Whether the gate lets this route be planned. If its host is the obstacle, the plan is told so.
+    /// Whether this route may be planned while the gate is on. If the route's host overlaps the gate's hosts, this also
+    /// adds an obstacle to the plan and plans the route's deletion.
     pub(super) fn gate_allows(&self, route: &Route, live: Option<&LiveRoute>, plan: &mut Plan) -> bool {
         let Some(gated) = &self.gated else { return true };
-        let must_go = live.is_some_and(|live| self.must_go(live, route.is_for_guests));
-        if must_go || self.is_replaced_by_the_gate(route.is_for_guests, live) {
+        let must_be_deleted = live.is_some_and(|live| self.must_be_deleted(live, route.is_for_guests));
+        if must_be_deleted || self.is_replaced_by_the_gate(route.is_for_guests, live) {
             return false;
         }
         if !self.trespasses(&route.gateways, route.hosts.iter().map(String::as_str)) {
@@ -45,8 +48,9 @@ impl Exposure {
         false
     }
 
-    /// Whether the route leads to a workspace without the gate, or leads the gate's cookies to a pod.
-    pub(super) fn must_go(&self, live: &LiveRoute, may_be_for_guests: bool) -> bool {
+    /// Whether an existing route must be deleted, because it bypasses the gate or would send the gate's cookies to a
+    /// pod.
+    pub(super) fn must_be_deleted(&self, live: &LiveRoute, may_be_for_guests: bool) -> bool {
         self.is_replaced_by_the_gate(may_be_for_guests, Some(live)) || self.trespasses(&live.gateways(), live.hosts())
     }
 }

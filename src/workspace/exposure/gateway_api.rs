@@ -1,5 +1,5 @@
-//! A route as an HTTPRoute. It spells out what the API server would default, so that the stored route equals the
-//! rendered one.
+//! Renders a route as an HTTPRoute. The manifest includes the API server's defaults, so that the stored route equals
+//! the rendered one.
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ const HEADER_FILTER: &str = "RequestHeaderModifier";
 const HEADER_BODY: &str = "requestHeaderModifier";
 const REWRITE_FILTER: &str = "URLRewrite";
 
-/// The operator's filters, which come first on every rule.
+/// The filters that the administrator configured. They come first on every rule.
 #[derive(Clone, Debug, Default)]
 pub struct Filters(Vec<Value>);
 
@@ -28,7 +28,7 @@ impl Filters {
         if filters.is_empty() || filters.iter().any(|filter| filter["type"].text().is_empty()) {
             return Err("expected a filter with a \"type\", such as ExtensionRef".to_owned());
         }
-        filters.iter_mut().for_each(spell_out_defaults);
+        filters.iter_mut().for_each(fill_in_defaults);
         Ok(Self(filters))
     }
 
@@ -36,32 +36,33 @@ impl Filters {
         self.0.is_empty()
     }
 
-    /// Whether one of them is of a type that can be a login.
+    /// Whether any filter is of a type that can implement a login.
     pub fn can_authenticate(&self) -> bool {
         self.0.iter().any(can_authenticate)
     }
 
-    /// Whether each rule of the route has them all.
+    /// Whether every rule of the route has all of these filters.
     pub(super) fn are_on(&self, live: &LiveRoute) -> bool {
         let wanted = json!(self.0);
         live.spec.rules.iter().all(|rule| includes(&rule["filters"], &wanted))
     }
 
-    /// Returns the filters of a rule: the operator's, then those for its own headers and rewrite.
-    fn before<'a>(
+    /// Returns all filters of one rule: first the configured filters, then the filters for the rule's own headers and
+    /// rewrite.
+    fn for_rule<'a>(
         &self,
         headers: impl Iterator<Item = (&'a str, &'a str)>,
         rewrite: Option<Value>,
     ) -> Option<Vec<Value>> {
         let mut filters = self.0.clone();
-        // One more than fits is enough to have the route refused.
-        headers.take(GATEWAY_API.count + 1).for_each(|(name, value)| set_header(&mut filters, name, value));
+        // One header over the limit is enough to make the API server refuse the route, so the rest need not be copied.
+        headers.take(GATEWAY_API.max_count + 1).for_each(|(name, value)| set_header(&mut filters, name, value));
         filters.extend(rewrite);
         Some(filters).filter(|filters| !filters.is_empty())
     }
 }
 
-fn spell_out_defaults(filter: &mut Value) {
+fn fill_in_defaults(filter: &mut Value) {
     let service = json!({"group": "", "kind": "Service"});
     for (pointer, mut completed) in [
         ("/externalAuth/backendRef", service.clone()),
@@ -77,7 +78,8 @@ fn spell_out_defaults(filter: &mut Value) {
     }
 }
 
-/// A rule may have only one header filter, so this joins the operator's, whose headers a user cannot override.
+/// Adds a header to the rule's header filter. A rule may have only one such filter, so a configured one is extended. A
+/// header that the filter already names is skipped, so that a user cannot override the administrator's headers.
 fn set_header(filters: &mut Vec<Value>, name: &str, value: &str) {
     let index = filters.iter().position(|filter| filter["type"] == HEADER_FILTER).unwrap_or_else(|| {
         filters.push(json!({"type": HEADER_FILTER}));
@@ -90,7 +92,7 @@ fn set_header(filters: &mut Vec<Value>, name: &str, value: &str) {
     }
 }
 
-/// `has_timeouts` says whether the gateway knows that field, which is an extended feature.
+/// `has_timeouts` says whether the gateway supports the field `timeouts`, which is an extended feature of Gateway API.
 pub fn spec(route: &Route, filters: &Filters, has_timeouts: bool) -> Value {
     let hosts = route.hosts.iter().map(|host| host.to_lowercase());
     let gateways = route.gateways.iter().enumerate().filter(|(index, it)| !route.gateways[..*index].contains(it));
@@ -118,34 +120,36 @@ fn rule(endpoint: &Endpoint, filters: &Filters, has_timeouts: bool) -> Value {
     });
     let headers = endpoint.headers.iter().flatten().map(|(name, value)| (name.as_str(), value.as_str()));
     let timeouts = match &endpoint.timeout {
-        // Gateways pick their own timeout if none is given, and Istio has none. Zero switches it off.
+        // A VirtualService has no timeout by default, but a gateway picks its own for an HTTPRoute. Zero switches that
+        // off.
         Timeout::None => json!({"request": "0s"}),
         Timeout::Request(text) => json!({"request": duration::compact(duration::parse(text).unwrap_or_default())}),
         Timeout::Seconds(seconds) => json!({"request": format!("{seconds}s"), "backendRequest": format!("{seconds}s")}),
     };
     json!({
         "matches": [{"path": {"type": "PathPrefix", "value": if endpoint.prefix.is_empty() { "/" } else { &endpoint.prefix }}}],
-        "filters": filters.before(headers, rewrite),
+        "filters": filters.for_rule(headers, rewrite),
         "backendRefs": [{"group": "", "kind": "Service", "name": endpoint.service(), "port": endpoint.port, "weight": 1}],
         "timeouts": has_timeouts.then_some(timeouts),
     })
 }
 
-/// Has the child hold these rules, with the operator's present filters in place of any earlier ones. Each takes its
-/// rewrite from the live route, since that one fits the pod that runs.
+/// Makes the child manage these rules, with the configured filters in place of any earlier ones. Each rule keeps the
+/// rewrite of the live route, because that rewrite matches the running pod.
 pub fn with_filters(child: Child, rules: &[Value], live: &LiveRoute, filters: &Filters) -> Child {
     let guarded = |(index, rule): (usize, &Value)| {
         let headers = rule["filters"].find("type", HEADER_FILTER)[HEADER_BODY]["set"].items().iter();
         let headers = headers.map(|header| (header["name"].text(), header["value"].text()));
         let rewrite = live.spec.rules.get(index).unwrap_or(rule)["filters"].find("type", REWRITE_FILTER);
         let mut guarded = rule.clone();
-        guarded.set(&["filters"], filters.before(headers, Some(rewrite.clone()).filter(|filter| !filter.is_null())));
+        guarded.set(&["filters"], filters.for_rule(headers, Some(rewrite.clone()).filter(|filter| !filter.is_null())));
         guarded
     };
     child.holding(&["spec", "rules"], rules.iter().enumerate().map(guarded).collect::<Value>())
 }
 
-/// Has a route that is written once lose its timeouts, with which a gateway that lacks them has refused it.
+/// Removes `timeouts` from a route that is otherwise written only once. A gateway that does not support the field
+/// refuses the route until then.
 pub fn without_timeouts(child: Child, live: &LiveRoute) -> Child {
     if live.spec.rules.iter().all(|rule| rule.get("timeouts").is_none()) {
         return child;

@@ -1,4 +1,4 @@
-//! Which request headers a route can set. A gateway that cannot load one route may stop loading everybody's.
+//! Checks the request headers that a route sets. A gateway that cannot load one route may stop loading all routes.
 
 use std::collections::BTreeMap;
 
@@ -7,30 +7,31 @@ use crate::framework::finding::quote;
 
 pub type Headers = BTreeMap<String, String>;
 
-/// How many headers a route sets, and how many bytes a name and a value may have.
+/// The limits on the headers that one route sets.
 pub(super) struct Limits {
-    pub count: usize,
-    name: usize,
-    value: usize,
+    pub max_count: usize,
+    max_name_bytes: usize,
+    max_value_bytes: usize,
 }
 
-/// These are the limits of an HTTPRoute's schema.
-pub(super) const GATEWAY_API: Limits = Limits { count: 16, name: 256, value: 4096 };
-/// These are Envoy's, which Istio does not check. A value doubles if it is all percent signs.
-const ISTIO: Limits = Limits { count: 1000, name: 16384, value: 8192 };
+/// The limits in the schema of an HTTPRoute.
+pub(super) const GATEWAY_API: Limits = Limits { max_count: 16, max_name_bytes: 256, max_value_bytes: 4096 };
+/// Envoy's limits, which Istio does not check. The limit for a value is halved, because escaping doubles a value that
+/// consists of percent signs.
+const ISTIO: Limits = Limits { max_count: 1000, max_name_bytes: 16384, max_value_bytes: 8192 };
 
-/// Returns the first thing that keeps a route from setting these headers, and its fix. It never quotes a value, since a
-/// header may carry a token.
+/// Returns the first problem that keeps a route from setting these headers, and its fix. Neither quotes a value,
+/// because a header may carry a token.
 pub fn problem(headers: &Headers, backend: Option<Backend>) -> Option<(String, String)> {
     let is_http_route = backend == Some(Backend::GatewayApi);
     let limits = if is_http_route { &GATEWAY_API } else { &ISTIO };
     for (name, value) in headers {
-        if http::HeaderName::try_from(name).is_err() || name.len() > limits.name {
-            let fix = format!("Use at most {} letters, digits and dashes", limits.name);
+        if http::HeaderName::try_from(name).is_err() || name.len() > limits.max_name_bytes {
+            let fix = format!("Use at most {} letters, digits and dashes", limits.max_name_bytes);
             return Some((format!("{} is not a header name", quote(name)), fix));
         }
-        if value.contains(char::is_control) || value.len() > limits.value || (is_http_route && value.is_empty()) {
-            let fix = format!("Write one line of 1 to {} characters", limits.value);
+        if value.contains(char::is_control) || value.len() > limits.max_value_bytes || (is_http_route && value.is_empty()) {
+            let fix = format!("Write one line of 1 to {} characters", limits.max_value_bytes);
             return Some((format!("a route cannot carry the value of {}", quote(name)), fix));
         }
         if value.contains('%') && (is_http_route || is_host(name)) {
@@ -42,21 +43,23 @@ pub fn problem(headers: &Headers, backend: Option<Backend>) -> Option<(String, S
         return Some(("the header Host is there twice".to_owned(), "Remove one".to_owned()));
     }
     let route = if is_http_route { "an HTTPRoute" } else { "a route" };
-    (headers.len() > limits.count)
-        .then(|| (format!("{route} sets at most {} headers", limits.count), "Remove some".to_owned()))
+    if headers.len() > limits.max_count {
+        return Some((format!("{route} sets at most {} headers", limits.max_count), "Remove some".to_owned()));
+    }
+    None
 }
 
-/// Returns the headers as Istio needs them. It hands each value to Envoy as a format string, except that of Host. What
-/// Envoy would refuse is left out, since a stored object has met no admission.
+/// Returns the headers with `%` escaped, because Istio passes each value except that of Host to Envoy as a format
+/// string. Headers that Envoy would refuse are dropped, because a stored object may never have passed admission.
 pub(super) fn for_istio(headers: &Headers) -> Headers {
     let fits = |(name, value): &(&String, &String)| {
-        let is_name = http::HeaderName::try_from(name.as_str()).is_ok() && name.len() <= ISTIO.name;
-        is_name && value.len() <= ISTIO.value && !value.contains(char::is_control)
+        let is_name = http::HeaderName::try_from(name.as_str()).is_ok() && name.len() <= ISTIO.max_name_bytes;
+        is_name && value.len() <= ISTIO.max_value_bytes && !value.contains(char::is_control)
     };
     let escaped = |(name, value): (&String, &String)| {
         (name.clone(), if is_host(name) { value.clone() } else { value.replace('%', "%%") })
     };
-    headers.iter().filter(fits).take(ISTIO.count).map(escaped).collect()
+    headers.iter().filter(fits).take(ISTIO.max_count).map(escaped).collect()
 }
 
 fn is_host(name: &str) -> bool {
@@ -73,7 +76,8 @@ mod tests {
 
     #[test]
     fn what_a_gateway_could_not_load_is_refused() {
-        let (name, value) = ("x".repeat(257), "x".repeat(8193));
+        let name = "x".repeat(257);
+        let value = "x".repeat(8193);
         let cases: [(&[(&str, &str)], _); 6] = [
             (&[("X-Root", "/a")], [false, false]),
             (&[("X-Share", "100%")], [false, true]),

@@ -1,5 +1,5 @@
-//! A route as an Ingress for ingress-nginx, which takes its rewrite, timeout and login as annotations. Those hold for
-//! the whole Ingress, so they are the first endpoint's.
+//! Renders a route as an Ingress for ingress-nginx, which takes the rewrite, timeout and login as annotations.
+//! Annotations apply to the whole Ingress, so the rewrite and timeout come from the first endpoint.
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,8 @@ use crate::framework::child::Child;
 use crate::k8s::json::Json;
 
 const NGINX: &str = "nginx.ingress.kubernetes.io";
-/// The pattern that ends a path whose prefix is stripped, and the target that goes with it.
+/// For a path whose prefix is stripped: the regular expression that follows the prefix, and the matching
+/// `rewrite-target`.
 const WITH_BARE_PREFIX: (&str, &str) = ("(/|$)(.*)", "/$2");
 const BELOW_PREFIX: (&str, &str) = ("/(.*)", "/$1");
 
@@ -33,7 +34,7 @@ fn path(endpoint: &Endpoint) -> Value {
     let ending = pattern(endpoint).map(|(ending, _)| ending);
     json!({
         "path": format!("{}{}", endpoint.prefix, ending.unwrap_or_default()),
-        // Strict ingress-nginx refuses a pattern that is typed Prefix.
+        // With strict path validation, ingress-nginx refuses a regular expression in a path of type Prefix.
         "pathType": if ending.is_some() { "ImplementationSpecific" } else { "Prefix" },
         "backend": {"service": {"name": endpoint.service(), "port": {"name": endpoint.port_name}}},
     })
@@ -41,7 +42,7 @@ fn path(endpoint: &Endpoint) -> Value {
 
 pub fn annotate(mut child: Child, route: &Route, live: Option<&LiveRoute>, auth_url: Option<&str>) -> Child {
     let endpoint = route.endpoints.first();
-    // The path is written once, and the target must fit the one that is there.
+    // The path is written only at creation, so the rewrite target must match the live path.
     let pattern = match live.and_then(|live| live.spec.rules.first()) {
         Some(rule) => {
             let path = rule["http"]["paths"][0]["path"].text();
@@ -59,7 +60,7 @@ pub fn annotate(mut child: Child, route: &Route, live: Option<&LiveRoute>, auth_
     with_login(child, auth_url)
 }
 
-/// Has ingress-nginx ask the proxy at this base URL about each request, or no longer ask any.
+/// Makes ingress-nginx authenticate each request with the proxy at this base URL. `None` removes the login annotations.
 pub fn with_login(child: Child, auth_url: Option<&str>) -> Child {
     let child = set(child, "auth-url", auth_url.map(|url| format!("{url}/auth")));
     set(child, "auth-signin", auth_url.map(|url| format!("{url}/start?rd=$escaped_request_uri")))

@@ -1,4 +1,4 @@
-//! A route as it is in the cluster, and what the gateways say of it.
+//! A route as it is stored in the cluster, and the status that gateways report for it.
 
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ read_types! {
         pub hostnames: Vec<String>,
         pub gateways: Vec<String>,
         pub parent_refs: Vec<GatewayRef>,
-        /// They stay JSON, since they may be written back.
+        /// The rules stay JSON, because they may be written back.
         pub rules: Vec<Value>,
     }
 
@@ -34,7 +34,7 @@ read_types! {
         pub parents: Vec<GatewayStatus>,
     }
 
-    /// What one gateway says of an HTTPRoute.
+    /// The status that one gateway reports for an HTTPRoute.
     pub struct GatewayStatus {
         pub conditions: Vec<GatewayCondition>,
     }
@@ -54,7 +54,7 @@ readable!(LiveRoute);
 /// Whether a route works, from worst to best.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Acceptance {
-    /// It holds the gateway's reason and message.
+    /// Holds the gateway's reason and message.
     Refused(String),
     Absent,
     Pending,
@@ -75,7 +75,7 @@ impl LiveRoute {
             .chain(self.spec.rules.iter().filter_map(|rule| rule["host"].as_str()))
     }
 
-    /// Returns its gateways, each as `[namespace/]name`.
+    /// Returns the route's gateways, each as `[namespace/]name`.
     pub fn gateways(&self) -> Vec<String> {
         let written =
             |it: &GatewayRef| format!("{}/{}", it.namespace.as_ref().unwrap_or(&self.metadata.namespace), it.name);
@@ -101,7 +101,8 @@ impl LiveRoute {
         self.backends().find(|(_, (name, _))| *name == service).map(|(_, (_, port))| port)
     }
 
-    /// Only gateways report on a route, so any other counts as accepted while it exists.
+    /// Only an HTTPRoute gets a status from its gateways. A VirtualService or an Ingress counts as accepted while it
+    /// exists.
     pub fn acceptance(&self, backend: Backend) -> Acceptance {
         if self.metadata.is_terminating() {
             return Acceptance::Absent;

@@ -1,4 +1,4 @@
-//! Keeping every route that exists behind the operator's login, whether or not its kind can still render it.
+//! Keeps every existing route behind the configured login, whether or not its kind can still render the route.
 
 use super::live::LiveRoute;
 use super::{Backend, Exposure, Filters, gateway_api, ingress, spare_port};
@@ -7,29 +7,29 @@ use crate::framework::plan::{Plan, Safeguard};
 use crate::framework::view::Context;
 use crate::k8s::meta::ObjectMeta;
 
-/// Kubeflow's install puts a login and a check of the namespace on this gateway of Istio's.
+/// The Istio gateway on which a Kubeflow installation enforces a login and checks access to the namespace.
 pub const KUBEFLOW_GATEWAY: &str = "kubeflow/kubeflow-gateway";
 
-/// What the operator puts in front of a kind's routes. berth cannot put anything on a VirtualService.
+/// The login that the administrator puts in front of a kind's routes. berth cannot add a login to a VirtualService.
 #[derive(Clone, Debug, Default)]
 pub struct Login {
-    /// These guard an HTTPRoute.
+    /// The filters that guard an HTTPRoute.
     pub filters: Filters,
     /// The base URL of the proxy that guards an Ingress.
     pub auth_url: Option<String>,
     pub guests: Option<Guests>,
-    /// Whether the administrator vouches that the gateway asks for a login by itself.
+    /// Whether the administrator has declared that the gateway itself requires a login.
     pub is_at_gateway: bool,
 }
 
-/// The hosts that a kind keeps for users who do not log in. A gateway may well leave them open.
+/// The hosts that a kind reserves for users who do not log in. A gateway may require no login on these hosts.
 #[derive(Clone, Debug)]
 pub struct Guests {
     /// A guest host has one of these as its first label.
     pub subdomains: &'static [&'static str],
-    /// The host of all other users, which is no guest host whatever it starts with.
+    /// The host for users who log in. It never counts as a guest host, even if its first label is in `subdomains`.
     pub ordinary_host: String,
-    /// Whether the operator lets routes on those hosts go without the login.
+    /// Whether the administrator allows routes on guest hosts to have no login.
     pub are_admitted: bool,
 }
 
@@ -38,7 +38,7 @@ impl Login {
         self.guests.as_ref().is_some_and(|guests| guests.are_admitted)
     }
 
-    /// Whether a route goes without the login. One that exists does only if it was created for guests.
+    /// Whether a route is exempt from the login. An existing route is exempt only if it was created with a guest host.
     pub(super) fn is_waived(&self, may_be_for_guests: bool, live: Option<&LiveRoute>) -> bool {
         may_be_for_guests && self.admits_guests() && live.is_none_or(|live| self.has_guest_host(live))
     }
@@ -69,18 +69,19 @@ impl Exposure {
     /// Whether the kind's routes would publish a workspace with no login.
     pub fn would_be_open(&self) -> bool {
         let is_guarded = match self.backend {
-            // An Ingress lets nobody in without its login, unless the administrator has switched that off.
+            // An Ingress always has a login, unless the administrator has explicitly switched it off.
             None | Some(Backend::Ingress) => true,
             Some(Backend::Istio) => self.gateway == KUBEFLOW_GATEWAY,
             Some(Backend::GatewayApi) => false,
         };
-        // A route that would trespass on the gate's hosts is not written at all.
+        // A route that would match the gate's hosts is not written at all.
         !is_guarded
             && !self.has_login()
             && !self.trespasses(std::slice::from_ref(&self.gateway), [self.host.as_str()].into_iter())
     }
 
-    /// Plans whatever the existing routes of this name need to be as well protected as a new one would be.
+    /// Plans the patches or deletions that make the existing routes of this name as well protected as a new route would
+    /// be.
     pub(super) fn protect(
         &self,
         name: &str,
@@ -99,7 +100,7 @@ impl Exposure {
         for backend in self.backends {
             plan.attempt(|plan| {
                 let Some(live) = LiveRoute::of(backend, parent, name, cx)? else { return Ok(()) };
-                if self.must_go(&live, may_be_for_guests) {
+                if self.must_be_deleted(&live, may_be_for_guests) {
                     plan.safeguards.push(Safeguard::Delete(backend.resource(), live.metadata.name));
                 } else if !self.login.is_waived(may_be_for_guests, Some(&live)) {
                     plan.safeguards.extend(self.safeguard(backend, &live, cx));
@@ -109,7 +110,8 @@ impl Exposure {
         }
     }
 
-    /// Gives the route the login of its own back end. If that has none and the back end in use has, the route goes.
+    /// Adds the login that is configured for the route's own back end. A route that would still have no login is
+    /// deleted, if the current back end has a login and is installed in the cluster.
     fn safeguard(&self, backend: Backend, live: &LiveRoute, cx: Context) -> Option<Safeguard> {
         let has_login = self.login.guards(backend)
             || match backend {
@@ -123,7 +125,8 @@ impl Exposure {
         }
         let mut child = Child::existing(backend.resource(), &live.metadata.name);
         match (backend, &self.login.auth_url) {
-            // While Ingresses are being phased out, the setting may no longer name the proxy that one of them still uses.
+            // After a switch to another back end, the setting may no longer name the proxy that an old Ingress uses. An
+            // Ingress that has a login then keeps it.
             (Backend::Ingress, Some(url)) if self.backend == Some(backend) || !ingress::has_login(live) => {
                 child = ingress::with_login(child, Some(url));
             }

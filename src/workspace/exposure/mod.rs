@@ -1,5 +1,5 @@
-//! Routes, for all kinds. A kind says "this prefix to that port", and this writes it for Istio, Gateway API or
-//! ingress-nginx, keeps it behind the operator's login, and reports whether it works.
+//! Routes, for all kinds. A kind says which path prefix leads to which port. This module writes that route for Istio,
+//! Gateway API or ingress-nginx, keeps it behind the configured login, and reports whether it works.
 
 mod gated;
 mod gateway_api;
@@ -55,27 +55,29 @@ impl Backend {
     }
 }
 
-/// How the operator has one kind published.
+/// The settings for publishing the workspaces of one kind.
 #[derive(Clone, Debug)]
 pub struct Exposure {
-    /// It is `None` if the kind gets no routes.
+    /// `None` if the kind gets no routes.
     pub backend: Option<Backend>,
-    /// The back ends that the kind can be switched between, in each of which an earlier route may be left.
+    /// The back ends that the kind can be switched between. After a switch, an earlier route may remain in either of
+    /// them.
     pub backends: [Backend; 2],
     pub login: Login,
-    /// It is set while the gate is on.
+    /// Set while the gate is on, even if this kind is not behind it.
     pub gated: Option<Gated>,
-    /// The gateway and the host of a route that names none of its own.
+    /// The default gateway and host, for a route that does not name its own.
     pub gateway: String,
     pub host: String,
-    /// Whether a route keeps the hosts, paths and rewrite that it was created with, as it must if its pods do.
+    /// Whether a route keeps the hosts, paths and rewrite that it was created with. This is needed for a kind whose
+    /// pods keep the values that they were created with.
     pub is_written_once: bool,
     /// Whether an HTTPRoute gets the field `timeouts`.
     pub has_timeouts: bool,
 }
 
 impl Exposure {
-    /// Plans the route. One of the same name in another back end serves until this one is accepted.
+    /// Plans the route. A route of the same name in another back end keeps serving until the new route is accepted.
     pub fn publish(&self, route: &Route, parent: &ObjectMeta, cx: Context, plan: &mut Plan) {
         let Some(backend) = self.backend else { return self.withdraw(&route.name, parent, cx, plan) };
         plan.attempt(|plan| {
@@ -101,7 +103,8 @@ impl Exposure {
         self.protect(&route.name, route.is_for_guests, parent, cx, plan);
     }
 
-    /// Leaves a route that the kind cannot or may not render as it is, but behind the login.
+    /// Keeps an existing route that the kind cannot or must not render. The route stays unchanged, except that it is
+    /// kept behind the login.
     pub fn keep(&self, name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Plan) {
         match self.backend {
             Some(backend) => {
@@ -114,13 +117,14 @@ impl Exposure {
         }
     }
 
-    /// Removes the route of this name from every back end. Until that has happened it stays behind the login.
+    /// Removes the route of this name from every back end. Until the route is gone, it stays behind the login.
     pub fn withdraw(&self, name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Plan) {
         plan.unwanted.extend(self.backends.map(|backend| (backend.resource(), name.to_owned())));
         self.protect(name, true, parent, cx, plan);
     }
 
-    /// Takes the paths that lead to one Service out of the route of this name, also if that route is not rendered again.
+    /// Removes the paths that lead to one Service from the route of this name, even if that route is not rendered
+    /// again.
     pub fn close_paths_to(&self, service: &str, name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Plan) {
         const RULES: [(Backend, Field); 2] =
             [(Backend::Istio, &["spec", "http"]), (Backend::GatewayApi, &["spec", "rules"])];
@@ -184,19 +188,20 @@ impl Exposure {
         Ok(routes)
     }
 
-    /// Whether the route exists in the back end in use, and nothing is known to keep it from working.
+    /// Whether the route exists in the current back end, and has no known problem.
     pub fn is_accepted(&self, name: &str, parent: &ObjectMeta, cx: Context) -> Result<bool, Unknown> {
         let Some(backend) = self.backend else { return Ok(false) };
         Ok(LiveRoute::of(backend, parent, name, cx)?
             .is_some_and(|live| live.acceptance(backend) == Acceptance::Accepted))
     }
 
-    /// Returns the host of the parent's Ingress of this name, which keeps the one that it was created with.
+    /// Returns the host of the parent's Ingress of this name. An Ingress keeps the host that it was created with.
     pub fn ingress_host(&self, name: &str, parent: &ObjectMeta, cx: Context) -> Result<Option<String>, Unknown> {
         Ok(LiveRoute::of(Backend::Ingress, parent, name, cx)?.and_then(|live| live.hosts().next().map(str::to_owned)))
     }
 
-    /// Adds the `Routed` condition for the routes of these names. Of several, it speaks of the one that fares worst.
+    /// Adds the `Routed` condition for the routes of these names. With several routes, the condition describes the one
+    /// in the worst state.
     pub fn report_routes<Status>(
         &self,
         names: &[String],

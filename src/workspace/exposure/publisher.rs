@@ -1,4 +1,4 @@
-//! From an object's description to its NetworkPolicy or its route, and to what its status says of those.
+//! Plans an object's NetworkPolicy or route from its description, and reports both in its status.
 
 use serde_json::Value;
 
@@ -41,7 +41,7 @@ impl Publisher for Exposure {
         report: &mut Report<Value>,
     ) -> Result<(), Unknown> {
         match (self.gate(), &description.route) {
-            (Some(gate), _) => report_behind(gate, parent, description, cx, report),
+            (Some(gate), _) => report_behind_gate(gate, parent, description, cx, report),
             (None, Some(own)) if !description.endpoints.is_empty() => {
                 self.report_routes(std::slice::from_ref(&own.name), parent, outcome, cx, report)
             }
@@ -50,7 +50,7 @@ impl Publisher for Exposure {
     }
 }
 
-fn report_behind(
+fn report_behind_gate(
     gate: &Gated,
     parent: &ObjectMeta,
     description: &Description,
@@ -61,7 +61,7 @@ fn report_behind(
     if let Some(path) = description.url.as_ref().filter(|url| url.starts_with('/')) {
         report.status.set(&["url"], format!("{origin}{path}"));
     }
-    // A kind that has reported on a route has a part that is open to guests.
+    // If the kind has already reported `Routed`, it has a route for guests, which is not behind the gate.
     let has_a_route = report.conditions.of_type(ROUTED).is_some();
     if report.status["url"].text().starts_with(&origin) && !has_a_route {
         report.conditions.push(Condition::new(ROUTED, true, "Gate", "the gate serves it"));
@@ -79,7 +79,7 @@ fn protected(gate: &Gated, description: &Description, cx: Context) -> Result<Con
         || Condition::unknown(PROTECTED, "Testing", "berth is testing that the cluster enforces NetworkPolicies");
     Ok(match Protection::of(cx)? {
         Some(protection) => protection.condition(),
-        // A new leader changes no status before it has a result of its own.
+        // A new leader keeps the stored condition until it has a result of its own.
         None => description.conditions.of_type(PROTECTED).cloned().unwrap_or_else(testing),
     })
 }

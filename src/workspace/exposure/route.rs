@@ -1,4 +1,4 @@
-//! What a kind says of a route, whichever back end it is written for.
+//! A kind's description of a route, independent of the back end.
 
 use std::fmt;
 
@@ -9,24 +9,26 @@ use crate::framework::endpoint::Endpoint;
 use crate::framework::field::FieldPath;
 use crate::framework::finding::{Finding, quote};
 
-/// Some hosts and gateways, and the endpoints that they lead to.
+/// A set of hosts and gateways, and the endpoints that they lead to.
 #[derive(Clone, Debug)]
 pub struct Route {
     pub name: String,
     pub labels: Value,
     /// `*` stands for any host.
     pub hosts: Vec<String>,
-    /// Each is written `[namespace/]name`. An Ingress has none.
+    /// Each gateway is written `[namespace/]name`. An Ingress has no gateways.
     pub gateways: Vec<String>,
-    /// The first that matches wins, so the most specific comes first.
+    /// The first endpoint that matches wins, so the most specific one comes first.
     pub endpoints: Vec<Endpoint>,
     /// The Secret with the hosts' certificate. Only an Ingress has one, since a gateway brings its own.
     pub tls_secret: Option<&'static str>,
-    /// Whether it is meant for users who do not log in. It goes without the login only if the operator admits those.
+    /// Whether the route is meant for users who do not log in. The login is left out only if the administrator also
+    /// admits guests.
     pub is_for_guests: bool,
-    /// What all its paths start with. A route that is written once is written again if it has a path outside this.
+    /// The common prefix of the route's paths. A route that is normally written only once is rewritten if its live path
+    /// is outside this prefix.
     pub root: String,
-    /// This and `part` are those of the route's `Child`.
+    /// `create` and `part` are copied to the route's `Child`.
     pub create: bool,
     pub part: String,
 }
@@ -50,7 +52,7 @@ impl Route {
 
 /// Where a user finds a workspace, as far as berth knows the address.
 pub struct Url<'a> {
-    /// It is `None` or `*` if any host of the gateway will do.
+    /// `None` or `*` if any host of the gateway will do.
     pub host: Option<&'a str>,
     /// Whether the host is known to be served over TLS.
     pub is_https: bool,

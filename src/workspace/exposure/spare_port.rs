@@ -1,7 +1,7 @@
-//! Keeps the back ends of two namespaces apart where a gateway would take them for one, as [`backend_key`] explains.
+//! Works around gateways that confuse the Services of two namespaces, as [`backend_key`] explains.
 //!
-//! The port is part of the key. So the route that comes second leads to a spare port, which its Service gets beside the
-//! usual one. Both workspaces work, and no other route changes.
+//! The port is part of the key. So the newer of two colliding routes uses a spare port, which is added to its Service
+//! beside the usual one. Both workspaces then work, and no other route changes.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -33,8 +33,9 @@ pub fn assign<'a>(
 ) -> Result<Cow<'a, Route>, Unknown> {
     for index in 0..route.endpoints.len() {
         let endpoint = &route.endpoints[index];
-        let (service, usual) = (endpoint.service(), endpoint.port);
-        // A route keeps its spare port, since a change would cut its user off for a moment.
+        let service = endpoint.service();
+        let usual = endpoint.port;
+        // A route keeps its spare port, because a change would briefly disconnect its user.
         let earlier = live.and_then(|live| live.port_of(service)).filter(|port| SPARE_PORTS.contains(port));
         let port = free_port(service, earlier.unwrap_or(usual), live, parent, cx)?;
         if port == usual {
@@ -48,7 +49,8 @@ pub fn assign<'a>(
     Ok(route)
 }
 
-/// Moves an existing route to a spare port, also if it is written only once or its parent is invalid.
+/// Moves an existing route to a spare port if its key collides, even if the route is written only once or its parent is
+/// invalid.
 pub fn move_existing(name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Plan) -> Result<(), Unknown> {
     let Some(live) = LiveRoute::of(Backend::GatewayApi, parent, name, cx)? else { return Ok(()) };
     let mut rules = Cow::Borrowed(&live.spec.rules);
@@ -65,7 +67,8 @@ pub fn move_existing(name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Pl
     Ok(())
 }
 
-/// Returns `wanted`, or else a spare port, such that no route of another namespace has the same key.
+/// Returns `wanted` if no route of another namespace has the same key. Otherwise returns a spare port whose key is
+/// free.
 fn free_port(
     service: &str,
     wanted: u16,
@@ -73,9 +76,11 @@ fn free_port(
     parent: &ObjectMeta,
     cx: Context,
 ) -> Result<u16, Unknown> {
-    // Two new routes may be planned at the same moment, when only their Services show that they would collide.
-    let may_collide = live.is_none() && has_a_namesake(&parent.namespace, service, cx)?;
-    // Each parent starts its search elsewhere, so that two which move at once do not choose the same port.
+    // Two new routes may be planned at the same moment. Neither exists yet, so only their Services show that they would
+    // collide.
+    let may_collide = live.is_none() && has_colliding_service(&parent.namespace, service, cx)?;
+    // The start of the search depends on the parent's UID, so that two routes that move at once are unlikely to choose
+    // the same port.
     let start = usize::from_str_radix(parent.uid.get(..4).unwrap_or_default(), 16).unwrap_or_default();
     let spare = SPARE_PORTS.cycle().skip(start % SPARE_PORTS.len()).take(SPARE_PORTS.len());
     for port in Some(wanted).filter(|_| !may_collide).into_iter().chain(spare) {
@@ -86,19 +91,22 @@ fn free_port(
     Err(Unknown(&HTTP_ROUTE))
 }
 
-/// Whether a route of another namespace has this key and will keep it. Of two of berth's routes, the younger moves. The
-/// cache keeps no age of anybody else's route, so that one counts as the older.
+/// Whether a route of another namespace has this key and will keep it.
+///
+/// If two of berth's routes collide, the newer one moves. The cache does not keep the creation time of a route that is
+/// not berth's, so such a route always counts as the older one.
 fn is_taken(key: &str, live: Option<&LiveRoute>, parent: &ObjectMeta, cx: Context) -> Result<bool, Unknown> {
     let routes = cx.view.tagged_partial(&HTTP_ROUTE, "", key)?;
-    let mut rivals = routes.iter().map(|route| route.read::<Named>().metadata);
-    Ok(rivals.any(|rival| {
-        let is_older = |own: &ObjectMeta| (rival.created(), &rival.namespace) < (own.created(), &own.namespace);
-        rival.namespace != parent.namespace && live.is_none_or(|live| is_older(&live.metadata))
+    let mut others = routes.iter().map(|route| route.read::<Named>().metadata);
+    Ok(others.any(|other| {
+        let is_older = |own: &ObjectMeta| (other.created(), &other.namespace) < (own.created(), &own.namespace);
+        other.namespace != parent.namespace && live.is_none_or(|live| is_older(&live.metadata))
     }))
 }
 
-/// Whether another namespace has a Service whose namespace and name, joined with a dash, are the same text.
-fn has_a_namesake(namespace: &str, service: &str, cx: Context) -> Result<bool, Unknown> {
+/// Whether another namespace has a Service with the same `<namespace>-<name>`. For example, `x` in `physics-lab`
+/// collides with `lab-x` in `physics`.
+fn has_colliding_service(namespace: &str, service: &str, cx: Context) -> Result<bool, Unknown> {
     let joined = format!("{namespace}-{service}");
     for (dash, _) in joined.match_indices('-').filter(|(dash, _)| *dash != namespace.len()) {
         if cx.exists(&SERVICE, &joined[..dash], &joined[dash + 1..])? {

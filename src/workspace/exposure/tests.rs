@@ -57,8 +57,10 @@ fn the_earlier_route_serves_until_a_gateway_accepts_the_new_one_as_it_is_now() {
                 json!({"metadata": {"generation": 2}, "status": {"parents": [{"conditions": conditions}]}}),
             );
             let cluster = FakeCluster::of_samples([live(earlier, json!({})), new]);
-            let (exposure, cx) = (exposure(GatewayApi, earlier, Login::default()), cluster.context());
-            let (mut plan, mut report) = (Plan::default(), Report::<()>::default());
+            let exposure = exposure(GatewayApi, earlier, Login::default());
+            let cx = cluster.context();
+            let mut plan = Plan::default();
+            let mut report = Report::<()>::default();
             exposure.publish(&Route::new("a".to_owned(), vec![], vec![], vec![]), &sample(), cx, &mut plan);
             exposure.report_routes(&["a".to_owned()], &sample(), &Outcome::default(), cx, &mut report).unwrap();
             assert_eq!(
@@ -113,7 +115,8 @@ fn a_route_that_is_no_longer_rendered_gets_the_login_or_goes() {
             "hostnames",
         ),
     ] {
-        let (cluster, mut plan) = (FakeCluster::of_samples([route.clone()]), Plan::default());
+        let cluster = FakeCluster::of_samples([route.clone()]);
+        let mut plan = Plan::default();
         exposure.keep("a", &sample(), cluster.context(), &mut plan);
         let describe = |safeguard: &Safeguard| match safeguard {
             Safeguard::Patch(child) => format!("{} {:?}", child.manifest.json(), child.managed),
@@ -133,8 +136,8 @@ fn behind_a_filter_a_route_that_is_written_once_keeps_only_its_rewrite() {
     let header =
         json!({"type": "RequestHeaderModifier", "requestHeaderModifier": {"set": [{"name": "X-Old", "value": "1"}]}});
     let rule = json!({"matches": [{"path": {"value": "/"}}], "filters": [sso(), header, rewrite]});
-    let (cluster, mut plan) =
-        (FakeCluster::of_samples([live(GatewayApi, json!({"spec": {"rules": [rule]}}))]), Plan::default());
+    let cluster = FakeCluster::of_samples([live(GatewayApi, json!({"spec": {"rules": [rule]}}))]);
+    let mut plan = Plan::default();
     let route =
         Route::new("a".to_owned(), vec![], vec![], vec![Endpoint { prefix: "/a".to_owned(), ..Endpoint::default() }]);
     let exposure = Exposure { is_written_once: true, ..exposure(GatewayApi, Ingress, filtered()) };
@@ -145,7 +148,8 @@ fn behind_a_filter_a_route_that_is_written_once_keeps_only_its_rewrite() {
 
 #[test]
 fn a_route_that_cannot_be_read_holds_up_no_other_part_of_the_plan() {
-    let (mut cluster, mut plan) = (FakeCluster::of_samples([]), Plan::default());
+    let mut cluster = FakeCluster::of_samples([]);
+    let mut plan = Plan::default();
     cluster.refuse(&VIRTUAL_SERVICE);
     let route = Route::new("a".to_owned(), vec![], vec![], vec![]);
     exposure(Istio, GatewayApi, Login::default()).publish(&route, &sample(), cluster.context(), &mut plan);

@@ -1,4 +1,4 @@
-//! Keeps every way to a workspace closed but the one through the gate.
+//! Plans the NetworkPolicies that keep other namespaces from bypassing the gate.
 
 use serde_json::{Value, json};
 
@@ -11,12 +11,12 @@ use crate::k8s::names::is_label_value;
 use crate::k8s::orphan::Orphan;
 use crate::k8s::resource::NETWORK_POLICY;
 
-const OF_A_WORKSPACE: &str = "workspace";
+const WORKSPACE_LABEL_VALUE: &str = "workspace";
 
-/// The gate, as it concerns one kind.
+/// The gate's settings for one kind.
 #[derive(Clone, Debug)]
 pub struct Gated {
-    /// Whether the kind is behind the gate. One that is not must keep its routes off the gate's hosts.
+    /// Whether the kind is behind the gate. A kind that is not behind it must keep its routes off the gate's hosts.
     pub is_included: bool,
     pub domain: Domain,
     /// The gateway that serves the gate's hosts, written `[namespace/]name`.
@@ -28,9 +28,11 @@ pub struct Gated {
 }
 
 impl Gated {
-    /// Whether a route with these gateways and hosts would get requests for the gate's hosts. No host stands for all.
+    /// Whether a route with these gateways and hosts would get requests for the gate's hosts. A route without hosts
+    /// matches every host.
     pub fn shares_a_host<'a>(&self, gateways: &[String], hosts: impl Iterator<Item = &'a str>) -> bool {
-        // Where a namespace is left out, or Istio's dotted form is used, the name alone is enough to be careful.
+        // If either gateway lacks a namespace or uses Istio's dotted form, compare only the names. This errs on the
+        // side of a match.
         let name =
             |gateway: &'_ str| gateway.rsplit('/').next().and_then(|name| name.split('.').next()).map(str::to_owned);
         let is_ours = |gateway: &str| match gateway.contains('/') && self.gateway.contains('/') {
@@ -42,7 +44,8 @@ impl Gated {
             && (hosts.peek().is_none() || hosts.any(|host| self.domain.overlaps(host)))
     }
 
-    /// Plans the NetworkPolicy for the pods with these labels. It comes before all else, so that none runs without it.
+    /// Plans the NetworkPolicy for the pods with these labels. The policy is the first child of the plan, so that no
+    /// pod runs without it.
     pub fn isolate(&self, kind: &KindInfo, parent: &ObjectMeta, pods: &Labels, plan: &mut Plan) {
         // An object whose name cannot be a label has no pods.
         if pods.is_empty() || !pods.values().all(|value| is_label_value(value)) {
@@ -53,7 +56,7 @@ impl Gated {
             return plan.unwanted.push((&NETWORK_POLICY, name));
         }
         let spec = json!({"podSelector": {"matchLabels": pods}, "policyTypes": ["Ingress"], "ingress": [{"from": self.peers()}]});
-        let manifest = json!({"metadata": {"name": name, "labels": {LABEL: OF_A_WORKSPACE}}, "spec": spec});
+        let manifest = json!({"metadata": {"name": name, "labels": {LABEL: WORKSPACE_LABEL_VALUE}}, "spec": spec});
         plan.put_first(Child::new(&NETWORK_POLICY, manifest).managing(&[&["spec"]]));
     }
 
@@ -71,8 +74,8 @@ impl Gated {
     }
 }
 
-/// Returns the name of the workspace of this kind whose NetworkPolicy this is.
+/// If the orphan is the NetworkPolicy of a workspace of this kind, returns that workspace's name.
 pub fn parent_of<'a>(kind: &str, orphan: &'a Orphan) -> Option<&'a str> {
     let name = orphan.name().strip_prefix("berth-")?.strip_prefix(kind)?.strip_prefix('-')?;
-    (orphan.metadata.label(LABEL) == Some(OF_A_WORKSPACE)).then_some(name)
+    (orphan.metadata.label(LABEL) == Some(WORKSPACE_LABEL_VALUE)).then_some(name)
 }

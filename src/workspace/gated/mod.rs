@@ -1,4 +1,4 @@
-//! The operator's side of the gate, and what the two agree on: the hosts, and the names by which they know each other.
+//! The operator's side of the gate. Also holds the hosts and names that the operator and the gate must agree on.
 
 mod isolation;
 mod protection;
@@ -9,18 +9,18 @@ pub use self::protection::{NetworkTest, PROTECTED, Protection};
 pub use self::settings::{Domain, Settings};
 use crate::k8s::resource::{HTTP_ROUTE, Resource, VIRTUAL_SERVICE};
 
-/// Marks what berth writes only because of the gate.
+/// The label on objects that berth writes only because of the gate.
 pub const LABEL: &str = "berth.dev/gate";
 
 /// The name of the gate's service account, Service and Secret.
 pub const NAME: &str = "berth-gate";
 /// Whoever may create this subresource of a workspace may use the workspace.
 pub const CONNECT: &str = "connect";
-/// The audience of the bearer tokens that the gate takes.
+/// The audience of the bearer tokens that the gate accepts.
 pub const AUDIENCE: &str = "berth";
-/// The gate answers this path with its `NAME`, on both of its ports and for any host.
+/// The gate responds to this path with its `NAME`, on both of its ports and for any host.
 pub const PING: &str = "/.berth/ping";
 
 pub static MIDDLEWARE: Resource = Resource::custom("traefik.io", "v1alpha1", "Middleware", "middlewares");
-/// Release 0.2.0 wrote objects of these resources for the gate, which the leader deletes.
+/// Release 0.2.0 wrote objects of these resources for the gate. The leader deletes any that remain.
 pub const LEFTOVERS: [&Resource; 3] = [&HTTP_ROUTE, &VIRTUAL_SERVICE, &MIDDLEWARE];

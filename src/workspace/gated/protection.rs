@@ -1,7 +1,7 @@
-//! Whether the cluster enforces NetworkPolicies. Some network plugins store them and do nothing.
+//! Tests whether the cluster enforces NetworkPolicies. Some network plugins ignore them.
 //!
-//! The gate listens on a second port, which the chart's own NetworkPolicy closes. If berth gets an answer there, any pod
-//! can reach any workspace too.
+//! The gate listens on a second port, which the chart's own NetworkPolicy closes. If berth gets a response from that
+//! port, policies are not enforced, and any pod can reach any workspace too.
 
 use std::time::Duration;
 
@@ -15,16 +15,17 @@ use crate::k8s::meta::Key;
 use crate::k8s::resource::PROTECTION;
 
 pub const PROTECTED: &str = "Protected";
-const DEADLINE: Duration = Duration::from_secs(2);
-/// A policy never holds between a node and its own pods, so a berth on the host's network must meet another replica.
-const ATTEMPTS: usize = 6;
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
+/// How many times the closed port is tried. A NetworkPolicy never blocks traffic from a node to its own pods. So an
+/// operator on the host network needs several attempts to reach a replica of the gate on another node.
+const MAX_ATTEMPTS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub enum Protection {
     Enforced,
     #[default]
     NotEnforced,
-    /// The gate did not answer on its open port either. This says what happened.
+    /// The gate did not respond on its open port either. Holds the error.
     Unclear(String),
 }
 
@@ -39,7 +40,7 @@ impl Protection {
         Ok(cx.view.get(&PROTECTION, "", &Self::key().name)?.map(|stored| stored.read()))
     }
 
-    /// Returns it as a metric spells it.
+    /// Returns the result as it is spelled in metrics.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Enforced => "enforced",
@@ -74,7 +75,8 @@ impl Protection {
     }
 }
 
-/// The gate's two addresses. Make it after the cluster's client, which chooses the process's cryptography.
+/// Calls the gate's open port and its closed port. Create this after the Kubernetes client, which installs the
+/// process's TLS crypto provider.
 pub struct NetworkTest {
     client: Client,
     open: Url,
@@ -86,7 +88,7 @@ impl NetworkTest {
         let open = Url::parse(gate_url)?.join(PING)?;
         let mut closed = open.clone();
         closed.set_port(Some(closed_port)).map_err(|()| anyhow::anyhow!("{gate_url} has no host"))?;
-        let client = Client::builder().no_proxy().timeout(DEADLINE).pool_max_idle_per_host(0).build()?;
+        let client = Client::builder().no_proxy().timeout(REQUEST_TIMEOUT).pool_max_idle_per_host(0).build()?;
         Ok(Self { client, open, closed })
     }
 
@@ -94,10 +96,10 @@ impl NetworkTest {
         self.compare().await.unwrap_or_else(Protection::Unclear)
     }
 
-    /// A closed port shows something only if the open one answers both before and after.
+    /// A failure on the closed port proves enforcement only if the open port responds both before and after it.
     async fn compare(&self) -> Result<Protection, String> {
         self.ping(&self.open).await?;
-        for _ in 0..ATTEMPTS {
+        for _ in 0..MAX_ATTEMPTS {
             if self.ping(&self.closed).await.is_err() {
                 return self.ping(&self.open).await.map(|()| Protection::Enforced);
             }
@@ -105,10 +107,10 @@ impl NetworkTest {
         Ok(Protection::NotEnforced)
     }
 
-    /// A sidecar accepts any connection, so only the gate's own answer counts.
+    /// Succeeds only if the response is the gate's own, because a service mesh's sidecar accepts any connection.
     async fn ping(&self, url: &Url) -> Result<(), String> {
-        let answer = async { self.client.get(url.clone()).send().await?.text().await };
-        let text = answer.await.map_err(|error| anyhow::Error::from(error.without_url()).root_cause().to_string())?;
+        let response = async { self.client.get(url.clone()).send().await?.text().await };
+        let text = response.await.map_err(|error| anyhow::Error::from(error.without_url()).root_cause().to_string())?;
         if text == NAME { Ok(()) } else { Err("something else answers in its place".to_owned()) }
     }
 }

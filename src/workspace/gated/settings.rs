@@ -1,4 +1,4 @@
-//! The settings that `berth run` and `berth gate` must have alike.
+//! The settings that must be the same for `berth run` and `berth gate`.
 
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ pub struct Settings {
 pub struct Domain {
     pub name: String,
     is_https: bool,
-    /// It is `None` for the scheme's own.
+    /// `None` means the scheme's default port.
     port: Option<u16>,
 }
 
@@ -83,7 +83,8 @@ impl Domain {
     }
 }
 
-/// Gateways route a `Host` header whatever its case and its port.
+/// Returns the host of a `Host` header in lower case and without its port, because gateways ignore both case and port
+/// when they route.
 fn host_name(header: &str) -> Option<String> {
     Some(header.parse::<http::uri::Authority>().ok().filter(|_| !header.contains('@'))?.host().to_lowercase())
 }

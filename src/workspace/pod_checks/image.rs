@@ -1,4 +1,5 @@
-//! Container image references. The API server accepts nearly any text here, and the pod then never starts.
+//! Checks container image references. The API server accepts nearly any text as an image, and the pod then never
+//! starts.
 
 use std::ops::Range;
 
@@ -21,18 +22,18 @@ pub fn setting(text: &str) -> Result<String, String> {
     }
 }
 
-/// Checks an image that is set. Whether one is needed is the caller's business.
+/// Checks an image reference. An empty one passes, because the caller decides whether an image is required.
 pub fn check(field: impl Into<FieldPath>, image: &str) -> Option<Finding> {
     let message = format!("{} {}, so it cannot be pulled", quote(image), problem(image)?);
-    let fix = match meant(image) {
-        Some(meant) => format!("Write {}", quote(&meant)),
+    let fix = match suggestion(image) {
+        Some(suggestion) => format!("Write {}", quote(&suggestion)),
         None => "Write it as repository:tag".to_owned(),
     };
     Some(INVALID_IMAGE.at(field, message).fix(fix))
 }
 
-/// Returns where the repository lies in the image, without its registry.
-fn path_of(image: &str) -> Range<usize> {
+/// Returns the byte range of the repository's path in the image reference, without the registry and the tag.
+fn repository_path(image: &str) -> Range<usize> {
     let repository = split(image).0;
     match repository.split_once('/') {
         Some((registry, _)) if registry.contains(['.', ':']) || registry != registry.to_lowercase() => {
@@ -43,7 +44,7 @@ fn path_of(image: &str) -> Range<usize> {
 }
 
 fn problem(image: &str) -> Option<&'static str> {
-    let path = &image[path_of(image)];
+    let path = &image[repository_path(image)];
     Some(if image.contains(char::is_whitespace) {
         "has whitespace"
     } else if image.contains("://") {
@@ -61,12 +62,12 @@ fn problem(image: &str) -> Option<&'static str> {
     })
 }
 
-/// Returns the image that was very likely meant, if there is one.
-fn meant(image: &str) -> Option<String> {
-    let mut meant = without_scheme(&without_whitespace(image)?)?;
-    let path = path_of(&meant);
-    meant[path].make_ascii_lowercase();
-    Some(meant).filter(|meant| !meant.is_empty() && problem(meant).is_none())
+/// Returns the image that the user very likely meant, if there is one.
+fn suggestion(image: &str) -> Option<String> {
+    let mut suggestion = without_scheme(&without_whitespace(image)?)?;
+    let path = repository_path(&suggestion);
+    suggestion[path].make_ascii_lowercase();
+    Some(suggestion).filter(|suggestion| !suggestion.is_empty() && problem(suggestion).is_none())
 }
 
 fn without_whitespace(image: &str) -> Option<String> {
@@ -77,7 +78,8 @@ fn without_whitespace(image: &str) -> Option<String> {
     }
 }
 
-/// The address of a registry's web page is not that of its image.
+/// Turns a URL into an image reference. The URL of an image's web page differs from its reference, so known pages are
+/// translated, and `None` is returned where the image cannot be inferred.
 fn without_scheme(image: &str) -> Option<String> {
     let Some((_, address)) = image.split_once("://") else { return Some(image.to_owned()) };
     match address.trim_end_matches('/').split('/').collect::<Vec<_>>()[..] {

@@ -1,5 +1,5 @@
-//! The commonest slips in a pod spec, found without a cluster and with a fix. The rest of Kubernetes' pod validation is
-//! not repeated here: preflight asks the API server.
+//! Finds the most common mistakes in a pod spec without a cluster, and suggests a fix for each. The rest of Kubernetes'
+//! pod validation is not repeated here, because preflight asks the API server.
 
 pub mod image;
 pub mod references;
@@ -25,14 +25,15 @@ pub fn check(field: impl Into<FieldPath>, spec: &PodSpec) -> Vec<Finding> {
     let field = field.into();
     let mut findings = Vec::new();
     findings.extend(has_a_container(&field, spec));
-    findings.extend(runs_for_ever(&field, spec));
+    findings.extend(restarts_always(&field, spec));
     let containers = spec.containers().map(|container| (field.container(container), container.name()));
     findings.extend(names_are_usable(containers, "container"));
     findings.extend(volumes_are_well_named(&field, spec));
     findings.extend(memory_has_its_unit(&field, &spec.json()["resources"]));
     let volumes = spec.volume_names().collect();
     for container in spec.containers() {
-        let (field, json) = (field.container(container), container.json());
+        let field = field.container(container);
+        let json = container.json();
         findings.extend(has_an_image(&field, container));
         findings.extend(mounts_resolve(&field, container, &volumes));
         findings.extend(ports_have_numbers(&field, container));
@@ -51,14 +52,14 @@ pub fn check(field: impl Into<FieldPath>, spec: &PodSpec) -> Vec<Finding> {
 }
 
 fn has_a_container(field: &FieldPath, spec: &PodSpec) -> Option<Finding> {
-    spec.first_container().is_none().then(|| {
-        MISSING_FIELD
-            .at(field.field("containers"), "there is no container to run")
-            .fix("Add one, with a name and an image")
-    })
+    if spec.first_container().is_some() {
+        return None;
+    }
+    let finding = MISSING_FIELD.at(field.field("containers"), "there is no container to run");
+    Some(finding.fix("Add one, with a name and an image"))
 }
 
-fn runs_for_ever(field: &FieldPath, spec: &PodSpec) -> Vec<Finding> {
+fn restarts_always(field: &FieldPath, spec: &PodSpec) -> Vec<Finding> {
     let refuse = |name, problem: &str| {
         RESTART_POLICY
             .at(field.field(name), format!("this pod is always restarted, so {problem}"))
@@ -104,10 +105,12 @@ fn has_an_image(field: &FieldPath, container: Container) -> Option<Finding> {
 }
 
 fn mounts_resolve(field: &FieldPath, container: Container, volumes: &BTreeSet<&str>) -> Vec<Finding> {
-    let (mut findings, mut paths) = (Vec::new(), BTreeSet::new());
+    let mut findings = Vec::new();
+    let mut paths = BTreeSet::new();
     for (index, mount) in container.json()["volumeMounts"].items().iter().enumerate() {
         let field = |member| field.item("volumeMounts", index).field(member);
-        let (name, path) = (mount["name"].text(), mount["mountPath"].text());
+        let name = mount["name"].text();
+        let path = mount["mountPath"].text();
         if name.is_empty() {
             findings.push(MISSING_FIELD.at(field("name"), "the mount names no volume").fix("Give the volume's name"));
         } else if !volumes.contains(name) {
@@ -138,7 +141,7 @@ fn ports_have_numbers(field: &FieldPath, container: Container) -> Vec<Finding> {
     container.json()["ports"].items().iter().enumerate().filter_map(check).collect()
 }
 
-/// `512m` and `4` are valid amounts of memory, and no container starts within them.
+/// Warns of a memory limit below 1 MiB. `512m` and `4` are valid quantities, but no container can start within them.
 fn memory_has_its_unit(field: &FieldPath, resources: &Value) -> Option<Finding> {
     let written = &resources["limits"]["memory"];
     let limit = Quantity::of(written).filter(|limit| Quantity::ZERO < *limit && *limit < Quantity::whole(1 << 20))?;

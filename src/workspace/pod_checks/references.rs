@@ -1,4 +1,4 @@
-//! The other objects that a pod cannot start without.
+//! Finds the objects that a pod spec refers to and that the pod cannot start without.
 
 use std::collections::BTreeSet;
 
@@ -18,13 +18,14 @@ use crate::k8s::resource::{
 pub struct Reference<'a> {
     pub resource: &'static Resource,
     pub name: &'a str,
-    /// Where it is named, within the pod template.
+    /// The field that names the object, relative to the pod template.
     pub path: FieldPath,
 }
 
-/// Returns each object once, at its first mention. Optional references are left out.
+/// Returns each referenced object once, with the path of its first mention. Optional references are left out.
 pub fn of<'a>(pod_spec: &'a PodSpec) -> Vec<Reference<'a>> {
-    let (spec, json) = (FieldPath::from(["spec"]), pod_spec.json());
+    let spec = FieldPath::from(["spec"]);
+    let json = pod_spec.json();
     let mut found = Vec::new();
     if let Some(name) = pod_spec.service_account() {
         let field = if json["serviceAccountName"] == name { "serviceAccountName" } else { "serviceAccount" };
@@ -39,7 +40,7 @@ pub fn of<'a>(pod_spec: &'a PodSpec) -> Vec<Reference<'a>> {
         found.extend(required(&SECRET_NAME, volume, &path, "secret", "secretName"));
         found.extend(required(&CONFIG_MAP_NAME, volume, &path, "configMap", "name"));
         for (index, source) in volume["projected"]["sources"].items().iter().enumerate() {
-            found.extend(either(source, &|| path().field("projected").item("sources", index), "secret", "configMap"));
+            found.extend(secret_or_config_map(source, &|| path().field("projected").item("sources", index), "secret", "configMap"));
         }
     }
     for (index, claim) in json["resourceClaims"].items().iter().enumerate() {
@@ -53,10 +54,10 @@ pub fn of<'a>(pod_spec: &'a PodSpec) -> Vec<Reference<'a>> {
     for container in pod_spec.containers() {
         for (index, variable) in container.env().enumerate() {
             let path = || spec.container(container).item("env", index).field("valueFrom");
-            found.extend(either(&variable.0["valueFrom"], &path, "secretKeyRef", "configMapKeyRef"));
+            found.extend(secret_or_config_map(&variable.0["valueFrom"], &path, "secretKeyRef", "configMapKeyRef"));
         }
         for (index, source) in container.json()["envFrom"].items().iter().enumerate() {
-            found.extend(either(
+            found.extend(secret_or_config_map(
                 source,
                 &|| spec.container(container).item("envFrom", index),
                 "secretRef",
@@ -72,28 +73,29 @@ pub fn of<'a>(pod_spec: &'a PodSpec) -> Vec<Reference<'a>> {
 /// Builds a path only when it is needed, since most variables and volumes refer to nothing.
 type LazyPath<'a> = &'a dyn Fn() -> FieldPath;
 
-fn either<'a>(
-    holder: &'a Value,
+fn secret_or_config_map<'a>(
+    source: &'a Value,
     path: LazyPath,
     secret: &'static str,
     config_map: &'static str,
 ) -> Option<Reference<'a>> {
-    required(&SECRET_NAME, holder, path, secret, "name")
-        .or_else(|| required(&CONFIG_MAP_NAME, holder, path, config_map, "name"))
+    required(&SECRET_NAME, source, path, secret, "name")
+        .or_else(|| required(&CONFIG_MAP_NAME, source, path, config_map, "name"))
 }
 
 fn required<'a>(
     resource: &'static Resource,
-    holder: &'a Value,
+    source: &'a Value,
     path: LazyPath,
     member: &'static str,
     key: &'static str,
 ) -> Option<Reference<'a>> {
-    let name = holder[member][key].as_str().filter(|_| holder[member]["optional"] != true)?;
+    let name = source[member][key].as_str().filter(|_| source[member]["optional"] != true)?;
     Some(Reference { resource, name, path: path().field(member).field(key) })
 }
 
-/// Warns that a referenced object does not exist. Where that cannot be known, it still points out a near miss.
+/// Warns that a referenced object does not exist. If the view cannot tell whether it exists, this warns only if another
+/// object has a very similar name.
 pub fn warn_if_missing(
     field: impl Into<FieldPath>,
     resource: &'static Resource,
@@ -106,14 +108,14 @@ pub fn warn_if_missing(
         Ok(None) => true,
         Err(_) => false,
     };
-    // A resource that is not cached cannot be listed, which costs only the suggestion.
+    // A resource that is not cached cannot be listed. The warning then has no suggested name.
     let others = cx.view.keys(resource, namespace).unwrap_or_default();
     let fix = match nearest(name, others.iter().map(|key| &*key.name).filter(|other| *other != name)) {
-        Some(meant) => format!("Did you mean {meant:?}?"),
+        Some(similar) => format!("Did you mean {similar:?}?"),
         None if is_absent => "Nothing starts until it is created".to_owned(),
         None => return None,
     };
-    let place = if resource.namespaced { format!(" in namespace {namespace:?}") } else { String::new() };
+    let location = if resource.namespaced { format!(" in namespace {namespace:?}") } else { String::new() };
     let verdict = if is_absent { "does not exist" } else { "was not found" };
-    Some(MISSING_REFERENCE.at(field, format!("{} {} {verdict}{place}", resource.kind, quote(name))).fix(fix))
+    Some(MISSING_REFERENCE.at(field, format!("{} {} {verdict}{location}", resource.kind, quote(name))).fix(fix))
 }

@@ -1,4 +1,4 @@
-//! Rules for single values, which a pod spec shares with the kinds' own fields.
+//! Rules for single values. They apply both to pod specs and to the kinds' own fields.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,8 @@ use crate::framework::finding::{Finding, quote};
 use crate::k8s::names;
 use crate::k8s::pod_spec::EnvVar;
 
-/// An empty value passes, since another rule says whether one is needed.
+/// Checks that the value is one of `allowed`. An empty value passes, because another rule says whether a value is
+/// required.
 pub fn one_of(field: impl Into<FieldPath>, value: &str, allowed: &[&str]) -> Option<Finding> {
     if value.is_empty() || allowed.contains(&value) {
         return None;
@@ -18,11 +19,13 @@ pub fn one_of(field: impl Into<FieldPath>, value: &str, allowed: &[&str]) -> Opt
 }
 
 pub fn port_is_in_range(field: impl Into<FieldPath>, port: i64) -> Option<Finding> {
-    (!(1..=65535).contains(&port))
-        .then(|| INVALID_VALUE.at(field, format!("{port} is not a port")).fix("Use a number from 1 to 65535"))
+    if (1..=65535).contains(&port) {
+        return None;
+    }
+    Some(INVALID_VALUE.at(field, format!("{port} is not a port")).fix("Use a number from 1 to 65535"))
 }
 
-/// Demands that each item, given by its path and its name, has a DNS label for a name that no other has.
+/// Checks that each item's name is a DNS label and is unique. Each item is given as its path and its name.
 pub fn names_are_usable<'a>(items: impl Iterator<Item = (FieldPath, &'a str)>, what: &str) -> Vec<Finding> {
     let mut seen = BTreeSet::new();
     let check = |(item, name): (FieldPath, &'a str)| {
@@ -42,7 +45,7 @@ pub fn names_are_usable<'a>(items: impl Iterator<Item = (FieldPath, &'a str)>, w
     items.filter_map(check).collect()
 }
 
-/// Checks item `index` of the `env` of `container`. It never quotes the value, which may be a credential.
+/// Checks item `index` of the `env` of `container`. The findings never quote the value, which may be a credential.
 pub fn variable_is_usable(container: &FieldPath, index: usize, variable: EnvVar) -> Vec<Finding> {
     let field = |member| container.item("env", index).field(member);
     let mut findings = Vec::new();
