@@ -22,7 +22,9 @@ pub fn manifests(kinds: &Kinds, has_gate: bool, namespace: &str, registers_webho
     let mut cluster_rules = merged(kinds.reconciled().iter().flat_map(|kind| rules_of(&**kind)).chain(for_leftovers));
     for resource in [&MUTATING_WEBHOOKS, &VALIDATING_WEBHOOKS] {
         cluster_rules.push(PolicyRule::on(resource, &["get", "list", "watch", "patch"]).named(NAME));
-        cluster_rules.extend(registers_webhooks.then(|| PolicyRule::on(resource, &["create"])));
+        if registers_webhooks {
+            cluster_rules.push(PolicyRule::on(resource, &["create"]));
+        }
     }
     let rules = [
         PolicyRule::on(&LEASE, &["create"]),
@@ -40,7 +42,8 @@ pub fn manifests(kinds: &Kinds, has_gate: bool, namespace: &str, registers_webho
 
 /// Returns a service account with a ClusterRole and a Role of the same name, and their bindings.
 pub(super) fn account(name: &str, namespace: &str, cluster_rules: &[PolicyRule], rules: &[PolicyRule]) -> [Value; 5] {
-    let (global, local) = (json!({"name": name}), json!({"name": name, "namespace": namespace}));
+    let global = json!({"name": name});
+    let local = json!({"name": name, "namespace": namespace});
     let binding = |role: &str, metadata: &Value| {
         json!({
             "apiVersion": API_VERSION,
@@ -63,10 +66,11 @@ fn rules_of(kind: &dyn AnyKind) -> Vec<PolicyRule> {
     let info = kind.info();
     let mut rules = vec![
         PolicyRule::on_subresource(info.resource, "status", &["patch"]),
-        // An owner reference that blocks its owner's deletion needs this where owner references are enforced.
+        // With the OwnerReferencesPermissionEnforcement admission plugin, setting `blockOwnerDeletion` on a child needs
+        // this permission.
         PolicyRule::on_subresource(info.resource, "finalizers", &["update"]),
         PolicyRule::on(&EVENT, &["create", "patch"]),
-        // The dry runs need these, which RBAC cannot tell from real creations.
+        // berth creates Pods and PodTemplates in dry runs, and RBAC cannot tell a dry run from a real request.
         PolicyRule::on(&POD, &["create"]),
         PolicyRule::on(&POD_TEMPLATE, &["create"]),
     ];
@@ -75,7 +79,8 @@ fn rules_of(kind: &dyn AnyKind) -> Vec<PolicyRule> {
         Watch::Never => Some(PolicyRule::on(resource, &["get"])),
         _ => Some(PolicyRule::on(resource, READ)),
     }));
-    // Where owner references are enforced, changing one needs the right to delete, also of a disk that berth never deletes.
+    // With the OwnerReferencesPermissionEnforcement admission plugin, changing an object's owner references needs
+    // permission to delete it. So `delete` is granted even for a disk that berth never deletes.
     rules.extend(kind.children().iter().map(|resource| PolicyRule::on(resource, &["create", "patch", "delete"])));
     rules.extend(info.deletes.iter().map(|resource| PolicyRule::on(resource, &["delete"])));
     if info.stop_switch.is_some() {
@@ -89,7 +94,7 @@ fn rules_of(kind: &dyn AnyKind) -> Vec<PolicyRule> {
     rules
 }
 
-/// Returns one rule for each API group and set of verbs.
+/// Merges the rules into one for each API group and set of verbs. Rules with `resourceNames` are kept as they are.
 fn merged(rules: impl Iterator<Item = PolicyRule>) -> Vec<PolicyRule> {
     let (restricted, general): (Vec<_>, Vec<_>) = rules.partition(|rule| rule.resource_names.is_some());
     let mut verbs = BTreeMap::<_, BTreeSet<&str>>::new();
@@ -109,7 +114,8 @@ fn merged(rules: impl Iterator<Item = PolicyRule>) -> Vec<PolicyRule> {
         .collect()
 }
 
-/// Each is part of Kubernetes' built-in role of its name, and of Kubeflow's.
+/// Returns the kind's `admin`, `edit` and `view` ClusterRoles. Each is aggregated into the Kubernetes role and the
+/// Kubeflow role of the same name.
 fn user_roles(info: &KindInfo) -> [Value; 3] {
     let plural = info.resource.plural;
     [("admin", WRITE), ("edit", WRITE), ("view", READ)].map(|(role, verbs)| {
@@ -125,7 +131,7 @@ fn user_roles(info: &KindInfo) -> [Value; 3] {
     })
 }
 
-/// Returns the labels that make a ClusterRole part of these roles, both Kubernetes' and Kubeflow's.
+/// Returns the labels that aggregate a ClusterRole into these roles, both Kubernetes' and Kubeflow's.
 pub(super) fn aggregation_labels(roles: &[&str]) -> Value {
     let prefixes =
         ["rbac.authorization.k8s.io/aggregate-to-", "rbac.authorization.kubeflow.org/aggregate-to-kubeflow-"];

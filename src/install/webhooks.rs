@@ -14,14 +14,15 @@ pub enum Address {
     Url(String),
 }
 
-/// Returns the mutating one, if any kind has defaults, and the validating one.
+/// Returns the mutating webhook configuration, if any kind has defaults, and the validating one.
 pub fn configurations(kinds: &Kinds, address: &Address) -> Vec<Value> {
     let all = || kinds.admitted().iter().map(|kind| kind.info());
     let mutating: Vec<_> =
         all().filter_map(|kind| Some(webhook(kind, kind.mutating_webhook?, address, true))).collect();
     let both = |kind| [Some(webhook(kind, kind.validating_webhook, address, false)), advice_webhook(kind, address)];
     let validating: Vec<_> = all().flat_map(both).flatten().collect();
-    // berth's own registration keeps an empty one, which replaces the webhooks of a kind that has been switched off.
+    // When berth registers itself at a URL, an empty configuration is returned too. Writing it removes the webhooks of
+    // a kind that has been switched off.
     [(&MUTATING_WEBHOOKS, mutating), (&VALIDATING_WEBHOOKS, validating)]
         .into_iter()
         .filter(|(_, webhooks)| !webhooks.is_empty() || matches!(address, Address::Url(_)))
@@ -32,7 +33,8 @@ pub fn configurations(kinds: &Kinds, address: &Address) -> Vec<Value> {
         .collect()
 }
 
-/// Spells out the server's defaults, so that a stored configuration compares equal and a restart writes nothing.
+/// Returns one webhook entry. The entry spells out the API server's defaults, so that the stored configuration compares
+/// equal and a restart writes nothing.
 fn webhook(kind: &KindInfo, Webhook { name, path }: Webhook, address: &Address, mutates: bool) -> Value {
     let mut webhook = json!({
         "name": name,
@@ -54,7 +56,8 @@ fn webhook(kind: &KindInfo, Webhook { name, path }: Webhook, address: &Address, 
         "sideEffects": "None",
         "timeoutSeconds": 10,
     });
-    // An applied manifest would own the selectors, and conflict at each upgrade with a provider that sets them, as AKS does.
+    // The selectors are set only when berth registers itself. An applied manifest would own them, and would conflict at
+    // each upgrade with a provider that also sets them, as AKS does.
     if matches!(address, Address::Url(_)) {
         webhook["namespaceSelector"] = json!({});
         webhook["objectSelector"] = json!({});
@@ -65,21 +68,25 @@ fn webhook(kind: &KindInfo, Webhook { name, path }: Webhook, address: &Address, 
     webhook
 }
 
-/// A start by annotation, or a new annotation that berth does not know, skips the kind's webhook, so that it works while
-/// berth is down. This one sees it only to warn, and the API server goes on without it.
+/// Returns a webhook that only warns, or `None` if the kind has no stop switch.
+///
+/// Two updates skip the kind's main webhook, so that they work while berth is down: starting a workspace by removing
+/// its stop annotation, and adding an annotation under berth's prefix that berth does not know. This webhook sees those
+/// updates, and the API server carries on if it cannot be reached.
 fn advice_webhook(kind: &KindInfo, address: &Address) -> Option<Value> {
-    let (new, old) = ("object.metadata.?annotations.orValue({})", "oldObject.metadata.?annotations.orValue({})");
+    let new = "object.metadata.?annotations.orValue({})";
+    let old = "oldObject.metadata.?annotations.orValue({})";
     let known = known_annotations(kind).iter().map(|key| format!("'{key}'")).collect::<Vec<_>>().join(", ");
-    let mut occasion =
+    let mut needs_advice =
         format!("{new}.exists(key, key.startsWith('{PREFIX}') && !(key in [{known}]) && !(key in {old}))");
     if let StopSwitch::Annotation(key) = kind.stop_switch? {
-        occasion = format!("('{key}' in {old} && !('{key}' in {new})) || {occasion}");
+        needs_advice = format!("('{key}' in {old} && !('{key}' in {new})) || {needs_advice}");
     }
     let mut webhook = webhook(kind, kind.validating_webhook, address, false);
     webhook["name"] = format!("advice.{}", kind.validating_webhook.name).into();
     webhook["rules"][0]["operations"] = json!(["UPDATE"]);
     webhook["matchConditions"] = json!([
-        {"name": "needs-advice", "expression": occasion},
+        {"name": "needs-advice", "expression": needs_advice},
         {"name": "otherwise-unchanged", "expression": format!("!({})", is_new_or_changed(kind))},
     ]);
     webhook["failurePolicy"] = "Ignore".into();
@@ -100,7 +107,8 @@ fn is_new_or_changed(kind: &KindInfo) -> String {
     changes.join(" || ")
 }
 
-/// Keeps from the webhook what needs no judging, so that stopping, relabelling and deleting work while berth is down.
+/// Returns the match conditions that skip the webhook for updates that need no validation. Stopping, relabelling and
+/// deleting therefore work while berth is down.
 fn match_conditions(kind: &KindInfo) -> Vec<Value> {
     let mut conditions = vec![
         json!({"name": "not-terminating", "expression": "oldObject == null || !has(oldObject.metadata.deletionTimestamp)"}),

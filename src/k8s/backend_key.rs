@@ -1,12 +1,13 @@
-//! The name under which a gateway may file the back end of an HTTPRoute.
+//! The key under which a gateway may store the back end of an HTTPRoute.
 //!
 //! Before 3.7.6, Traefik joins a Service's namespace, name and port with dashes, and keeps one back end for each such
-//! key. So `x` in `physics-lab` and `lab-x` in `physics` are one back end to it, and either may get the other's requests.
+//! key. So Service `x` in namespace `physics-lab` and Service `lab-x` in namespace `physics` share a back end, and
+//! either may get the other's requests.
 
 use super::json::Json;
 use super::object::Object;
 
-/// Returns the key of a Service's port, as the cache's tag for the routes that lead there.
+/// Returns the key of a Service's port. The cache tags each route to that port with this key.
 pub fn of(namespace: &str, service: &str, port: u64) -> String {
     let joined = format!("{namespace}-{service}");
     let words: Vec<_> = joined.split('-').filter(|word| !word.is_empty()).collect();

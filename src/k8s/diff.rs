@@ -5,11 +5,14 @@ use serde_json::{Value, json};
 use super::json::Json;
 use super::pod_spec::canonical;
 
-/// Returns names only, since the values may be a Secret's. berth's own bookkeeping is left out.
+/// Returns the names of the fields that a merge patch changes, such as `spec.replicas` or `label team`. Values are left
+/// out, since they may come from a Secret. Labels and annotations under `berth.dev/` are left out too.
 pub fn changed_fields(patch: &Value) -> Vec<String> {
     let mut fields = Vec::new();
     for (top, value) in patch.entries() {
-        fields.extend((!value.is_object()).then(|| top.clone()));
+        if !value.is_object() {
+            fields.push(top.clone());
+        }
         for (member, value) in value.entries() {
             match (top.as_str(), member.strip_suffix('s')) {
                 ("metadata", Some(noun @ ("label" | "annotation"))) if value.is_object() => {
@@ -26,7 +29,8 @@ pub fn changed_fields(patch: &Value) -> Vec<String> {
 /// Returns the paths at which two pod templates differ in more than the API server's defaults.
 pub fn template_differences(left: &Value, right: &Value, path: &str) -> Vec<String> {
     let [left, right] = [left, right].map(|template| {
-        let (metadata, spec) = (&template["metadata"], canonical::spec(&template["spec"]));
+        let metadata = &template["metadata"];
+        let spec = canonical::spec(&template["spec"]);
         json!({"metadata": {"labels": metadata["labels"], "annotations": metadata["annotations"]}, "spec": spec})
     });
     differences(&left, &right, path)
@@ -51,8 +55,8 @@ fn differences(left: &Value, right: &Value, path: &str) -> Vec<String> {
 
 /// Lists the first few fields, and counts the rest.
 pub fn brief(fields: &[String]) -> String {
-    const MOST: usize = 4;
-    match fields.split_at_checked(MOST) {
+    const MAX_SHOWN: usize = 4;
+    match fields.split_at_checked(MAX_SHOWN) {
         Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
         _ => fields.join(", "),
     }

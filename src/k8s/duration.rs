@@ -4,20 +4,21 @@ use std::time::Duration;
 
 const UNITS: [(&str, f64); 8] =
     [("ns", 1e-9), ("us", 1e-6), ("µs", 1e-6), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("d", 86400.0)];
-/// This is far beyond any real setting, and small enough to add to any time.
-const LONGEST: Duration = Duration::from_secs(200 * 365 * 86400);
+/// The limit is far beyond any real setting, and small enough to add to any timestamp without overflow.
+const MAX_DURATION: Duration = Duration::from_secs(200 * 365 * 86400);
 
-/// Reads a Go duration, and `d` for days besides.
+/// Parses a Go duration. The unit `d`, for days, is accepted too.
 pub fn parse(text: &str) -> Option<Duration> {
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let (mut rest, mut seconds) = (text, 0.0);
+    let mut rest = text;
+    let mut seconds = 0.0;
     while !rest.is_empty() {
         let (number, tail) = rest.split_at(rest.find(|c| !is_numeric(c))?);
         let (unit, tail) = tail.split_at(tail.find(is_numeric).unwrap_or(tail.len()));
         seconds += number.parse::<f64>().ok()? * UNITS.iter().find(|(name, _)| *name == unit)?.1;
         rest = tail;
     }
-    Duration::try_from_secs_f64(seconds).ok().filter(|duration| !text.is_empty() && *duration <= LONGEST)
+    Duration::try_from_secs_f64(seconds).ok().filter(|duration| !text.is_empty() && *duration <= MAX_DURATION)
 }
 
 /// Reads a setting's value, which must be above zero.

@@ -8,7 +8,7 @@ use super::stored::{Index, Parents};
 use super::types::InvolvedObject;
 
 read_types! {
-    /// An event about a pod, the workload that makes it, or a claim that it needs.
+    /// An event about a pod, about the workload that creates the pod, or about a claim that the pod needs.
     pub struct PodEvent {
         pub metadata: Identity,
         pub involved_object: InvolvedObject,
@@ -21,7 +21,7 @@ read_types! {
 
 readable!(PodEvent);
 
-/// What an event tells of.
+/// What an event reports.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Topic {
     Refusal,
@@ -29,7 +29,7 @@ pub enum Topic {
     Provisioning,
     ResourceClaim,
     Mount,
-    /// The kubelet is giving a volume's files to the pod's `fsGroup`.
+    /// The kubelet is changing the group of a volume's files to the pod's `fsGroup`.
     Ownership,
     Sandbox,
     Devices,
@@ -63,23 +63,24 @@ impl PodEvent {
         time(self.last_timestamp.as_deref()?)
     }
 
-    /// Returns the name of the container that it is about.
+    /// Returns the name of the container that the event is about.
     pub fn container(&self) -> Option<&str> {
         self.involved_object.field_path.split_once('{')?.1.strip_suffix('}')
     }
 }
 
 impl Index for PodEvent {
-    /// Tags the event with its subject's uid. Any pod of the cluster can be that, so little is kept of each.
+    /// Tags the event with the uid of the involved object. Events about any pod in the cluster are cached, so each is
+    /// cut down to a few fields and a short message.
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
         let topic = self.topic()?;
-        let longest = match topic {
+        let max_message_bytes = match topic {
             Topic::Pull | Topic::Ownership => 0,
             Topic::Probe | Topic::StartHook => 256,
             _ => 2048,
         };
         let message = self.message.trim_start_matches("(combined from similar events): ");
-        self.message = message[..message.floor_char_boundary(longest)].trim_end().to_owned();
+        self.message = message[..message.floor_char_boundary(max_message_bytes)].trim_end().to_owned();
         self.metadata = self.metadata.bare();
         self.involved_object.name.clear();
         Some(vec![std::mem::take(&mut self.involved_object.uid)])

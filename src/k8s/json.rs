@@ -1,4 +1,4 @@
-//! Reading and editing JSON that nobody has vouched for. Nothing here panics on an unexpected type.
+//! Reading and editing unvalidated JSON. Nothing here panics on an unexpected type.
 
 use std::fmt::Write;
 
@@ -14,11 +14,12 @@ pub trait Json {
     fn is_blank(&self) -> bool;
     /// Returns the list item whose `key` is `value`, or null.
     fn find(&self, key: &str, value: &str) -> &Value;
-    /// Returns the value at `path`, with missing objects made on the way. `None` if something else is in the way.
+    /// Returns the value at `path`, creating any missing objects along it. Returns `None` if the path leads through a
+    /// value that is neither an object nor null.
     fn slot(&mut self, path: &[&str]) -> Option<&mut Value>;
-    /// Stores `value` at `path`, unless something other than an object is in the way.
+    /// Stores `value` at `path`. Does nothing if the path leads through a value that is neither an object nor null.
     fn set(&mut self, path: &[&str], value: impl Into<Value>);
-    /// Appends to the list at `path`, making it if need be.
+    /// Appends to the list at `path`, creating the list if it is missing.
     fn push(&mut self, path: &[&str], value: Value);
     /// Removes and returns the value at `path`.
     fn unset(&mut self, path: &[&str]) -> Option<Value>;
@@ -94,7 +95,7 @@ pub fn depth(value: &Value) -> usize {
     members(value).map(|inner| depth(inner) + 1).max().unwrap_or(0)
 }
 
-/// Counts how many values it consists of, itself included.
+/// Counts the values in `value` at every depth, including `value` itself.
 pub fn size(value: &Value) -> usize {
     1 + members(value).map(size).sum::<usize>()
 }
@@ -115,7 +116,7 @@ pub fn drop_nulls(value: &mut Value) {
     }
 }
 
-/// Compares two values and takes an empty member for a missing one, since the API server drops those.
+/// Compares two values, treating an empty member as equal to a missing one, since the API server drops empty members.
 pub fn equivalent(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equivalent(a, b)),
@@ -147,7 +148,8 @@ pub fn merge_patch(from: &Value, to: &Value) -> Option<Value> {
     (!patch.is_empty()).then_some(Value::Object(patch))
 }
 
-/// Returns a short fingerprint that does not depend on key order. Annotations store it, so it must never change.
+/// Returns a short fingerprint that does not depend on key order. Fingerprints are stored in annotations, so the
+/// algorithm must never change.
 pub fn fingerprint(mut value: Value) -> String {
     value.sort_all_objects();
     let digest = ring::digest::digest(&ring::digest::SHA256, &serde_json::to_vec(&value).unwrap_or_default());
@@ -172,7 +174,8 @@ mod tests {
 
     #[test]
     fn a_merge_patch_removes_what_is_gone() {
-        let (mut from, to) = (json!({"a": {"x": 1, "y": 2}, "b": [1], "c": 1}), json!({"a": {"y": 3}, "c": 1}));
+        let mut from = json!({"a": {"x": 1, "y": 2}, "b": [1], "c": 1});
+        let to = json!({"a": {"y": 3}, "c": 1});
         let patch = merge_patch(&from, &to).unwrap();
         assert_eq!(patch, json!({"a": {"x": null, "y": 3}, "b": null}));
         json_patch::merge(&mut from, &patch);

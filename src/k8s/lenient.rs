@@ -1,5 +1,5 @@
-//! Decodes JSON that nobody has vouched for. A missing or mistyped value reads as Go's zero value, so that one bad
-//! field does not cost the rest of its object.
+//! Decodes unvalidated JSON. A missing or mistyped value reads as Go's zero value, so that one bad field does not make
+//! the rest of its object unreadable.
 
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, IntoDeserializer, Visitor};

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::read::read_types;
 
 read_types! {
-    /// An object as the API server sends it. The cache keeps no managed fields.
+    /// The managed fields of an object. Decode this from the API server's response, since the cache keeps no managed
+    /// fields.
     pub struct Managed {
         pub metadata: Metadata,
     }
@@ -23,8 +24,9 @@ read_types! {
 }
 
 impl Managed {
-    /// Returns the manager of one of these fields, which are named as in `diff`. A field that was removed has none, so
-    /// then it is whoever wrote last. `except` and writers of the status never count.
+    /// Returns the field manager of one of `fields`, which are named as the `diff` module names them. If none of them
+    /// has a manager, as when a field was removed, returns the manager that wrote last. The manager `except` and
+    /// writers of the status are ignored.
     pub fn manager_of(&self, fields: &[String], except: &str) -> Option<&str> {
         let entries = self.metadata.managed_fields.iter();
         let others = entries.filter(|entry| entry.manager != except && entry.subresource != "status");

@@ -14,13 +14,14 @@ use super::meta::LAST_APPLIED;
 /// The member that marks an object of which only the metadata and the status could be decoded.
 pub const UNDECODABLE: &str = "berth.dev/undecodable";
 
-/// Keeps an object's metadata without the two members that only tools read, which are often most of the text.
+/// Keeps an object's metadata, except for `managedFields` and kubectl's last-applied annotation. Only tools read those
+/// two, and they are often most of the text.
 pub const METADATA: Mask =
     Mask::Members(&[("managedFields", Mask::Skip), ("annotations", Mask::Members(&[(LAST_APPLIED, Mask::Skip)]))]);
 
-/// The bytes that an object, and any other value, takes in a tree.
-const OBJECT: usize = 640;
-const VALUE: usize = 128;
+/// Estimated memory in a parsed `Value` tree: for each JSON object, and for each other value.
+const OBJECT_BYTES: usize = 640;
+const VALUE_BYTES: usize = 128;
 
 /// Which members of an object to keep. On a list, a mask applies to each item.
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +37,8 @@ impl Mask {
         self.deserialize(&mut serde_json::Deserializer::from_slice(json))
     }
 
-    /// Decodes an object. If it nests too deeply or would take too much memory as a tree, the result holds only its
-    /// metadata, its status if that is harmless, and the member [`UNDECODABLE`].
+    /// Decodes an object. If the object nests too deeply or would take too much memory as a tree, the result holds only
+    /// its metadata, the member [`UNDECODABLE`], and its status if that is within the same limits.
     pub fn decode_or_salvage(self, json: &[u8]) -> serde_json::Result<Value> {
         #[derive(Deserialize)]
         struct Parts<'a> {
@@ -46,13 +47,13 @@ impl Mask {
             #[serde(borrow)]
             status: Option<&'a RawValue>,
         }
-        let attempt = |mask: Mask, json: &[u8]| is_affordable(json).then(|| mask.decode(json).ok()).flatten();
-        if let Some(whole) = attempt(self, json) {
+        let try_decode = |mask: Mask, json: &[u8]| if fits_memory_budget(json) { mask.decode(json).ok() } else { None };
+        if let Some(whole) = try_decode(self, json) {
             return Ok(whole);
         }
         let Parts { metadata, status } = serde_json::from_slice(json)?;
         let mut salvaged = json!({"metadata": METADATA.decode(metadata.get().as_bytes())?, UNDECODABLE: true});
-        if let Some(status) = status.and_then(|status| attempt(Mask::Keep, status.get().as_bytes())) {
+        if let Some(status) = status.and_then(|status| try_decode(Mask::Keep, status.get().as_bytes())) {
             salvaged.set(&["status"], status);
         }
         Ok(salvaged)
@@ -68,31 +69,34 @@ impl Mask {
     }
 }
 
-/// Returns about how much memory the text takes as a tree, at most. Its length alone does not tell, since eight bytes
-/// of text can be an object of 600 in memory.
+/// Returns a rough upper bound on the bytes that the text takes as a parsed tree. The length of the text is no guide,
+/// since eight bytes of text can become an object of 600 bytes in memory.
 pub fn weight(json: &[u8]) -> usize {
     let count = |byte| memchr::memchr_iter(byte, json).count();
-    json.len() + OBJECT * count(b'{') + VALUE * (count(b'[') + count(b','))
+    json.len() + OBJECT_BYTES * count(b'{') + VALUE_BYTES * (count(b'[') + count(b','))
 }
 
-/// Whether the text is small enough as a tree. Unlike `weight`, this does not count what is in quotes.
-pub fn is_affordable(json: &[u8]) -> bool {
-    const BUDGET: usize = 32 << 20;
-    if json.len() * OBJECT <= BUDGET || weight(json) <= BUDGET {
+/// Whether the text is small enough to parse into a tree. Unlike [`weight`], this does not count brackets and commas
+/// inside strings.
+pub fn fits_memory_budget(json: &[u8]) -> bool {
+    const MAX_TREE_BYTES: usize = 32 << 20;
+    if json.len() * OBJECT_BYTES <= MAX_TREE_BYTES || weight(json) <= MAX_TREE_BYTES {
         return true;
     }
-    let (mut cost, mut is_quoted, mut is_escaped) = (0, false, false);
+    let mut cost = 0;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     for byte in json {
         match byte {
             _ if std::mem::take(&mut is_escaped) => {}
             b'\\' => is_escaped = true,
             b'"' => is_quoted = !is_quoted,
-            b'{' if !is_quoted => cost += OBJECT,
-            b'[' | b',' if !is_quoted => cost += VALUE,
+            b'{' if !is_quoted => cost += OBJECT_BYTES,
+            b'[' | b',' if !is_quoted => cost += VALUE_BYTES,
             _ => {}
         }
     }
-    cost <= BUDGET
+    cost <= MAX_TREE_BYTES
 }
 
 impl<'de> DeserializeSeed<'de> for Mask {

@@ -13,7 +13,7 @@ pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration
 
 pub type Labels = BTreeMap<String, String>;
 
-/// Where an object lives. The namespace is empty for a cluster-scoped one.
+/// An object's namespace and name. The namespace is empty for a cluster-scoped object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
     pub namespace: Box<str>,
@@ -26,7 +26,7 @@ impl Key {
     }
 }
 
-/// One object as it was seen, which is what a write needs for its preconditions.
+/// Identifies one version of an object. A write uses the uid and the resource version as preconditions.
 #[derive(Clone, Copy)]
 pub struct ObjectRef<'a> {
     pub namespace: &'a str,
@@ -45,7 +45,8 @@ pub struct ObjectMeta<A = Annotations> {
     pub generate_name: String,
     pub namespace: String,
     pub uid: String,
-    /// The cache holds this apart from the text, so it is empty in what a view gives.
+    /// The cache stores the resource version separately from the JSON, so this field is empty in a struct read from a
+    /// view.
     #[serde(skip_serializing)]
     pub resource_version: String,
     #[serde(skip_serializing_if = "is_default")]
@@ -78,7 +79,7 @@ impl<'de> Deserialize<'de> for Annotations {
     }
 }
 
-/// Stands for a value that is skipped while decoding.
+/// A placeholder for a value that is skipped while decoding.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Dropped;
 
@@ -89,7 +90,8 @@ impl<'de> Deserialize<'de> for Dropped {
 }
 
 read_types! {
-    /// It has every field, since the engine writes the list of them back.
+    /// Unlike most narrow structs, this one has every field, because the engine writes the list of owner references
+    /// back.
     pub struct OwnerReference {
         pub api_version: String,
         pub kind: String,
@@ -122,7 +124,8 @@ impl<A> ObjectMeta<A> {
         time(self.creation_timestamp.as_deref()?)
     }
 
-    /// Orders objects oldest first, by name on a tie. One that is not stored yet comes last.
+    /// Returns a sort key that orders objects oldest first, and by name on a tie. An object that is not stored yet
+    /// comes last.
     pub fn seniority(&self) -> (Timestamp, String) {
         (self.created().unwrap_or(Timestamp::MAX), self.name.clone())
     }
@@ -136,12 +139,13 @@ impl<A> ObjectMeta<A> {
         self.owner_references.iter().find(|owner| owner.controller == Some(true))
     }
 
-    /// Goes by uid alone, since children made by other controllers name other versions of the parent's API.
+    /// Compares only the uid, since a child made by another controller may name a different version of the parent's
+    /// API.
     pub fn is_controlled_by<B>(&self, parent: &ObjectMeta<B>) -> bool {
         self.controller().is_some_and(|owner| owner.uid == parent.uid)
     }
 
-    /// Returns only what names the object, tells its version and says whether it is going.
+    /// Returns a copy with only the name, namespace, uid, resource version and deletion timestamp.
     pub fn bare(&self) -> Identity {
         Identity {
             name: self.name.clone(),

@@ -1,5 +1,5 @@
 //! Kubernetes' own vocabulary: names, quantities, metadata, pod specs, and the parts of its objects that berth reads.
-//! Nothing here talks to a cluster or knows a kind of berth's.
+//! Nothing here talks to a cluster or knows about berth's own kinds.
 
 pub mod api_error;
 pub mod backend_key;

@@ -1,4 +1,4 @@
-//! Kubernetes' rules for names, and a working name to offer in place of one that breaks them.
+//! Kubernetes' rules for names, and a way to suggest a valid name in place of an invalid one.
 
 fn is_word(text: &str, inner: &[u8], outer: fn(&u8) -> bool) -> bool {
     let bytes = text.as_bytes();
@@ -11,16 +11,16 @@ fn is_lower_word(text: &str) -> bool {
     is_word(text, b"-", |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
 }
 
-/// Whether it can name a container, a volume or a namespace (RFC 1123).
+/// Whether `name` is an RFC 1123 label, as the name of a container, a volume or a namespace must be.
 pub fn is_label(name: &str) -> bool {
     name.len() <= 63 && is_lower_word(name)
 }
 
 pub fn namespace_setting(text: &str) -> Result<String, String> {
-    is_label(text).then(|| text.to_owned()).ok_or_else(|| "expected the name of a namespace".to_owned())
+    if is_label(text) { Ok(text.to_owned()) } else { Err("expected the name of a namespace".to_owned()) }
 }
 
-/// Whether it can name a host, and most objects.
+/// Whether `name` is a DNS subdomain, as a host name and the names of most objects must be.
 pub fn is_subdomain(name: &str) -> bool {
     name.len() <= 253 && name.split('.').all(is_lower_word)
 }
@@ -29,18 +29,19 @@ pub fn is_label_value(value: &str) -> bool {
     value.is_empty() || (value.len() <= 63 && is_word(value, b"-_.", u8::is_ascii_alphanumeric))
 }
 
-/// Whether it can be a label or annotation key, or the name of an extended resource.
+/// Whether `key` is valid as a label key, an annotation key or the name of an extended resource.
 pub fn is_qualified(key: &str) -> bool {
     let (prefix, name) = key.split_once('/').map_or((None, key), |(prefix, name)| (Some(prefix), name));
     prefix.is_none_or(is_subdomain) && !name.is_empty() && is_label_value(name)
 }
 
-/// Whether it can name a port (an IANA service name).
+/// Whether `name` is valid for a port (an IANA service name).
 pub fn is_port_name(name: &str) -> bool {
     name.len() <= 15 && is_lower_word(name) && !name.contains("--") && name.contains(|c: char| c.is_ascii_lowercase())
 }
 
-/// Returns the nearest thing to `name` that is a label of at most `limit` characters. A leading digit gets `prefix`.
+/// Returns a valid DNS label of at most `limit` characters that resembles `name`. If the label would not start with a
+/// letter, `prefix` and a dash are put in front.
 pub fn repair(name: &str, prefix: &str, limit: usize) -> String {
     let lower = name.to_lowercase();
     let words: Vec<_> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -17,8 +17,8 @@ impl Object {
         Self(json)
     }
 
-    /// Decodes what the API server sent, without its managed fields. The type is left out too, since list items lack
-    /// it and an object must look the same however it came.
+    /// Decodes an object from the API server, without its managed fields. `apiVersion` and `kind` are dropped too: list
+    /// items lack them, and an object must look the same whether it came from a list, a watch or a get.
     pub fn decode(json: &[u8]) -> serde_json::Result<Self> {
         const WHOLE: Mask =
             Mask::Members(&[("metadata", mask::METADATA), ("apiVersion", Mask::Skip), ("kind", Mask::Skip)]);
@@ -37,7 +37,7 @@ impl Object {
         self.0
     }
 
-    /// Decodes it into a struct.
+    /// Decodes the object into a struct.
     pub fn read<T: DeserializeOwned + Default>(&self) -> T {
         read::decode(&self.0)
     }
@@ -96,7 +96,7 @@ impl Object {
         ObjectRef { namespace: self.namespace(), name: self.name(), uid: self.uid(), resource_version }
     }
 
-    /// Stores `value` at `path`, unless something other than an object is in the way.
+    /// Stores `value` at `path`. Does nothing if the path leads through a value that is neither an object nor null.
     pub fn set(&mut self, path: &[&str], value: impl Into<Value>) {
         self.0.set(path, value);
     }

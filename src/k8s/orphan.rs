@@ -1,5 +1,5 @@
-//! What berth reads of an object that has no owner, to tell whose child it was. A restore strips owner references, and
-//! so does a deletion with `--cascade=orphan`.
+//! The fields that berth reads from an object without an owner, to work out which parent it belonged to. A restore
+//! strips owner references, and so does a deletion with `--cascade=orphan`.
 
 use std::collections::BTreeMap;
 
@@ -9,18 +9,19 @@ use super::meta::{Dropped, ObjectMeta};
 use super::read::{read_types, readable};
 use super::resource::Resource;
 
-/// Returns the name of the parent that an object of this resource was made for, if one kind recognises it as a child.
+/// A kind's function for recognising its orphans. The function returns the name of the parent that the object was made
+/// for, or `None` if the object is not a child of that kind.
 pub type ParentOfOrphan = for<'a> fn(&Resource, &'a Orphan) -> Option<&'a str>;
 
 read_types! {
-    /// An object of any resource that can be a child. Each has only some of these fields.
+    /// An object of any resource that can be a child. Each resource has only some of these fields.
     pub struct Orphan {
         pub metadata: ObjectMeta,
         pub spec: Spec,
         /// The keys of a Secret.
         pub data: BTreeMap<String, Dropped>,
         /// The rules of a Role.
-        pub rules: Vec<Grant>,
+        pub rules: Vec<RoleRule>,
         pub role_ref: Reference,
         pub subjects: Vec<Reference>,
     }
@@ -65,7 +66,7 @@ read_types! {
         pub backend_refs: Vec<Reference>,
     }
 
-    pub struct Grant {
+    pub struct RoleRule {
         pub resources: Vec<String>,
         pub resource_names: Vec<String>,
     }
@@ -78,7 +79,7 @@ read_types! {
 
 readable!(Orphan);
 
-/// Returns the tag of the orphans of one parent.
+/// Returns the cache tag for the orphans of one parent.
 pub fn tag(kind: &Resource, parent: &str) -> String {
     format!("orphan/{}/{parent}", kind.plural)
 }
@@ -88,7 +89,7 @@ impl Orphan {
         &self.metadata.name
     }
 
-    /// Returns the value that a workload or a Service demands of one label of its pods.
+    /// Returns the value that the selector of a workload or Service requires for the label `key`.
     pub fn selects(&self, key: &str) -> Option<&str> {
         self.spec.selector.get("matchLabels").unwrap_or(&self.spec.selector)[key].as_str()
     }
@@ -106,7 +107,7 @@ impl Orphan {
         hosts.map(|host| host.split('.').next().unwrap_or_default()).chain(names)
     }
 
-    /// Returns the one Service that a route leads to, if there is no other.
+    /// Returns the name of a route's Service, if all of its back ends are that one Service.
     pub fn only_backend(&self) -> Option<&str> {
         self.backends().next().filter(|first| self.backends().all(|backend| backend == *first))
     }

@@ -29,7 +29,7 @@ read_types! {
         pub volumes: Vec<Volume>,
         pub containers: Vec<Container>,
         pub init_containers: Vec<Container>,
-        /// The amounts of the pod as a whole.
+        /// Pod-level requests and limits.
         pub resources: Resources,
         pub overhead: BTreeMap<String, Value>,
         pub scheduling_gates: Vec<Name>,
@@ -78,7 +78,7 @@ read_types! {
     pub struct ContainerStatus {
         pub name: String,
         pub ready: bool,
-        /// It is false until the startup probe has passed.
+        /// False until the startup probe has passed.
         pub started: Option<bool>,
         pub restart_count: i64,
         pub state: ContainerState,
@@ -138,7 +138,7 @@ impl ContainerState {
 }
 
 impl ContainerStatus {
-    /// Returns how it ended last, also if it has restarted since.
+    /// Returns the container's most recent termination, even if it has restarted since.
     pub fn last_termination(&self) -> Option<Terminated> {
         self.state.terminated().or_else(|| self.last_state.terminated())
     }
@@ -147,7 +147,8 @@ impl ContainerStatus {
         time(&self.state.running()?.started_at)
     }
 
-    /// Whether it runs and is past its startup probe, so that only its readiness probe can hold it back.
+    /// Whether the container is running and has passed its startup probe, so that only its readiness probe can keep it
+    /// unready.
     pub fn has_started(&self) -> bool {
         self.state.running().is_some() && self.started != Some(false)
     }
@@ -157,23 +158,24 @@ impl ContainerStatus {
     }
 }
 
-/// Returns the tag of the pods of one workload of a kind.
+/// Returns the cache tag for the pods of one workload of a kind.
 pub fn workload_tag(kind: &Resource, workload: &str) -> String {
     format!("{}/{workload}", kind.plural)
 }
 
-/// Returns the tag of the pods that mount a claim.
+/// Returns the cache tag for the pods that mount a claim.
 pub fn claim_tag(claim: &str) -> String {
     format!("claim/{claim}")
 }
 
-/// Returns the tag of the pod that has this address to itself.
+/// Returns the cache tag for the pod that is the only user of this IP address.
 pub fn address_tag(address: IpAddr) -> String {
     format!("ip/{}", address.to_canonical())
 }
 
 impl Index for Pod {
-    /// Keeps our pods. Of any other it keeps only its addresses, and which claims it holds and where.
+    /// Keeps every field for the pods of berth's workloads. For any other pod, keeps only its name, phase, IP
+    /// addresses, claims and node. Such a pod is dropped if it has neither an address of its own nor a claim.
     fn index(&mut self, parents: &Parents) -> Option<Vec<String>> {
         let of_parent =
             |family: &Family| Some(workload_tag(family.parent, (family.workload_of)(&self.metadata.labels)?));
@@ -200,7 +202,8 @@ impl Pod {
         Some(self.spec.node_name.as_str()).filter(|node| !node.is_empty())
     }
 
-    /// A pod on the host's network shares its node's address, and that of a finished pod may have gone to another.
+    /// Returns the IP addresses that only this pod uses. A pod on the host network has none, since it shares its node's
+    /// address. Nor has a finished pod, since its address may have been reassigned.
     fn own_addresses(&self) -> impl Iterator<Item = IpAddr> {
         let has_own = !self.spec.host_network && !self.is_finished();
         self.status.pod_ips.iter().filter(move |_| has_own).filter_map(|address| address.ip.parse().ok())
@@ -211,19 +214,20 @@ impl Pod {
         sources.map(|source| source.claim_name.as_str())
     }
 
-    /// Returns the name of each resource that Kubernetes does not provide itself, such as a GPU, as often as it is asked for.
+    /// Returns the name of each extended resource, such as a GPU, once for each container that has a limit above zero
+    /// for it.
     pub fn extended_resources(&self) -> impl Iterator<Item = &str> {
         let containers = self.spec.init_containers.iter().chain(&self.spec.containers);
         let amounts = containers.flat_map(|container| &container.resources.limits);
-        let asked = amounts.filter(|(_, amount)| Quantity::of(amount) > Some(Quantity::ZERO));
-        asked.map(|(name, _)| name.as_str()).filter(|name| name.contains('/') && !name.contains("kubernetes.io/"))
+        let requested = amounts.filter(|(_, amount)| Quantity::of(amount) > Some(Quantity::ZERO));
+        requested.map(|(name, _)| name.as_str()).filter(|name| name.contains('/') && !name.contains("kubernetes.io/"))
     }
 
     pub fn is_finished(&self) -> bool {
         matches!(self.status.phase, Phase::Succeeded | Phase::Failed)
     }
 
-    /// Whether it runs or is yet to.
+    /// Whether the pod is running or has yet to start.
     pub fn is_live(&self) -> bool {
         !self.is_finished() && !self.metadata.is_terminating()
     }
@@ -232,7 +236,7 @@ impl Pod {
         self.status.conditions.if_true(READY).is_some()
     }
 
-    /// Whether this is an init container that is meant to finish, as a sidecar is not.
+    /// Whether `container` names an init container that runs to completion, as opposed to a sidecar.
     pub fn runs_once(&self, container: &str) -> bool {
         self.spec.init_containers.iter().any(|init| init.name == container && init.restart_policy != "Always")
     }

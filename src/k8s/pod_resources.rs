@@ -4,7 +4,7 @@ use super::pod::{Container, Spec};
 use super::quantity::Quantity;
 use super::types::Resources;
 
-/// One of the two lists of amounts.
+/// Selects either the requests or the limits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
     Requests,
@@ -18,23 +18,25 @@ impl Side {
     }
 }
 
-/// Returns the whole pod's request or limit. The pod must be a stored one, in which the API server has filled in the
-/// requests that follow from limits, and the overhead of its RuntimeClass.
+/// Returns the whole pod's request or limit. The pod must come from the API server, which fills in the overhead of the
+/// RuntimeClass and defaults missing requests from limits.
 pub fn total(pod: &Spec, side: Side, resource: &str) -> Quantity {
     let can_be_pod_level = matches!(resource, "cpu" | "memory") || resource.starts_with("hugepages-");
     let pod_level = side.amount(&pod.resources, resource).filter(|_| can_be_pod_level);
     let amount = pod_level.unwrap_or_else(|| peak_of_containers(pod, side, resource));
     if side == Side::Limits && amount == Quantity::ZERO {
-        // A pod without a limit stays without one.
+        // Overhead is not added to a pod that has no limit.
         return amount;
     }
     amount + pod.overhead.get(resource).and_then(Quantity::of).unwrap_or_default()
 }
 
-/// Init containers run one at a time. A sidecar among them goes on running beside all that start after it.
+/// Returns the highest amount that the containers need at any one time. Init containers run one after another, but a
+/// sidecar among them keeps running beside every container that starts after it.
 fn peak_of_containers(pod: &Spec, side: Side, resource: &str) -> Quantity {
     let amount = |container: &Container| side.amount(&container.resources, resource).unwrap_or_default();
-    let (mut sidecars, mut peak) = (Quantity::ZERO, Quantity::ZERO);
+    let mut sidecars = Quantity::ZERO;
+    let mut peak = Quantity::ZERO;
     for container in &pod.init_containers {
         let running = sidecars + amount(container);
         peak = peak.max(running);

@@ -9,7 +9,8 @@ const MILLI: i128 = 1_000_000;
 const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 
-/// An amount in billionths, the finest that Kubernetes keeps. Like Kubernetes, it rounds up and saturates.
+/// An amount in billionths, the finest precision that Kubernetes keeps. As in Kubernetes, parsing rounds up and
+/// saturates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Quantity(i128);
 
@@ -67,8 +68,8 @@ impl Quantity {
         Self(divide_up(self.0, MILLI).saturating_mul(MILLI))
     }
 
-    /// Spells it for a message, as `1.2Gi` where `Display` has `1288490188800m`. A size that has no short spelling is
-    /// rounded, and says so.
+    /// Formats the amount for a message, such as `1.2Gi` where `Display` gives `1288490188800m`. A size that has no
+    /// short exact form is rounded, as in `about 2.47Gi`.
     pub fn readable(self) -> String {
         self.short_spelling().unwrap_or_else(|| {
             let (unit, suffix) = binary_units().rfind(|(unit, _)| *unit <= self.0).unwrap_or((NANO, ""));
@@ -76,7 +77,8 @@ impl Quantity {
         })
     }
 
-    /// Returns an exact spelling with few digits. Whatever is below 1Mi is no size, and keeps Kubernetes' own.
+    /// Returns an exact spelling with few digits, if there is one. An amount below 1Mi is assumed not to be a size in
+    /// bytes, and is spelt as `Display` spells it.
     pub fn short_spelling(self) -> Option<String> {
         let plain = self.to_string();
         if self.0 < NANO << 20 || split(&plain).0.len() <= 3 {
@@ -134,7 +136,8 @@ impl std::iter::Sum for Quantity {
     }
 }
 
-/// Writes the shortest spelling that is exact and has no fraction. Stored fingerprints hold it, so it must never change.
+/// Writes the shortest spelling that is exact and has no fraction. Stored fingerprints are computed from this output,
+/// so it must never change.
 impl fmt::Display for Quantity {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let exact = decimal_units().chain(binary_units()).filter(|(unit, _)| self.0 % unit == 0);
@@ -143,12 +146,12 @@ impl fmt::Display for Quantity {
     }
 }
 
-/// Says what the author of a text that is no quantity most likely meant.
+/// Suggests a fix for a text that is not a valid quantity. For example, `4gib` gives `Write "4Gi"`.
 pub fn correction(text: &str) -> String {
-    // Only the gap before a unit is closed, since "1 5Gi" is as likely 1.5Gi as 15Gi.
+    // Only a space before the unit is removed. A space between digits stays, since "1 5Gi" could mean 1.5Gi or 15Gi.
     let (number, unit) = split(text.trim());
-    let is_apart = unit.trim_start().starts_with(char::is_alphabetic);
-    let compact = format!("{number}{}", if is_apart { unit.trim_start() } else { unit });
+    let is_unit_next = unit.trim_start().starts_with(char::is_alphabetic);
+    let compact = format!("{number}{}", if is_unit_next { unit.trim_start() } else { unit });
     let (number, suffix) = split(&compact);
     let suffix = suffix.to_lowercase();
     let letter = suffix.chars().next().filter(|letter| "kmgtpe".contains(*letter));
@@ -197,7 +200,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_is_refused_with_what_was_meant() {
+    fn a_typo_is_refused_with_what_was_meant() {
         for (text, fix) in [
             ("10GB", r#"Write "10G" or "10Gi""#),
             ("1 Gi", r#"Write "1Gi""#),

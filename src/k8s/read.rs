@@ -27,7 +27,8 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Declares narrow structs. Every field is optional on the wire, and one at its zero value takes no room in the cache.
+/// Declares narrow structs. Every field is optional on the wire. A field at its zero value is not serialized, so it
+/// takes no space in the cache.
 macro_rules! read_types {
     ($($(#[$attribute:meta])* pub struct $name:ident { $($(#[$field_attribute:meta])* pub $field:ident: $type:ty,)* })*) => {$(
         $(#[$attribute])*

@@ -1,20 +1,21 @@
-//! Respells the sizes in a message. Kubernetes quotes them in its canonical form, in which 1.2Gi is `1288490188800m`.
+//! Rewrites the sizes in a message so that people can read them. Kubernetes quotes sizes in its canonical form, in
+//! which 1.2Gi is `1288490188800m`.
 
 use super::quantity::Quantity;
 
 /// A number with fewer digits is easy to read as it is.
-const FEWEST_DIGITS: usize = 6;
+const MIN_DIGITS: usize = 6;
 
 /// Returns the text with each long size as people write it.
 pub fn sizes(text: String) -> String {
-    if text.bytes().filter(u8::is_ascii_digit).count() < FEWEST_DIGITS {
+    if text.bytes().filter(u8::is_ascii_digit).count() < MIN_DIGITS {
         return text;
     }
     let is_about_sizes = ["memory", "storage", "hugepages"].iter().any(|resource| text.contains(resource));
     let mut result = String::with_capacity(text.len());
     for piece in text.split_inclusive([' ', '=', '(', ')', '"', ',', ';', '\n']) {
         let word = piece.trim_end_matches([' ', ')', '"', ',', ';', '\n', '.']);
-        match respelt(word, &result, is_about_sizes) {
+        match readable_size(word, &result, is_about_sizes) {
             Some(size) => result.extend([&size, &piece[word.len()..]]),
             None => result.push_str(piece),
         }
@@ -22,25 +23,25 @@ pub fn sizes(text: String) -> String {
     result
 }
 
-fn respelt(word: &str, before: &str, is_about_sizes: bool) -> Option<String> {
+fn readable_size(word: &str, before: &str, is_about_sizes: bool) -> Option<String> {
     let suffix = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_size = match suffix {
         "m" | "Ki" => true,
         // A bare number may be anything, such as a user's id.
-        "" => is_about_sizes && announces_a_size(before),
+        "" => is_about_sizes && precedes_a_size(before),
         _ => false,
     };
-    if !is_size || word.len() - suffix.len() < FEWEST_DIGITS {
+    if !is_size || word.len() - suffix.len() < MIN_DIGITS {
         return None;
     }
     let size = Quantity::parse(word).filter(|size| *size >= Quantity::whole(1 << 20))?;
-    // What is in quotes may be copied into a manifest, so it is never rounded.
+    // A size in quotes may be copied into a manifest, so it is never rounded.
     if before.ends_with('"') { size.short_spelling() } else { Some(size.readable()) }
 }
 
-/// These are the words that the API server and the kubelet put before an amount.
-fn announces_a_size(before: &str) -> bool {
-    const LEADS: [&str; 11] = [
+/// Whether the text ends with one of the phrases that the API server and the kubelet put before an amount.
+fn precedes_a_size(before: &str) -> bool {
+    const PHRASES: [&str; 11] = [
         "memory=",
         "storage=",
         "requested: ",
@@ -53,7 +54,7 @@ fn announces_a_size(before: &str) -> bool {
         "limit of ",
         "was using ",
     ];
-    LEADS.iter().any(|lead| before.ends_with(lead))
+    PHRASES.iter().any(|phrase| before.ends_with(phrase))
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::types::{Claim, Named, Namespace, ResourceQuota};
 /// Marks the Secrets that berth made, so that it can watch those and no others.
 pub const MANAGED_LABEL: &str = "berth.dev/managed";
 
-/// One resource of the Kubernetes API, and the way in which berth follows it.
+/// One resource of the Kubernetes API, and how berth watches and caches it.
 #[derive(Debug)]
 pub struct Resource {
     pub group: &'static str,
@@ -18,7 +18,7 @@ pub struct Resource {
     pub kind: &'static str,
     pub plural: &'static str,
     pub namespaced: bool,
-    /// Whether a CRD provides it, so that it may be absent and appear later.
+    /// Whether a CRD provides the resource, in which case it may be absent and appear later.
     pub custom: bool,
     pub watch: Watch,
     /// Whether to ask the API server for metadata alone.
@@ -30,17 +30,19 @@ pub struct Resource {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Watch {
     All,
-    /// Those that match this label selector. Any other is fetched when it is asked for.
+    /// Objects that match this label selector. Any other object is fetched on demand.
     Labelled(&'static str),
-    /// Those that match this field selector.
+    /// Objects that match this field selector.
     Matching(&'static str),
-    /// None. Each is fetched when it is asked for.
+    /// No objects. Each is fetched on demand.
     Never,
-    /// The resource is not in the API. It holds berth's own observations, so that kinds can depend on them as on any object.
+    /// The resource exists only in berth's cache. Its objects are berth's own observations, which kinds can read and
+    /// depend on like any other object.
     Local,
 }
 
-/// Resources are compared by address, since each is a `static` and two of them can be views of one API.
+/// Resources are compared by address. Each is a `static`, and two of them can describe the same API with different
+/// watches, as `SECRET` and `SECRET_NAME` do.
 impl PartialEq for Resource {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
@@ -122,12 +124,12 @@ impl Resource {
         kind == self.kind && api_version.rsplit_once('/').map_or("", |(group, _)| group) == self.group
     }
 
-    /// Whether a change to its objects' pod template restarts their pods.
+    /// Whether this resource has a pod template, a change to which restarts pods.
     pub fn is_workload(&self) -> bool {
         [&DEPLOYMENT, &STATEFUL_SET].contains(&self)
     }
 
-    /// Whether its objects lead requests from outside the cluster to a Service.
+    /// Whether this resource routes requests from outside the cluster to a Service.
     pub fn is_route(&self) -> bool {
         [&VIRTUAL_SERVICE, &HTTP_ROUTE, &INGRESS].contains(&self)
     }
@@ -169,7 +171,8 @@ pub static SECRET: Resource =
 pub static WARNING: Resource = Resource::built_in("", "v1", "Event", "events")
     .watching(Watch::Matching("type=Warning"))
     .keeping(Trim::narrow::<PodEvent>());
-/// A pod's status does not change while its image is pulled, so only these events tell that it has got that far.
+/// Image pull events. A pod's status does not change while its image is pulled, so only these events show that the pull
+/// has begun.
 pub static PULL: Resource = Resource::built_in("", "v1", "Event", "events")
     .watching(Watch::Matching("reason=Pulling"))
     .keeping(Trim::narrow::<PodEvent>());
@@ -183,7 +186,8 @@ pub static CRD: Resource =
 /// Tells whether a Secret exists without reading its data.
 pub static SECRET_NAME: Resource =
     Resource::built_in("", "v1", "Secret", "secrets").watching(Watch::Never).metadata_only();
-/// Looks any pod up by name. `POD` cannot, since the cache keeps others' pods only if they hold a claim.
+/// Looks up any pod by name. `POD` cannot be used for that, since the cache keeps a pod that is not berth's only if it
+/// has a claim or an IP address of its own.
 pub static POD_NAME: Resource = Resource::built_in("", "v1", "Pod", "pods").watching(Watch::Never).metadata_only();
 pub static CONFIG_MAP_NAME: Resource =
     Resource::built_in("", "v1", "ConfigMap", "configmaps").watching(Watch::Never).metadata_only();
@@ -196,9 +200,9 @@ pub static RESOURCE_CLAIM_TEMPLATE_NAME: Resource =
 /// The metrics API cannot be watched. It is listed, and never cached.
 pub static POD_METRICS: Resource =
     Resource::built_in("metrics.k8s.io", "v1beta1", "PodMetrics", "pods").watching(Watch::Never);
-/// It holds the latest reading of each workspace's activity.
+/// The latest reading of each workspace's activity.
 pub static ACTIVITY: Resource = Resource::local("Activity");
-/// It holds what the test of the gate has shown, for each namespace that has a workspace behind that.
+/// The result of the gate's network test, for each namespace that has a workspace behind the gate.
 pub static PROTECTION: Resource = Resource::local("Protection");
 pub static POD_TEMPLATE: Resource = Resource::built_in("", "v1", "PodTemplate", "podtemplates").watching(Watch::Never);
 pub static EVENT: Resource = Resource::built_in("", "v1", "Event", "events").watching(Watch::Never);

@@ -1,4 +1,5 @@
-//! What the gate and the everyday commands read of a pod in order to reach its server. The cache keeps less.
+//! The fields of a pod that the gate and the workspace commands read in order to reach its server. The operator's cache
+//! keeps fewer (see the `pod` module).
 
 use crate::k8s::meta::{Dropped, ObjectMeta};
 use crate::k8s::pod::{ContainerStatus, Phase, Status};
@@ -40,18 +41,19 @@ read_types! {
 }
 
 impl Container {
-    /// A server that answers under its route's path is probed there, and any other at `/` or at its port.
+    /// Whether the readiness probe requests `/` or only opens a TCP connection. Either means that the server serves at
+    /// the root, since a server that serves under its route's path is probed at that path.
     pub fn is_probed_at_root(&self) -> bool {
         self.readiness_probe.http_get.path == "/" || self.readiness_probe.tcp_socket.is_some()
     }
 }
 
 impl Pod {
-    /// Returns the ports that its containers declare.
+    /// Returns the ports that the pod's containers declare.
     pub fn ports(&self) -> impl Iterator<Item = &Port> {
         self.spec.containers.iter().chain(&self.spec.init_containers).flat_map(|container| &container.ports)
     }
-    /// Returns the names of its containers, with the init containers last.
+    /// Returns the names of the pod's containers, with the init containers last.
     pub fn containers(&self) -> impl Iterator<Item = &str> {
         self.spec.containers.iter().chain(&self.spec.init_containers).map(|container| container.name.as_str())
     }

@@ -1,4 +1,5 @@
-//! An object as the cache holds it, and the trimming that makes memory follow berth's objects and not the cluster's.
+//! The form in which the cache holds an object. Objects are trimmed on the way in, so that memory use depends on the
+//! number of berth's objects rather than on the size of the cluster.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -16,13 +17,14 @@ use super::resource::{HTTP_ROUTE, Resource};
 use super::types::Named;
 use super::{backend_key, mask};
 
-/// The bytes that one object's tags may take. That is room for 256, more than any real pod has claims or Service ports.
-const ROOM_FOR_TAGS: usize = 16 << 10;
+/// The bytes that one object's tags may take. A tag counts as at least 64 bytes, so up to 256 fit, which is more than
+/// any real pod has claims or Service ports.
+const MAX_TAG_BYTES: usize = 16 << 10;
 
 /// An object as compact JSON text, which takes a tenth of the memory of a parsed tree. A clone shares the text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stored {
-    /// It lacks the resource version, so that a change to a part that was trimmed away compares equal.
+    /// The JSON omits the resource version. So if only a trimmed field has changed, the old and the new text are equal.
     pub json: Arc<str>,
     /// Resource versions are decimal numbers that grow within one resource.
     pub version: u64,
@@ -43,7 +45,7 @@ impl Stored {
         object
     }
 
-    /// Whether it only stands for a large object.
+    /// Whether this is the partial form of a large object.
     pub fn is_partial(&self) -> bool {
         partial::is_partial(&self.json)
     }
@@ -53,10 +55,11 @@ impl Stored {
     }
 }
 
-/// Returns the name of the workload that a pod with these labels belongs to, if it is of one kind's.
+/// A kind's function for recognising its pods. The function returns the name of the workload that a pod with these
+/// labels belongs to, or `None` if the pod is not of that kind.
 pub type WorkloadOf = fn(&Labels) -> Option<&str>;
 
-/// A resource that berth reconciles, with its ways of recognising what belongs to it.
+/// A resource that berth reconciles, with its child resources and the functions that recognise its pods and orphans.
 #[derive(Clone)]
 pub struct Family {
     pub parent: &'static Resource,
@@ -65,7 +68,8 @@ pub struct Family {
     pub parent_of_orphan: ParentOfOrphan,
 }
 
-/// The resources that berth reconciles. What belongs to none of them is kept only by name.
+/// The resources that berth reconciles. The cache keeps little more than the name of an object that belongs to none of
+/// them.
 #[derive(Clone, Default)]
 pub struct Parents(pub Vec<Family>);
 
@@ -83,7 +87,7 @@ impl Parents {
 pub struct Trimmed {
     pub key: Key,
     pub stored: Stored,
-    /// The values by which a view finds it, or `None` if it is not worth keeping.
+    /// The index keys by which a view finds the object, or `None` if the object should not be cached.
     pub tags: Option<Vec<String>>,
     /// A hash that changes when the object is replaced, has its spec edited or starts to terminate.
     pub revision: u64,
@@ -97,20 +101,21 @@ impl Trimmed {
         Self { key: metadata.key(), stored: Stored::new(content, version), tags, revision: hasher.finish() }
     }
 
-    /// Returns it in a form whose size does not depend on the object's.
+    /// Limits the size of the entry: a large object is replaced by its partial form, and tags beyond [`MAX_TAG_BYTES`]
+    /// are dropped.
     pub fn bounded(mut self) -> Self {
-        if let Some(outline) = partial::of(&self.stored.json) {
-            self.stored.json = outline.into();
+        if let Some(partial_json) = partial::of(&self.stored.json) {
+            self.stored.json = partial_json.into();
         }
         if let Some(tags) = &mut self.tags {
-            let mut room = ROOM_FOR_TAGS;
-            tags.retain(|tag| room.checked_sub(tag.len().max(64)).map(|left| room = left).is_some());
+            let mut budget = MAX_TAG_BYTES;
+            tags.retain(|tag| budget.checked_sub(tag.len().max(64)).map(|left| budget = left).is_some());
         }
         self
     }
 
-    /// Lets the parent that it was made for find it, if it has no owner.
-    fn findable<A>(mut self, metadata: &ObjectMeta<A>, resource: &Resource, parents: &Parents) -> Self {
+    /// If the object has no controller, adds the tags by which its former parent can find it.
+    fn with_orphan_tags<A>(mut self, metadata: &ObjectMeta<A>, resource: &Resource, parents: &Parents) -> Self {
         if let Some(tags) = self.tags.as_mut().filter(|_| metadata.controller().is_none()) {
             tags.extend(parents.orphan_tags(resource, || self.stored.read()));
         }
@@ -120,7 +125,8 @@ impl Trimmed {
 
 /// A struct that says how the objects of its resource are found in the cache.
 pub trait Index: Read {
-    /// Returns the object's tags, or `None` if it is not worth keeping. It may also empty fields that are not.
+    /// Returns the object's tags, or `None` if the object should not be cached. An implementation may also clear fields
+    /// that need not be cached.
     fn index(&mut self, _parents: &Parents) -> Option<Vec<String>> {
         Some(Vec::new())
     }
@@ -134,7 +140,7 @@ pub struct Trim {
 }
 
 impl Resource {
-    /// Trims an object straight from the API server's text. It fails only on text that is no object.
+    /// Trims an object straight from the API server's JSON text. Returns `None` only if the text is not an object.
     pub fn trim_text(&self, json: &[u8], parents: &Parents) -> Option<Trimmed> {
         (self.trim.text)(json, self, parents)
     }
@@ -148,8 +154,9 @@ impl Trim {
     /// Keeps all of every object.
     pub const WHOLE: Self = Self::whole::<Named>();
 
-    /// Keeps all of a child of ours, tagged with its controller's uid, and all of one that has lost its owner.
-    /// Of any other object it keeps enough to name it in a conflict. Every HTTPRoute is also tagged with its back ends.
+    /// Keeps the whole of berth's own children, tagged with their controller's uid, and the whole of children that have
+    /// lost their owner. For any other object, keeps only enough to name it in a conflict. Every HTTPRoute is also
+    /// tagged with its back ends.
     pub const CHILDREN: Self = Self {
         text: |json, resource, parents| Some(child(Object::decode(json).ok()?, resource, parents)),
         object: child,
@@ -163,7 +170,7 @@ impl Trim {
         }
     }
 
-    /// Keeps the fields of `T` and no others, so that whatever can be read is kept.
+    /// Keeps exactly the fields of `T`, so the cache has every field that a reader of `T` can use.
     pub const fn narrow<T: Index + Serialize>() -> Self {
         Self {
             text: |json, resource, parents| Some(narrow(decode_text::<T>(json)?, resource, parents)),
@@ -173,7 +180,7 @@ impl Trim {
 }
 
 fn decode_text<T: Read>(json: &[u8]) -> Option<T> {
-    if mask::is_affordable(json)
+    if mask::fits_memory_budget(json)
         && let Ok(well_formed) = serde_json::from_slice(json)
     {
         return Some(well_formed);
@@ -183,14 +190,14 @@ fn decode_text<T: Read>(json: &[u8]) -> Option<T> {
 
 fn narrow<T: Index + Serialize>(mut object: T, resource: &Resource, parents: &Parents) -> Trimmed {
     let tags = object.index(parents);
-    Trimmed::new(object.metadata(), &object, tags).findable(object.metadata(), resource, parents)
+    Trimmed::new(object.metadata(), &object, tags).with_orphan_tags(object.metadata(), resource, parents)
 }
 
 fn whole<T: Index>(mut object: Object, resource: &Resource, parents: &Parents) -> Trimmed {
     let mut read = object.read::<T>();
     let tags = read.index(parents);
     object.unset(&["metadata", "resourceVersion"]);
-    Trimmed::new(read.metadata(), object.json(), tags).findable(read.metadata(), resource, parents)
+    Trimmed::new(read.metadata(), object.json(), tags).with_orphan_tags(read.metadata(), resource, parents)
 }
 
 fn child(mut object: Object, resource: &Resource, parents: &Parents) -> Trimmed {
@@ -210,7 +217,7 @@ fn child(mut object: Object, resource: &Resource, parents: &Parents) -> Trimmed 
         if tags.is_empty() {
             return Trimmed::new(&named.metadata, &named, Some(tags));
         }
-        // A store notices that tags have changed only if the text has.
+        // The tags are included in the text, because a store notices changed tags only if the text has changed too.
         let text = json!({"metadata": named.metadata, "tags": tags});
         return Trimmed::new(&named.metadata, &text, Some(tags));
     }

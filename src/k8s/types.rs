@@ -32,12 +32,14 @@ read_types! {
     pub struct ClaimSpec {
         pub access_modes: Vec<String>,
         pub resources: Resources,
-        /// Nothing reads this here. It keeps the class in the cache, where `Orphan` reads it.
+        /// This field is never read through `Claim`. It is declared so that the cache keeps the storage class, which
+        /// `Orphan` reads.
         pub storage_class_name: String,
     }
 
     pub struct ClaimStatus {
-        /// A claim can grow only once it is bound, so a change of phase must wake whoever waits for that.
+        /// A claim can be expanded only once it is bound. The phase is cached so that a change to it wakes any parent
+        /// that is waiting to expand the claim.
         pub phase: String,
     }
 
@@ -51,7 +53,7 @@ read_types! {
         pub metadata: ObjectMeta,
         /// The values are in Base64.
         pub data: BTreeMap<String, String>,
-        /// Only a Secret in a file has this. The API server moves it into `data`.
+        /// Only a Secret read from a file has `stringData`. The API server moves it into `data`.
         pub string_data: BTreeMap<String, String>,
     }
 
@@ -83,7 +85,7 @@ read_types! {
         pub kind: String,
         pub name: String,
         pub uid: String,
-        /// For an event about one container, this is such as `spec.containers{lab}`.
+        /// For an event about one container, a path such as `spec.containers{lab}`.
         pub field_path: String,
     }
 }
@@ -99,7 +101,7 @@ impl Index for Named {}
 impl Index for Namespace {}
 
 impl Index for Claim {
-    /// Any claim of the cluster can be a workspace's, so each is kept, but with no annotations other than berth's.
+    /// Keeps every claim, since a workspace may use any of them. Drops all annotations except berth's.
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
         self.metadata.annotations.0.retain(|key, _| key.starts_with("berth.dev/"));
         Some(Vec::new())
@@ -128,7 +130,7 @@ impl Claim {
         self.spec.access_modes.iter().any(|listed| listed == mode)
     }
 
-    /// Whether only one node at a time can write to it.
+    /// Whether only one node at a time can write to the claim.
     pub fn is_single_node(&self) -> bool {
         self.allows("ReadWriteOnce") && !self.allows("ReadWriteMany")
     }

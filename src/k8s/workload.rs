@@ -75,7 +75,7 @@ impl Workload {
         self.spec.replicas.unwrap_or(1)
     }
 
-    /// Whether somebody has told its controller not to replace pods when the template changes.
+    /// Whether the workload is configured not to replace its pods when the template changes.
     pub fn is_held_back(&self) -> bool {
         let strategy = &self.spec.update_strategy;
         self.spec.paused || strategy.kind == "OnDelete" || strategy.rolling_update.partition > 0
@@ -86,7 +86,7 @@ impl Workload {
     }
 }
 
-/// The `generateName` of what berth creates in dry runs. Other webhooks see it.
+/// The `generateName` of the objects that berth creates in dry runs. Other admission webhooks see this name.
 pub const TRIAL_NAME: &str = "preflight-";
 
 /// Returns the body of the Pod that a workload's controller would make from `template`, for a dry run.
@@ -97,7 +97,7 @@ pub fn trial_pod(workload: &Resource, template: &Value) -> Value {
         "spec": template["spec"],
     });
     if *workload == STATEFUL_SET {
-        // Its controller replaces both, so whatever the user wrote works.
+        // The StatefulSet controller overwrites both fields, so the user's values cannot make a pod invalid.
         pod.unset(&["spec", "hostname"]);
         pod.unset(&["spec", "subdomain"]);
     }

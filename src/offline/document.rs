@@ -1,4 +1,4 @@
-//! The objects in a text, each with the place in the text of every field.
+//! Parses the Kubernetes objects in a text, and records the position of every field.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
@@ -11,9 +11,9 @@ use crate::framework::field::{FieldPath, Segment};
 use crate::k8s::json::Json;
 use crate::k8s::mask::{self, UNDECODABLE};
 use crate::k8s::object::Object;
-use crate::k8s::yaml::{self, Node, Placed};
+use crate::k8s::yaml::{self, Located, Node};
 
-/// A place in a text. Both numbers count from 1, and columns are characters.
+/// A position in a text. Both numbers count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: usize,
@@ -25,18 +25,18 @@ impl Position {
         Self { line: line.max(1) + lines_before, column: column.max(1) }
     }
 
-    fn of<T>(node: &Placed<T>, lines_before: usize) -> Self {
+    fn of<T>(node: &Located<T>, lines_before: usize) -> Self {
         Self::new(node.line as usize, node.column as usize, lines_before)
     }
 }
 
-/// Why a piece of the input is no Kubernetes object.
+/// Why a piece of the input is not a Kubernetes object.
 #[derive(Debug)]
 pub struct Unreadable {
     pub message: String,
     pub position: Option<Position>,
     pub fix: Option<&'static str>,
-    /// Whether it is sound YAML that was never meant as a Kubernetes object, such as a chart's values.
+    /// Whether the piece is valid YAML that was never meant as a Kubernetes object, such as a chart's values.
     pub is_foreign: bool,
 }
 
@@ -46,23 +46,23 @@ impl Unreadable {
     }
 }
 
-/// What the objects of one file may take in memory, roughly. Each document has a budget too, but a small file can
-/// hold many that expand to it.
-const HEAVIEST: usize = 256 << 20;
+/// Roughly how much memory the objects of one file may take. Each document has its own budget too, but a small file can
+/// hold many documents whose aliases each expand up to that budget.
+const MAX_FILE_MEMORY_BYTES: usize = 256 << 20;
 
-/// One object of a file. It is kept as text, which takes a tenth of the memory of a tree.
+/// One object from a file. The object is kept as JSON text, which takes a tenth of the memory of a tree.
 pub struct Document {
     pub kind: String,
     pub namespace: String,
     pub name: String,
     json: Box<str>,
     start: Position,
-    /// They are in the order of their paths' hashes.
-    places: Box<[Place]>,
+    /// Sorted by the hash of the path, for binary search.
+    positions: Box<[FieldPosition]>,
 }
 
-struct Place {
-    /// The hash of the field's path, with every step after a dot.
+struct FieldPosition {
+    /// The hash of the field's path, written with a dot before every segment, as in `.spec.containers.0`.
     path: u64,
     line: u32,
     column: u32,
@@ -77,7 +77,7 @@ impl Document {
         Object::new(object)
     }
 
-    /// Returns where a field is or, if it is absent, the nearest thing that would hold it.
+    /// Returns the position of a field or, if the field is absent, of its nearest ancestor that is present.
     pub fn position(&self, field: &FieldPath) -> Position {
         let step = |segment: &Segment| match segment {
             Segment::Field(name) => format!(".{name}"),
@@ -88,8 +88,8 @@ impl Document {
         let find = |path: &str| {
             let mut hasher = DefaultHasher::new();
             hasher.write(path.as_bytes());
-            let place = &self.places[self.places.binary_search_by_key(&hasher.finish(), |place| place.path).ok()?];
-            Some(Position::new(place.line as usize, place.column as usize, 0))
+            let found = &self.positions[self.positions.binary_search_by_key(&hasher.finish(), |position| position.path).ok()?];
+            Some(Position::new(found.line as usize, found.column as usize, 0))
         };
         std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('.')?.0))
             .find_map(find)
@@ -97,24 +97,27 @@ impl Document {
     }
 
     fn weight(&self) -> usize {
-        size_of::<Self>() + self.json.len() + size_of_val(&*self.places)
+        size_of::<Self>() + self.json.len() + size_of_val(&*self.positions)
     }
 }
 
-/// Of an object that would take too much memory as a tree, this gives what names it, as the API server's text would.
+/// Parses an object. If the object would take too much memory as a tree, returns only its `apiVersion`, `kind` and
+/// `metadata`, marked as undecodable. An oversized object from the API server is marked in the same way.
 fn decode(json: &str) -> Value {
-    let attempt = |json: &str| mask::is_affordable(json.as_bytes()).then(|| serde_json::from_str(json).ok()).flatten();
-    attempt(json).unwrap_or_else(|| {
+    let try_parse = |json: &str| if mask::fits_memory_budget(json.as_bytes()) { serde_json::from_str(json).ok() } else { None };
+    try_parse(json).unwrap_or_else(|| {
         let members: BTreeMap<String, &RawValue> = serde_json::from_str(json).unwrap_or_default();
         let [version, kind, metadata]: [Option<Value>; 3] =
-            ["apiVersion", "kind", "metadata"].map(|key| attempt(members.get(key)?.get()));
+            ["apiVersion", "kind", "metadata"].map(|key| try_parse(members.get(key)?.get()));
         json!({"apiVersion": version, "kind": kind, "metadata": metadata, UNDECODABLE: true})
     })
 }
 
-/// Like kubectl, cuts the text at each `---` line first, so that one broken document hides no other.
+/// Parses every document in the text. Like kubectl, this splits the text at each `---` line first, so that one broken
+/// document does not hide the others.
 pub fn parse(text: &str, namespace: &str) -> (Vec<Document>, Vec<Unreadable>) {
-    let (mut documents, mut problems) = (Vec::new(), Vec::new());
+    let mut documents = Vec::new();
+    let mut problems = Vec::new();
     let mut total = 0;
     for (lines_before, piece) in pieces(text) {
         let known = documents.len();
@@ -131,7 +134,7 @@ pub fn parse(text: &str, namespace: &str) -> (Vec<Document>, Vec<Unreadable>) {
             }
         }
         total += documents[known..].iter().map(Document::weight).sum::<usize>();
-        if total > HEAVIEST {
+        if total > MAX_FILE_MEMORY_BYTES {
             let problem = Unreadable::new("its objects take more than 256 MiB once read", None);
             return (Vec::new(), vec![Unreadable { fix: Some("Split the file"), ..problem }]);
         }
@@ -139,7 +142,8 @@ pub fn parse(text: &str, namespace: &str) -> (Vec<Document>, Vec<Unreadable>) {
     (documents, problems)
 }
 
-/// Returns each piece with the number of lines before it. JSON objects that simply follow each other are pieces too.
+/// Splits the text into documents, and returns each with the number of lines before it. The documents are either
+/// separated by `---` lines, or are concatenated JSON objects.
 fn pieces(text: &str) -> Vec<(usize, &str)> {
     let mut starts = vec![0];
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
@@ -165,7 +169,7 @@ fn pieces(text: &str) -> Vec<(usize, &str)> {
 }
 
 fn collect(
-    mut node: Placed<Node>,
+    mut node: Located<Node>,
     lines_before: usize,
     namespace: &str,
     documents: &mut Vec<Document>,
@@ -174,9 +178,10 @@ fn collect(
     if let Some(items) = take_list_items(&mut node.value) {
         return items.into_iter().for_each(|item| collect(item, lines_before, namespace, documents, problems));
     }
-    let (start, mut places) = (Position::of(&node, lines_before), Vec::new());
-    note_places(&node.value, &DefaultHasher::new(), lines_before, &mut places);
-    places.sort_unstable_by_key(|place| place.path);
+    let start = Position::of(&node, lines_before);
+    let mut positions = Vec::new();
+    record_positions(&node.value, &DefaultHasher::new(), lines_before, &mut positions);
+    positions.sort_unstable_by_key(|position| position.path);
     let json = serde_json::to_string(&node.value).unwrap_or_default();
     drop(node);
     let object = decode(&json);
@@ -187,13 +192,17 @@ fn collect(
             is_foreign: ["kind", "metadata", "spec"].iter().all(|key| object.get(key).is_none()),
             ..Unreadable::new(format!("the document has no {missing}"), Some(start))
         };
-        return problems.extend((!object.is_null()).then_some(problem));
+        if !object.is_null() {
+            problems.push(problem);
+        }
+        return;
     }
     let text = |value: &Value| value.text().to_owned();
     let namespace = Some(&object["metadata"]["namespace"]).filter(|own| !own.is_blank()).map_or(namespace.into(), text);
-    let (kind, name) = (text(&object["kind"]), text(&object["metadata"]["name"]));
-    let document = Document { kind, namespace, name, json: json.into(), start, places: places.into() };
-    // It would pass for another kind, and be skipped.
+    let kind = text(&object["kind"]);
+    let name = text(&object["metadata"]["name"]);
+    let document = Document { kind, namespace, name, json: json.into(), start, positions: positions.into() };
+    // With a look-alike character, the object would be taken for some other kind and silently skipped.
     if let Some(key) = ["apiVersion", "kind"].into_iter().find(|key| !object[key].text().is_ascii()) {
         let position = document.position(&[key].into());
         let problem = Unreadable::new(format!("the {key} has a character that is not ASCII"), Some(position));
@@ -203,7 +212,7 @@ fn collect(
 }
 
 /// Takes the items of a `List`, or of a typed list such as `NotebookList`.
-fn take_list_items(node: &mut Node) -> Option<Box<[Placed<Node>]>> {
+fn take_list_items(node: &mut Node) -> Option<Box<[Located<Node>]>> {
     let Node::Map(members) = node else { return None };
     members.iter().find(|(key, member)| {
         key.value == "kind" && matches!(&member.value, Node::Scalar(kind) if kind.text().ends_with("List"))
@@ -214,14 +223,14 @@ fn take_list_items(node: &mut Node) -> Option<Box<[Placed<Node>]>> {
     }
 }
 
-/// `path` has been given the path of the node.
-fn note_places(node: &Node, path: &DefaultHasher, lines_before: usize, places: &mut Vec<Place>) {
+/// Records the position of every field below `node`. `path` is a hasher that has already been fed the path of `node`.
+fn record_positions(node: &Node, path: &DefaultHasher, lines_before: usize, positions: &mut Vec<FieldPosition>) {
     let mut step = |name: &str, Position { line, column }, node: &Node| {
         let mut path = path.clone();
         path.write(b".");
         path.write(name.as_bytes());
-        places.push(Place { path: path.finish(), line: line as u32, column: column as u32 });
-        note_places(node, &path, lines_before, places);
+        positions.push(FieldPosition { path: path.finish(), line: line as u32, column: column as u32 });
+        record_positions(node, &path, lines_before, positions);
     };
     match node {
         Node::Scalar(_) => {}

@@ -1,4 +1,4 @@
-//! The view that the objects in some files give of a cluster.
+//! A view of a cluster that is made from the objects in files.
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
@@ -16,17 +16,17 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 use crate::k8s::stored::Stored;
 
-/// What to say of an object that a user refers to and that is in none of the files.
+/// How to treat an object that is referred to but is in none of the files.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rest {
-    /// The cluster may have it.
+    /// The object may exist in the cluster.
     Unknown,
-    /// The files are all that there is.
+    /// The object does not exist: the files are taken to be the whole cluster.
     Absent,
 }
 
-/// The objects of some files. A cluster may have more, but rules use a list to find a clash, and one that they find is
-/// real.
+/// A [`View`] of the objects in some files. Lists count as complete, although a cluster may have more objects. That is
+/// safe because rules use lists to find conflicts, and a conflict found among the files is a real one.
 pub struct Files {
     snapshot: Snapshot,
     rest: Rest,
@@ -34,10 +34,11 @@ pub struct Files {
 }
 
 impl Files {
-    /// Of two objects with one name the later wins, as it would under `kubectl apply`.
+    /// If two objects have the same name, the later one wins, as it would under `kubectl apply`.
     pub fn new(kinds: &Kinds, objects: impl IntoIterator<Item = impl Borrow<Object>>, rest: Rest) -> Self {
         let mut snapshot = Snapshot::new(kinds.scope());
-        // One with only a generateName cannot be referred to, and would pass for its own rival once it has a name.
+        // Skip objects that have only a generateName. Nothing can refer to such an object, and once admission has given
+        // it a name it would seem to conflict with its own nameless copy.
         objects.into_iter().filter(|it| !it.borrow().name().is_empty()).for_each(|it| snapshot.insert(it.borrow()));
         Self { snapshot, rest, unresolved: RefCell::default() }
     }
@@ -64,8 +65,8 @@ impl View for Files {
     fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> Result<Option<Stored>, Unknown> {
         let found = self.get(resource, namespace, name)?;
         if found.is_none() && self.rest == Rest::Unknown {
-            let place = if resource.namespaced { format!("{namespace}/") } else { String::new() };
-            self.unresolved.borrow_mut().insert(format!("{} {place}{name}", resource.kind));
+            let prefix = if resource.namespaced { format!("{namespace}/") } else { String::new() };
+            self.unresolved.borrow_mut().insert(format!("{} {prefix}{name}", resource.kind));
             return Err(Unknown(resource));
         }
         Ok(found)

@@ -1,4 +1,4 @@
-//! Seeded fuzzing of admission as a whole: any bytes as a review, and the examples of every kind, mangled at will.
+//! Seeded fuzzing of the whole admission path, with corrupted review bodies and randomly edited examples of every kind.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -50,7 +50,8 @@ const KEYS: &str = "affinity nodeAffinity annotations labels generateName env va
     networking targetPort rewrite enabled podSpec virtualservice hosts gateways common image accessKey running nodeSelector \
     publicExposure sharedVolumeMounts containerStartupOptions otherResources disk mode personalWorkspace status";
 
-/// Where, what to do there, and with what.
+/// One random edit: which value to edit, which operation to apply, which junk value to use, and which other value or
+/// key to use.
 type Edit = (Index, u8, Index, Index);
 
 fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
@@ -60,14 +61,17 @@ fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
     all.push(at);
 }
 
-/// The type and `metadata` itself stay, since the API server sends nothing without them.
+/// Applies the edits to a copy of the object. `apiVersion` and `kind` are preserved and `metadata` stays an object,
+/// since the API server sends nothing without them.
 fn mangle(object: &Object, edits: &[Edit]) -> Object {
-    let (mut mangled, keys) = (object.json().clone(), KEYS.split_whitespace().collect::<Vec<_>>());
-    for (place, how, junk, other) in edits {
+    let mut mangled = object.json().clone();
+    let keys = KEYS.split_whitespace().collect::<Vec<_>>();
+    for (target, how, junk, other) in edits {
         let mut all = Vec::new();
         pointers(&mangled, String::new(), &mut all);
-        let (junk, copy) = (junk.get(&JUNK).clone(), mangled.pointer(other.get(&all).as_str()).cloned().unwrap());
-        match (how % 5, mangled.pointer_mut(place.get(&all).as_str()).unwrap()) {
+        let junk = junk.get(&JUNK).clone();
+        let copy = mangled.pointer(other.get(&all).as_str()).cloned().unwrap();
+        match (how % 5, mangled.pointer_mut(target.get(&all).as_str()).unwrap()) {
             (0 | 1, Value::Object(members)) => {
                 members.insert((*other.get(&keys)).to_owned(), if how % 5 == 0 { junk } else { copy });
             }
@@ -103,13 +107,16 @@ thread_local! {
 fn admit_and_render(fixture: &Fixture, which: Index, edits: [&[Edit]; 3]) {
     let ours: Vec<_> = EXAMPLES.iter().filter(|object| super::kind_of(&fixture.kinds, object).is_some()).collect();
     let example = *which.get(&ours);
-    let (kind, object, old) = (fixture.kind_of(example), mangle(example, edits[0]), mangle(example, edits[1]));
-    // What it refers to is mangled too: a stored Template or claim has passed no webhook of ours.
+    let kind = fixture.kind_of(example);
+    let object = mangle(example, edits[0]);
+    let old = mangle(example, edits[1]);
+    // The objects that the example refers to are mangled too, since a stored Template or claim has not passed any of
+    // berth's webhooks.
     let others: Vec<_> = EXAMPLES.iter().map(|other| mangle(other, edits[2])).collect();
     let files = Files::new(&fixture.kinds, &others, Rest::Absent);
     for old in [None, Some(&old)] {
         let (mutated, _) = review::mutate(kind, &object, old, files.context());
-        // A review that nests deeper is not decoded in full, and so never mutated.
+        // A more deeply nested review is not decoded in full, and so is never mutated.
         if depth(object.json()) < 100 {
             assert_eq!(patched_by_review(&object, &mutated), mutated);
         }
@@ -150,8 +157,8 @@ proptest! {
     ) {
         let object = which.get(&EXAMPLES).json();
         let mut body = json!({"request": {"uid": "u", "namespace": "a", "object": object, "oldObject": object}}).to_string().into_bytes();
-        for (place, length, insert) in &damage {
-            let start = place.index(body.len());
+        for (target, length, insert) in &damage {
+            let start = target.index(body.len());
             body.splice(start..body.len().min(start + length), insert.bytes());
         }
         match wire::Envelope::new(&body).and_then(wire::Envelope::open) {

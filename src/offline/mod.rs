@@ -34,7 +34,8 @@ pub struct Input {
     pub namespace: String,
 }
 
-/// Returns the kind of a manifest. One of ours under a mistaken group, or a near miss within our group, counts too.
+/// Returns the berth kind of a manifest. A small typo in the API group or the kind still matches, so that the typo can
+/// be reported.
 pub fn kind_of<'a>(kinds: &'a Kinds, object: &Object) -> Option<&'a dyn AnyKind> {
     let group = object.api_version().split('/').next().unwrap_or_default();
     kinds.admitted().iter().map(|kind| &**kind).find(|kind| {
@@ -43,8 +44,11 @@ pub fn kind_of<'a>(kinds: &'a Kinds, object: &Object) -> Option<&'a dyn AnyKind>
     })
 }
 
-/// Finds a slip in the kind of an object that berth only reads, which would pass for another kind and be skipped.
-/// Beyond berth's own groups only the case is judged, since a name close to a known one may well be another real kind.
+/// Finds a typo in the kind of an object that berth only reads. Such an object would otherwise be taken for some other
+/// kind and skipped.
+///
+/// Outside berth's own API groups, only a difference in case counts as a typo, since a name close to a known kind may
+/// well be another real kind.
 pub fn misspelt_kind(kinds: &Kinds, object: &Object) -> Option<Finding> {
     let group = object.api_version().rsplit_once('/').map_or("", |(group, _)| group);
     let resources = kinds.scope().resources;
@@ -63,7 +67,8 @@ fn no_such_kind(object: &Object, meant: &str) -> Finding {
         .fix(format!("Did you mean {meant:?}?"))
 }
 
-/// Returns the object as it would be stored, and all that admission would say of its creation short of a dry run.
+/// Returns the object as it would be stored, and every finding that admission would report on its creation, except
+/// those that need a dry run.
 pub fn admit(kinds: &Kinds, kind: &dyn AnyKind, object: &Object, files: &Files) -> (Object, Vec<Finding>) {
     let findings = type_is_served(kind.info(), object);
     if !findings.is_empty() {
@@ -77,8 +82,8 @@ pub fn admit(kinds: &Kinds, kind: &dyn AnyKind, object: &Object, files: &Files) 
     (object, review.findings)
 }
 
-/// Returns the children of an admitted object, and what keeps it from having the rest. They have no owner references,
-/// and placeholders stand for what only a cluster makes.
+/// Returns the children of an admitted object, and the reasons why any other children cannot be rendered. The children
+/// have no owner references, and have placeholders for values that only a cluster generates.
 pub fn children(kind: &dyn AnyKind, mut object: Object, files: &Files) -> (Vec<Value>, Vec<String>) {
     if object.uid().is_empty() {
         object.set(&["metadata", "uid"], "00000000-0000-0000-0000-000000000000");
@@ -106,14 +111,14 @@ fn type_is_served(KindInfo { resource, versions, .. }: &KindInfo, object: &Objec
     findings
 }
 
-/// The API server checks these before it calls the validating webhook.
+/// Checks the namespace, labels and annotations, as the API server does before it calls the validating webhook.
 fn metadata_is_storable(object: &Object) -> Vec<Finding> {
     const FORM: &str = "at most 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at each end";
     let mut findings = Vec::new();
     if !names::is_label(object.namespace()) {
         let finding = INVALID_NAME
             .at(["metadata", "namespace"], format!("no namespace can be named {}", quote(object.namespace())));
-        // The namespace has to exist, so a name that is merely valid would be no help.
+        // The namespace has to exist, so suggest only what the user probably meant, and not just any valid name.
         let meant = object.namespace().trim().to_lowercase().replace(['_', '.', ' '], "-");
         findings.push(finding.fix(if names::is_label(&meant) {
             format!("Did you mean {meant:?}?")
@@ -136,11 +141,13 @@ fn metadata_is_storable(object: &Object) -> Vec<Finding> {
     findings
 }
 
-/// Does what the API server does with a name before it calls the validating webhook.
+/// Generates a name from `generateName` if needed, and validates the name. The API server does both before it calls the
+/// validating webhook.
 fn name_is_storable(object: &mut Object) -> Option<Finding> {
     let stem = object.json()["metadata"]["generateName"].text();
     if object.json()["metadata"]["name"].is_blank() {
-        let (name, is_nameless) = (format!("{}xxxxx", &stem[..stem.floor_char_boundary(58)]), stem.is_empty());
+        let name = format!("{}xxxxx", &stem[..stem.floor_char_boundary(58)]);
+        let is_nameless = stem.is_empty();
         object.set(&["metadata", "name"], name);
         if is_nameless {
             return Some(

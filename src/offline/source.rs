@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::document::{self, Document, Unreadable};
 
-/// This is far above any real manifest, CRD bundles included.
-const LARGEST_FILE: u64 = 32 << 20;
+/// The limit is far above the size of any real manifest, including CRD bundles.
+const MAX_FILE_BYTES: u64 = 32 << 20;
 
 /// One file, or standard input, with the objects in it.
 pub struct Source {
@@ -16,12 +16,13 @@ pub struct Source {
     lines: Vec<u32>,
     pub documents: Vec<Document>,
     pub problems: Vec<Unreadable>,
-    /// How many documents were passed over as not meant for Kubernetes. A file that the user named has none.
+    /// How many documents were skipped as not meant for Kubernetes. Documents are skipped only in files found by
+    /// searching a folder, never in a file that the user named.
     pub foreign: usize,
 }
 
 impl Source {
-    /// Returns a line of the text. They count from 1.
+    /// Returns a line of the text. Lines are numbered from 1.
     pub fn line(&self, number: usize) -> Option<&str> {
         let start = *self.lines.get(number.checked_sub(1)?)? as usize;
         let end = self.lines.get(number).map_or(self.text.len(), |next| *next as usize - 1);
@@ -62,7 +63,8 @@ pub fn read(paths: &[PathBuf], namespace: &str) -> Vec<Source> {
     files.into_iter().map(source).collect()
 }
 
-/// Hidden entries are passed over, and so are links to folders, which could lead in a circle.
+/// Adds `path` to `files` or, if it is a folder, the manifests below it. Skips hidden entries, and symlinks to folders,
+/// which could form a cycle.
 fn expand(path: &Path, files: &mut Vec<(PathBuf, Option<String>)>) {
     if !path.is_dir() {
         return files.push((path.to_owned(), None));
@@ -98,8 +100,8 @@ fn bytes(path: &Path) -> Result<Vec<u8>, String> {
         Box::new(std::fs::File::open(path).map_err(|error| error.to_string())?)
     };
     let mut bytes = Vec::new();
-    reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
-    if bytes.len() as u64 > LARGEST_FILE { Err("the input is larger than 32 MiB".to_owned()) } else { Ok(bytes) }
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err("the input is larger than 32 MiB".to_owned()) } else { Ok(bytes) }
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<String, String> {

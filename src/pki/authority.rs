@@ -9,8 +9,8 @@ use rcgen::{
 };
 use time::OffsetDateTime;
 
-/// A certificate is dated back by this much, for API servers whose clock is behind ours.
-const SKEW: Duration = Duration::from_secs(300);
+/// Certificates are backdated by this much, for API servers whose clock is behind ours.
+const CLOCK_SKEW: Duration = Duration::from_secs(300);
 const LEAF_VALIDITY: Duration = Duration::from_secs(90 * 86400);
 
 /// A certificate and its key, as PEM.
@@ -28,17 +28,18 @@ pub struct Validity {
 }
 
 impl Validity {
-    /// Reads it from the first certificate in a PEM text.
+    /// Reads the validity period of the first certificate in a PEM text.
     pub fn of(pem: &[u8]) -> anyhow::Result<Self> {
         let (_, pem) = x509_parser::pem::parse_x509_pem(pem).ok().context("the certificate is not PEM")?;
         let certificate = pem.parse_x509().context("the certificate is not X.509")?;
-        let (from, until) = (certificate.validity().not_before, certificate.validity().not_after);
+        let from = certificate.validity().not_before;
+        let until = certificate.validity().not_after;
         Ok(Self { from: Timestamp::from_second(from.timestamp())?, until: Timestamp::from_second(until.timestamp())? })
     }
 
-    /// Whether two thirds of its life have passed.
-    pub fn is_due(self, now: Timestamp) -> bool {
-        let life = self.until.as_second() - self.from.as_second() - SKEW.as_secs() as i64;
+    /// Whether the certificate should be renewed, which is once two thirds of its lifetime have passed.
+    pub fn needs_renewal(self, now: Timestamp) -> bool {
+        let life = self.until.as_second() - self.from.as_second() - CLOCK_SKEW.as_secs() as i64;
         now.as_second() >= self.until.as_second() - life / 3
     }
 }
@@ -52,11 +53,13 @@ fn parameters(
     let mut parameters = CertificateParams::new(names)?;
     parameters.distinguished_name.push(DnType::CommonName, common_name);
     let now = OffsetDateTime::from_unix_timestamp(now.as_second())?;
-    (parameters.not_before, parameters.not_after) = (now - SKEW, now + validity);
+    parameters.not_before = now - CLOCK_SKEW;
+    parameters.not_after = now + validity;
     Ok(parameters)
 }
 
-/// Every handshake signs with it, and rcgen's default of P-384 makes that many times slower.
+/// Generates a P-256 key. Every TLS handshake signs with the key, and rcgen's default of P-384 makes that many times
+/// slower.
 fn new_key() -> Result<KeyPair, rcgen::Error> {
     KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)
 }

@@ -38,8 +38,8 @@ use crate::k8s::api_error::ApiError;
 use crate::k8s::duration;
 use crate::k8s::resource::{MUTATING_WEBHOOKS, SECRET, VALIDATING_WEBHOOKS};
 
-/// How often files and expiry times are looked at.
-const TICK: Duration = Duration::from_secs(1);
+/// How often the mounted files and the expiry times are checked.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "pki")]
@@ -84,8 +84,8 @@ enum Source {
     Own(Box<OwnCa>),
 }
 
-/// Returns the TLS side of the webhook, and the task that keeps its certificate current and trusted. The task tells
-/// `report` whether the certificate is in order, and if not, why.
+/// Returns the webhook's TLS acceptor, and the task that keeps its certificate current and trusted. The task calls
+/// `report` with `Ok` while all is well, and otherwise with the reason.
 pub fn start(
     settings: &Settings,
     namespace: &str,
@@ -112,17 +112,19 @@ pub fn start(
     let mut changes = futures::stream::select_all(watches).ready_chunks(16);
     let mut publisher = Publisher::new(client.clone(), kinds.clone(), settings.webhook_url.as_ref());
 
-    let upkeep = async move {
-        let (mut is_stale, mut last_error) = (true, String::new());
+    let maintain = async move {
+        let mut is_stale = true;
+        let mut last_error = String::new();
         loop {
             let result = match &mut source {
-                Source::Mounted(files) => files.upkeep(&mut publisher, is_stale).await,
-                Source::Own(ca) => ca.upkeep(&mut publisher, is_stale).await,
+                Source::Mounted(files) => files.maintain(&mut publisher, is_stale).await,
+                Source::Own(ca) => ca.maintain(&mut publisher, is_stale).await,
             };
-            // Every replica answers the same change, so all but one lose the race. That is no fault.
+            // Every replica reacts to the same change, so all but one get a conflict. A conflict is retried and not
+            // reported.
             if result.as_ref().is_err_and(|error| error.downcast_ref().is_some_and(ApiError::is_conflict)) {
                 is_stale = true;
-                tokio::time::sleep(jitter(TICK / 10)).await;
+                tokio::time::sleep(jitter(POLL_INTERVAL / 10)).await;
                 continue;
             }
             let error = result.err().map(|error| format!("{error:#}")).unwrap_or_default();
@@ -133,14 +135,15 @@ pub fn start(
                 report(Err(error.clone()));
             }
             last_error = error;
-            is_stale = tokio::time::timeout(TICK, changes.next()).await.is_ok() || !last_error.is_empty();
+            is_stale = tokio::time::timeout(POLL_INTERVAL, changes.next()).await.is_ok() || !last_error.is_empty();
         }
     };
-    Ok((acceptor(settings, resolver)?, upkeep.boxed()))
+    Ok((acceptor(settings, resolver)?, maintain.boxed()))
 }
 
 fn acceptor(settings: &Settings, resolver: Arc<Resolver>) -> anyhow::Result<TlsAcceptor> {
-    // As a server rustls takes P-384 whenever it is offered, at the price of a second round trip. Every client has P-256.
+    // Disable P-384. As a server, rustls picks it whenever it is offered, which costs a second round trip. Every client
+    // supports P-256.
     let mut cryptography = provider();
     cryptography.kx_groups.retain(|group| group.name() != rustls::NamedGroup::secp384r1);
     let builder =

@@ -1,5 +1,5 @@
-//! A certificate that somebody else keeps in a folder. The files are polled, since the kubelet swaps them by symlink,
-//! which a file watch misses.
+//! A certificate that another program, such as cert-manager, maintains in a folder. The files are polled, since the
+//! kubelet replaces them by swapping a symlink, which a file watch misses.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ impl Mounted {
         std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub async fn upkeep(&mut self, publisher: &mut Publisher, is_stale: bool) -> anyhow::Result<()> {
+    pub async fn maintain(&mut self, publisher: &mut Publisher, is_stale: bool) -> anyhow::Result<()> {
         let pair = (self.read("tls.crt")?, self.read("tls.key")?);
         if pair != self.served || pair.0.is_empty() {
             self.resolver
@@ -38,7 +38,7 @@ impl Mounted {
         } else if !is_stale {
             return Ok(());
         }
-        let bundle = self.publishes_ca.then(|| self.read("ca.crt").unwrap_or_else(|_| self.served.0.clone()));
+        let bundle = if self.publishes_ca { Some(self.read("ca.crt").unwrap_or_else(|_| self.served.0.clone())) } else { None };
         publisher.publish(bundle.as_deref()).await.map(drop)
     }
 }

@@ -1,4 +1,5 @@
-//! Keeps the webhook configurations trusting the certificate, and registers them where berth runs outside a cluster.
+//! Keeps the CA bundle in the webhook configurations up to date. When berth runs outside a cluster, this module also
+//! registers the configurations.
 
 use anyhow::{Context, ensure};
 use base64::Engine;
@@ -19,7 +20,8 @@ pub struct Publisher {
     client: Client,
     kinds: Kinds,
     address: Option<Address>,
-    /// The webhooks are written in full only once, so that two replicas with different URLs do not fight.
+    /// Whether this process has written its own webhook entries. It does so only once, unless the configuration is
+    /// deleted, so that two replicas with different URLs do not keep overwriting each other.
     has_registered: bool,
 }
 
@@ -29,12 +31,13 @@ impl Publisher {
         Self { client, kinds, address, has_registered: false }
     }
 
-    /// With no bundle, somebody else injects it, and this only checks that they have. Returns whether it wrote.
+    /// Writes `bundle` into every webhook, and returns whether anything was written. `None` means that another program
+    /// injects the bundle, so this only checks that one is present.
     pub async fn publish(&mut self, bundle: Option<&[u8]>) -> anyhow::Result<bool> {
         let mut has_written = false;
         for resource in [&MUTATING_WEBHOOKS, &VALIDATING_WEBHOOKS] {
-            let place = || format!("{} {NAME}", resource.kind);
-            let live = self.client.get(resource, "", NAME).await.with_context(|| format!("cannot read {}", place()))?;
+            let display_name = || format!("{} {NAME}", resource.kind);
+            let live = self.client.get(resource, "", NAME).await.with_context(|| format!("cannot read {}", display_name()))?;
             let own = self.address.as_ref().and_then(|address| {
                 configurations(&self.kinds, address).into_iter().map(Object::new).find(|own| resource.describes(own))
             });
@@ -48,7 +51,7 @@ impl Publisher {
                     None => ensure!(
                         !webhook["clientConfig"]["caBundle"].is_blank(),
                         "{} has no caBundle yet; cert-manager's CA injector sets it",
-                        place()
+                        display_name()
                     ),
                 }
             }
@@ -59,8 +62,8 @@ impl Publisher {
                 }
                 None => self.client.create(resource, &wanted).await,
             };
-            written.with_context(|| format!("cannot write {}", place()))?;
-            info!("updated {}", place());
+            written.with_context(|| format!("cannot write {}", display_name()))?;
+            info!("updated {}", display_name());
             has_written = true;
         }
         self.has_registered = true;

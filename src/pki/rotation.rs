@@ -1,5 +1,5 @@
-//! berth's own CA. Only the CA is stored, and each replica signs its own certificate. Any replica may advance a
-//! rotation, since each write is conditional on the Secret being as it was read.
+//! berth's own CA. Only the CA is stored, and each replica signs its own serving certificate. Any replica may advance a
+//! rotation, since each write succeeds only if the Secret has not changed since it was read.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,11 +23,12 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::SECRET;
 use crate::k8s::types::Secret;
 
-/// An operator puts this on the Secret to start a rotation now. berth removes it.
+/// An administrator puts this annotation on the Secret to start a rotation immediately. berth then removes it.
 const ROTATE: &str = "berth.dev/rotate";
 const STEP_STARTED: &str = "berth.dev/rotation-step-started";
 
-/// The Secret's content, which is a stored format. All three certificates are trusted; `signer` signs.
+/// The content of the CA Secret, which later releases must be able to read. `signer`, `next` and `previous` are all
+/// trusted, but only `signer` signs.
 #[derive(Clone)]
 struct Keyring {
     signer: Pair,
@@ -35,23 +36,27 @@ struct Keyring {
     next: Option<Pair>,
     previous: Option<String>,
     step_started: Timestamp,
-    is_rotation_asked: bool,
+    is_rotation_requested: bool,
 }
 
-/// The steps of a rotation. With an overlap between each two, every API server trusts whatever any replica serves.
+/// The steps of a rotation. berth waits for `--ca-overlap` between steps, so that every API server trusts the
+/// certificate of every replica at all times.
 #[derive(Debug, PartialEq)]
 enum Step {
+    /// Creates the next CA, which is trusted but does not sign yet.
     Introduce,
-    /// The overlap starts again, since the new CA has only now been published.
+    /// Restarts the overlap, because the new CA was published late and has not been trusted for long enough.
     Prolong,
+    /// Makes the next CA the signer. The old CA stays trusted.
     Promote,
+    /// Stops trusting the old CA.
     Retire,
 }
 
 impl Keyring {
     fn new(signer: Pair, now: Timestamp) -> anyhow::Result<Self> {
         let validity = Validity::of(signer.certificate.as_bytes())?;
-        Ok(Self { signer, validity, next: None, previous: None, step_started: now, is_rotation_asked: false })
+        Ok(Self { signer, validity, next: None, previous: None, step_started: now, is_rotation_requested: false })
     }
 
     fn read(secret: &Object) -> anyhow::Result<Self> {
@@ -62,7 +67,7 @@ impl Keyring {
         Ok(Self {
             next: pair("next"),
             previous: text("previous.crt"),
-            is_rotation_asked: secret.metadata.annotation(ROTATE).is_some(),
+            is_rotation_requested: secret.metadata.annotation(ROTATE).is_some(),
             ..Self::new(
                 pair("ca").context("it lacks ca.crt or ca.key")?,
                 secret.metadata.annotation(STEP_STARTED).and_then(|time| time.parse().ok()).unwrap_or_default(),
@@ -71,10 +76,10 @@ impl Keyring {
     }
 
     /// Returns the content as a merge patch.
-    fn write(&self) -> Value {
+    fn to_patch(&self) -> Value {
         let encode = |text: Option<&String>| text.map(|text| BASE64_STANDARD.encode(text));
         json!({
-            "metadata": {"annotations": {STEP_STARTED: stamp(self.step_started), ROTATE: self.is_rotation_asked.then_some("true")}},
+            "metadata": {"annotations": {STEP_STARTED: stamp(self.step_started), ROTATE: self.is_rotation_requested.then_some("true")}},
             "data": {
                 "ca.crt": encode(Some(&self.signer.certificate)),
                 "ca.key": encode(Some(&self.signer.key)),
@@ -93,30 +98,31 @@ impl Keyring {
             .collect()
     }
 
-    fn due(&self, now: Timestamp, overlap: Duration) -> Option<Step> {
+    fn due_step(&self, now: Timestamp, overlap: Duration) -> Option<Step> {
         let has_overlapped = now.as_second() - self.step_started.as_second() > overlap.as_secs() as i64;
         match (&self.next, &self.previous) {
             (Some(_), _) => (has_overlapped || self.validity.until <= now).then_some(Step::Promote),
             (None, Some(_)) => has_overlapped.then_some(Step::Retire),
-            (None, None) => (self.is_rotation_asked || self.validity.is_due(now)).then_some(Step::Introduce),
+            (None, None) => (self.is_rotation_requested || self.validity.needs_renewal(now)).then_some(Step::Introduce),
         }
     }
 
-    /// Returns the step to take at a moment when the bundle has just been written. An expired signer cannot wait.
-    fn due_on_publishing(&self, now: Timestamp, overlap: Duration) -> Option<Step> {
+    /// Returns the step to take right after the bundle has been written. API servers may not have seen the new CA yet,
+    /// so its promotion is postponed, unless the current signer has expired.
+    fn due_step_after_publishing(&self, now: Timestamp, overlap: Duration) -> Option<Step> {
         let is_early = |step: &Step| *step == Step::Promote && self.validity.until > now;
-        self.due(now, overlap).map(|step| if is_early(&step) { Step::Prolong } else { step })
+        self.due_step(now, overlap).map(|step| if is_early(&step) { Step::Prolong } else { step })
     }
 
     fn after(self, step: &Step, now: Timestamp, validity: Duration) -> anyhow::Result<Self> {
         Ok(match (step, self.next.clone()) {
             (Step::Introduce, _) => {
-                Self { next: Some(Pair::new_ca(now, validity)?), step_started: now, is_rotation_asked: false, ..self }
+                Self { next: Some(Pair::new_ca(now, validity)?), step_started: now, is_rotation_requested: false, ..self }
             }
             (Step::Prolong, _) => Self { step_started: now, ..self },
             (Step::Promote, Some(next)) => Self {
                 previous: Some(self.signer.certificate),
-                is_rotation_asked: self.is_rotation_asked,
+                is_rotation_requested: self.is_rotation_requested,
                 ..Self::new(next, now)?
             },
             _ => Self { previous: None, step_started: now, ..self },
@@ -133,8 +139,8 @@ pub struct OwnCa {
     names: Vec<String>,
     validity: Duration,
     overlap: Duration,
-    /// The keyring as it was last read, with the validity of the certificate that its signer gave this replica.
-    held: Option<(Keyring, Validity)>,
+    /// The keyring as it was last read, and the validity of the serving certificate that this replica signed with it.
+    cached: Option<(Keyring, Validity)>,
 }
 
 impl OwnCa {
@@ -159,61 +165,62 @@ impl OwnCa {
             names,
             validity: settings.ca_validity,
             overlap: settings.ca_overlap,
-            held: None,
+            cached: None,
         }
     }
 
-    pub async fn upkeep(&mut self, publisher: &mut Publisher, is_stale: bool) -> anyhow::Result<()> {
+    pub async fn maintain(&mut self, publisher: &mut Publisher, is_stale: bool) -> anyhow::Result<()> {
         let now = Timestamp::now();
         if !is_stale
             && self
-                .held
+                .cached
                 .as_ref()
-                .is_some_and(|(keyring, leaf)| keyring.due(now, self.overlap).is_none() && !leaf.is_due(now))
+                .is_some_and(|(keyring, leaf)| keyring.due_step(now, self.overlap).is_none() && !leaf.needs_renewal(now))
         {
             return Ok(());
         }
-        let place = format!("Secret {}/{CA_SECRET}", self.namespace);
-        let secret = self.secret(now).await.with_context(|| format!("cannot read or create {place}"))?;
+        let display_name = format!("Secret {}/{CA_SECRET}", self.namespace);
+        let secret = self.secret(now).await.with_context(|| format!("cannot read or create {display_name}"))?;
         let keyring = Keyring::read(&secret)
-            .with_context(|| format!("{place} holds no usable CA; delete it, and berth makes one"))?;
-        let current = self.held.as_ref().filter(|(held, leaf)| held.signer == keyring.signer && !leaf.is_due(now));
+            .with_context(|| format!("{display_name} holds no usable CA; delete it, and berth makes one"))?;
+        let current = self.cached.as_ref().filter(|(cached, leaf)| cached.signer == keyring.signer && !leaf.needs_renewal(now));
         let leaf = match current {
             Some((_, leaf)) => *leaf,
             None => {
                 let leaf = keyring
                     .signer
                     .sign_leaf(&self.names, now)
-                    .with_context(|| format!("cannot sign with the CA in {place}"))?;
+                    .with_context(|| format!("cannot sign with the CA in {display_name}"))?;
                 self.resolver.install(leaf.certificate.as_bytes(), leaf.key.as_bytes())?
             }
         };
         self.expiry.set("ca", keyring.validity.until);
-        self.held = Some((keyring.clone(), leaf));
-        // A rotation moves on only from a bundle that is published.
+        self.cached = Some((keyring.clone(), leaf));
+        // Publish the bundle first. A rotation must not advance until the current bundle is published.
         let step = match publisher.publish(Some(keyring.bundle().as_bytes())).await? {
-            true => keyring.due_on_publishing(now, self.overlap),
-            false => keyring.due(now, self.overlap),
+            true => keyring.due_step_after_publishing(now, self.overlap),
+            false => keyring.due_step(now, self.overlap),
         };
         if let Some(step) = step {
-            let advanced = keyring.after(&step, now, self.validity)?.write();
+            let advanced = keyring.after(&step, now, self.validity)?.to_patch();
             self.client
                 .patch(&SECRET, secret.reference(), advanced)
                 .await
-                .with_context(|| format!("cannot update {place}"))?;
+                .with_context(|| format!("cannot update {display_name}"))?;
             info!(?step, "rotating the CA");
         }
         Ok(())
     }
 
-    /// A Secret that has been deleted is put back from memory, so that nothing stops being trusted.
+    /// Returns the CA Secret, creating it if it is missing. A deleted Secret is restored from memory, so that the
+    /// certificates in use stay trusted.
     async fn secret(&self, now: Timestamp) -> anyhow::Result<Object> {
         if let Some(secret) = self.client.get(&SECRET, &self.namespace, CA_SECRET).await? {
             return Ok(secret);
         }
-        let mut secret = match &self.held {
-            Some((keyring, _)) => keyring.write(),
-            None => Keyring::new(Pair::new_ca(now, self.validity)?, now)?.write(),
+        let mut secret = match &self.cached {
+            Some((keyring, _)) => keyring.to_patch(),
+            None => Keyring::new(Pair::new_ca(now, self.validity)?, now)?.to_patch(),
         };
         drop_nulls(&mut secret);
         secret.set(&["metadata", "name"], CA_SECRET);
@@ -234,15 +241,16 @@ mod tests {
     #[test]
     fn a_new_ca_is_trusted_before_it_signs_and_the_old_one_after() {
         let at = |seconds: i64| Timestamp::from_second(1_800_000_000 + seconds).unwrap();
-        let (validity, overlap) = (Duration::from_secs(3000), Duration::from_secs(100));
+        let validity = Duration::from_secs(3000);
+        let overlap = Duration::from_secs(100);
         let mut keyring = Keyring::new(Pair::new_ca(at(0), validity).unwrap(), at(0)).unwrap();
         let first = keyring.signer.clone();
         for (time, step, first_signs, trusted) in
             [(2000, Step::Introduce, true, 2), (2101, Step::Promote, false, 2), (2202, Step::Retire, false, 1)]
         {
-            assert_eq!(keyring.due(at(time - 1), overlap), None);
-            assert_eq!(keyring.due(at(time), overlap).as_ref(), Some(&step));
-            let mut stored = keyring.after(&step, at(time), validity).unwrap().write();
+            assert_eq!(keyring.due_step(at(time - 1), overlap), None);
+            assert_eq!(keyring.due_step(at(time), overlap).as_ref(), Some(&step));
+            let mut stored = keyring.after(&step, at(time), validity).unwrap().to_patch();
             drop_nulls(&mut stored);
             keyring = Keyring::read(&Object::new(stored)).unwrap();
             assert_eq!(keyring.signer == first, first_signs);
@@ -253,12 +261,13 @@ mod tests {
     #[test]
     fn a_ca_that_is_published_late_still_gets_its_whole_overlap() {
         let at = |seconds: i64| Timestamp::from_second(1_800_000_000 + seconds).unwrap();
-        let (validity, overlap) = (Duration::from_secs(3000), Duration::from_secs(100));
+        let validity = Duration::from_secs(3000);
+        let overlap = Duration::from_secs(100);
         let keyring = Keyring::new(Pair::new_ca(at(0), validity).unwrap(), at(0)).unwrap();
         let introduced = keyring.after(&Step::Introduce, at(2000), validity).unwrap();
-        assert_eq!(introduced.due_on_publishing(at(3000), overlap), Some(Step::Promote), "the old one has expired");
-        assert_eq!(introduced.due_on_publishing(at(2500), overlap), Some(Step::Prolong));
+        assert_eq!(introduced.due_step_after_publishing(at(3000), overlap), Some(Step::Promote), "the old one has expired");
+        assert_eq!(introduced.due_step_after_publishing(at(2500), overlap), Some(Step::Prolong));
         let prolonged = introduced.after(&Step::Prolong, at(2500), validity).unwrap();
-        assert_eq!([2600, 2601].map(|time| prolonged.due(at(time), overlap)), [None, Some(Step::Promote)]);
+        assert_eq!([2600, 2601].map(|time| prolonged.due_step(at(time), overlap)), [None, Some(Step::Promote)]);
     }
 }

@@ -1,4 +1,4 @@
-//! The gate's account and what it may do, and the roles that let users through it.
+//! The gate's service account and its permissions, and the roles that let users connect through the gate.
 
 mod policy;
 
@@ -10,21 +10,22 @@ use crate::k8s::rbac::PolicyRule;
 use crate::k8s::resource::{ACCESS_REVIEW, CLUSTER_ROLE_BINDING, POD, ROLE_BINDING, SECRET, TOKEN_REVIEW};
 use crate::workspace::gated::{CONNECT, NAME};
 
-/// Returns all that the gate needs for these kinds, but its pods and its route. The policies come first, so that the
-/// account never has its rights without their limits.
+/// Returns every manifest that the gate needs for these kinds, except its pods and its route. The admission policies
+/// come first, so that the service account never has its permissions without the policies that limit them.
 pub fn manifests(kinds: &[&KindInfo], namespace: &str) -> Vec<Value> {
     let mut cluster_rules = vec![
         PolicyRule::on(&TOKEN_REVIEW, &["create"]),
         PolicyRule::on(&ACCESS_REVIEW, &["create"]),
-        // The proxy sends to pods' own addresses.
+        // The proxy connects directly to pod IP addresses.
         PolicyRule::on(&POD, &["list", "watch"]),
-        // The home page finds a user's namespaces by these.
+        // The home page uses role bindings to find a user's namespaces.
         PolicyRule::new(ROLE_BINDING.group, &[CLUSTER_ROLE_BINDING.plural, ROLE_BINDING.plural], &["list", "watch"]),
     ];
     cluster_rules.extend(kinds.iter().map(|kind| PolicyRule::on(kind.resource, &["list", "watch", "patch"])));
-    // RBAC cannot limit a creation to one name, and whoever creates Secrets can get a token of any account beside them.
+    // The gate may not create its Secret. RBAC cannot limit `create` to one name, and whoever can create Secrets can
+    // get a token for any service account in the namespace.
     let rules = [PolicyRule::on(&SECRET, &["get", "patch"]).named(NAME)];
-    // It has no `data`, so applying it again leaves the keys that the gate has put there.
+    // The manifest has no `data`, so applying it again leaves the keys that the gate has stored in the Secret.
     let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": NAME, "namespace": namespace}});
 
     let mut manifests: Vec<_> = kinds.iter().flat_map(|kind| policy::manifests(kind, &username(namespace))).collect();
@@ -34,12 +35,13 @@ pub fn manifests(kinds: &[&KindInfo], namespace: &str) -> Vec<Value> {
     manifests
 }
 
-/// Returns the name by which the API server knows the gate.
+/// Returns the username of the gate's service account.
 pub fn username(namespace: &str) -> String {
     format!("system:serviceaccount:{namespace}:{NAME}")
 }
 
-/// A workspace is a shell, so the roles that only view get no part of this.
+/// Returns the ClusterRole that lets users connect to workspaces of this kind. A workspace gives shell access, so the
+/// role is aggregated into `admin` and `edit` but not into `view`.
 fn connect_role(kind: &KindInfo) -> Value {
     json!({
         "apiVersion": API_VERSION,

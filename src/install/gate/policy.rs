@@ -1,4 +1,5 @@
-//! The admission policy that keeps the gate from changing what a workspace runs. RBAC can only allow a whole patch.
+//! The admission policy that keeps the gate from changing what a workspace runs. RBAC alone cannot do this, because the
+//! `patch` verb covers every field.
 
 use serde_json::{Value, json};
 
@@ -7,18 +8,20 @@ use crate::workspace::gated::NAME;
 use crate::workspace::lifecycle::{KEEP_UNTIL, LAST_REQUEST, STOPPED_BY};
 
 const API_VERSION: &str = "admissionregistration.k8s.io/v1";
-/// The API server itself changes these in a patch.
-const BOOKKEEPING: [&str; 3] = ["generation", "managedFields", "resourceVersion"];
+/// Metadata fields that the API server itself changes during a patch.
+const SERVER_MANAGED_FIELDS: [&str; 3] = ["generation", "managedFields", "resourceVersion"];
 
-/// Returns the policy that holds `username` to the kind's stop switch and the gate's annotations, and its binding.
+/// Returns a policy and its binding. The policy lets `username` change only the kind's stop switch and the gate's
+/// annotations.
 pub fn manifests(kind: &KindInfo, username: &str) -> [Value; 2] {
-    let (mut annotations, mut fields) = (vec![STOPPED_BY, KEEP_UNTIL, LAST_REQUEST], Vec::new());
+    let mut annotations = vec![STOPPED_BY, KEEP_UNTIL, LAST_REQUEST];
+    let mut fields = Vec::new();
     match kind.stop_switch {
         Some(StopSwitch::Annotation(key)) => annotations.push(key),
         Some(StopSwitch::SpecField(name)) => fields.push(name),
         None => {}
     }
-    let metadata = [&["annotations"], &BOOKKEEPING[..]].concat();
+    let metadata = [&["annotations"], &SERVER_MANAGED_FIELDS[..]].concat();
     let validations = [
         unchanged(".?spec", &fields, "the gate may not change what a workspace runs"),
         unchanged(".?status", &[], "the gate may not change a workspace's status"),
@@ -58,16 +61,17 @@ pub fn manifests(kind: &KindInfo, username: &str) -> [Value; 2] {
     [policy, binding]
 }
 
-/// Returns the rule that no entry of the map at `path` is added, changed or removed, but those that are `free`.
-fn unchanged(path: &str, free: &[&str], message: &str) -> Value {
+/// Returns a CEL validation that forbids adding, changing or removing any entry of the map at `path`, except for the
+/// keys in `exempt`.
+fn unchanged(path: &str, exempt: &[&str], message: &str) -> Value {
     let [new, old] = ["object", "oldObject"].map(|root| format!("{root}{path}.orValue({{}})"));
-    let expression = if free.is_empty() {
+    let expression = if exempt.is_empty() {
         format!("{new} == {old}")
     } else {
-        let free = free.iter().map(|key| format!("'{key}'")).collect::<Vec<_>>().join(", ");
+        let exempt = exempt.iter().map(|key| format!("'{key}'")).collect::<Vec<_>>().join(", ");
         format!(
-            "{new}.all(key, key in [{free}] || (key in {old} && {new}[key] == {old}[key])) \
-             && {old}.all(key, key in [{free}] || key in {new})"
+            "{new}.all(key, key in [{exempt}] || (key in {old} && {new}[key] == {old}[key])) \
+             && {old}.all(key, key in [{exempt}] || key in {new})"
         )
     };
     json!({"expression": expression, "message": message, "reason": "Forbidden"})

@@ -1,4 +1,4 @@
-//! Steering a pod to one node, beside whatever affinity its user wrote.
+//! Adds node affinity for one node to a pod spec, while keeping any affinity that the user wrote.
 
 use serde_json::{Value, json};
 
@@ -36,7 +36,8 @@ impl PodSpec<'_> {
         }
     }
 
-    /// Required terms are alternatives, so the node goes into each of the user's.
+    /// Requires the pod to run on this node. Kubernetes ORs the required terms, so the node is added to each of the
+    /// user's terms.
     pub fn require_node(&mut self, node: &str) {
         let spec = self.0.to_mut();
         if at(spec, REQUIRED).items().is_empty() {
@@ -47,7 +48,7 @@ impl PodSpec<'_> {
         }
     }
 
-    /// Returns the node that it prefers, by name or by hostname, in a term that `base` does not have.
+    /// Returns the node that this spec prefers, by name or by hostname, in a term that `base` does not have.
     pub fn node_preferred_beyond(&self, base: &PodSpec) -> Option<&str> {
         let known = at(&base.0, PREFERRED).items();
         let mut added = at(&self.0, PREFERRED).items().iter().filter(|term| !known.contains(term));
@@ -57,9 +58,9 @@ impl PodSpec<'_> {
         })
     }
 
-    /// Whether it requires a node that `base` does not.
+    /// Whether this spec requires a node that `base` does not.
     pub fn requires_node_beyond(&self, base: &PodSpec) -> bool {
-        let demands = |spec: &PodSpec| at(&spec.0, REQUIRED)[0]["matchFields"].items().len();
-        demands(self) > demands(base)
+        let required_fields = |spec: &PodSpec| at(&spec.0, REQUIRED)[0]["matchFields"].items().len();
+        required_fields(self) > required_fields(base)
     }
 }

@@ -1,7 +1,7 @@
 //! A form of a pod spec that is the same before and after the API server has defaulted it.
 //!
-//! Fingerprints of this form are stored on workloads, and a fingerprint that changes restarts pods. A change here needs
-//! a new version of `Record`.
+//! Fingerprints of this form are stored on workloads, and a fingerprint that changes restarts pods. So any change to
+//! the form needs a new version of `framework::record::Record`.
 
 use serde_json::Value;
 
@@ -20,7 +20,8 @@ pub fn spec(spec: &Value) -> Value {
     spec
 }
 
-/// `parent` is the key that `value`, or the list that it is in, stands under.
+/// Removes defaults and empty members from `value`, and normalises its quantities. `parent` is the key of `value` or,
+/// for a list item, the key of the list.
 fn reduce(parent: &str, value: &mut Value) {
     let pull_policy = value["image"].as_str().map(default_pull_policy);
     match value {
@@ -36,9 +37,9 @@ fn reduce(parent: &str, value: &mut Value) {
             }
             reduce(key, member);
             // An empty label selector matches everything, and a missing one nothing.
-            let says_nothing = member.is_blank()
+            let is_empty = member.is_blank()
                 && !(member.is_object() && matches!(key.as_str(), "labelSelector" | "namespaceSelector"));
-            !(says_nothing
+            !(is_empty
                 || is_default(parent, key, member)
                 || (key == "imagePullPolicy" && member.as_str() == pull_policy))
         }),
@@ -46,7 +47,7 @@ fn reduce(parent: &str, value: &mut Value) {
     }
 }
 
-/// Whether the member is a map whose keys are the user's own, in which an empty value counts.
+/// Whether `key` holds a map with user-chosen keys. An empty value in such a map is significant.
 fn is_free_form(key: &str) -> bool {
     matches!(
         key,

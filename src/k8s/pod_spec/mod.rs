@@ -1,4 +1,4 @@
-//! A pod spec that loses nothing: JSON behind named methods, so that fields newer than berth reach the cluster.
+//! A pod spec held as JSON behind named methods, so that fields newer than berth still reach the cluster.
 
 mod affinity;
 pub mod canonical;
@@ -13,7 +13,8 @@ use super::json::{Json, equivalent};
 use super::read::{self, read_types};
 
 read_types! {
-    /// A pod's wish for devices, which names a ResourceClaim or a template for one.
+    /// An entry of a pod's `resourceClaims`. The entry requests devices by naming a ResourceClaim or a
+    /// ResourceClaimTemplate.
     pub struct ResourceClaimSource {
         pub name: String,
         pub resource_claim_name: String,
@@ -26,7 +27,7 @@ read_types! {
 #[serde(transparent)]
 pub struct PodSpec<'a>(Cow<'a, Value>);
 
-/// One container of a pod spec, with its place there.
+/// One container of a pod spec, with its position in the spec.
 #[derive(Clone, Copy)]
 pub struct Container<'a> {
     /// `containers` or `initContainers`.
@@ -71,7 +72,7 @@ impl<'a> PodSpec<'a> {
         self.0.into_owned()
     }
 
-    /// Whether it says nothing. Go's types send an unset pod spec as `{"containers": null}`.
+    /// Whether the spec is empty. Go's types send an unset pod spec as `{"containers": null}`, which counts as empty.
     pub fn is_blank(&self) -> bool {
         equivalent(&self.0, &Value::Null)
     }
@@ -98,7 +99,7 @@ impl<'a> PodSpec<'a> {
         self.0.to_mut().pointer_mut("/containers/0").map(ContainerMut)
     }
 
-    /// Lays `fields` over the first container, which is added if there is none.
+    /// Applies `fields` to the first container as a JSON merge patch. Adds a container if there is none.
     pub fn overlay_first_container(&mut self, fields: &Value) {
         if self.first_container().is_none() {
             self.0.to_mut().push(&["containers"], json!({}));
@@ -112,7 +113,7 @@ impl<'a> PodSpec<'a> {
         self.0["volumes"].items().iter().map(|volume| volume["name"].text())
     }
 
-    /// Returns the claims that it refers to, each with its volume's index.
+    /// Returns the name of each PersistentVolumeClaim that the spec refers to, with the index of its volume.
     pub fn claims(&self) -> impl Iterator<Item = (usize, &str)> {
         let volumes = self.0["volumes"].items().iter().enumerate();
         volumes.filter_map(|(index, volume)| Some((index, volume["persistentVolumeClaim"]["claimName"].as_str()?)))
@@ -128,19 +129,20 @@ impl<'a> PodSpec<'a> {
         self.0["volumes"].find("name", volume).get("persistentVolumeClaim").is_some()
     }
 
-    /// Returns the service account that it names, unless that is the one which every namespace has.
+    /// Returns the spec's service account, unless it is `default`, which every namespace has.
     pub fn service_account(&self) -> Option<&str> {
         let named = ["serviceAccountName", "serviceAccount"].map(|key| self.0[key].text());
         named.into_iter().find(|name| !name.is_empty()).filter(|name| *name != "default")
     }
 
-    /// An empty `securityContext` counts.
+    /// Whether the spec has a `securityContext`, even an empty one.
     pub fn has_security_context(&self) -> bool {
         self.0.get("securityContext").is_some()
     }
 
-    /// Gives the volumes to this group. The kubelet changes their files only if a volume's top folder is not the group's
-    /// yet, since that takes minutes on a full disk and loosens the mode of ssh keys.
+    /// Sets `fsGroup`, with the change policy `OnRootMismatch`. Under that policy the kubelet changes a volume's files
+    /// only if its top folder does not belong to the group yet. Changing them takes minutes on a full disk, and loosens
+    /// the mode of ssh keys.
     pub fn set_fs_group(&mut self, group: i64) {
         let spec = self.0.to_mut();
         spec.set(&["securityContext", "fsGroup"], group);
@@ -214,15 +216,15 @@ impl ContainerMut<'_> {
         }
     }
 
-    /// Gives it this TCP port if it declares none.
+    /// Adds this TCP port if the container declares no ports.
     pub fn default_port(&mut self, name: &str, number: i64) {
         if self.0["ports"].is_blank() {
             self.0.set(&["ports"], json!([{"name": name, "containerPort": number, "protocol": "TCP"}]));
         }
     }
 
-    /// Adds the variable unless it has one of that name. Kubernetes expands `$(NAME)` only from earlier variables, so
-    /// this one goes before the first that refers to it.
+    /// Adds the variable unless the container already has one of that name. Kubernetes expands `$(NAME)` only from
+    /// earlier variables, so the new variable goes before the first one that refers to it.
     pub fn default_variable(&mut self, name: &str, value: &str) {
         if !self.0["env"].find("name", name).is_null() {
             return;

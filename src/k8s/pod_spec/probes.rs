@@ -10,8 +10,8 @@ impl PodSpec<'_> {
         self.containers().find(|container| container.name() == name)
     }
 
-    /// Returns the container behind a Service's `targetPort`, with the port's number. A number that no container
-    /// declares is taken for the first container's.
+    /// Returns the container behind a Service's `targetPort`, with the port's number. A port number that no container
+    /// declares is assumed to belong to the first container.
     pub fn server(&self, target: &Value) -> Option<(Container<'_>, i64)> {
         let sidecars = self.listed("initContainers").filter(|init| init.json["restartPolicy"] == "Always");
         let key = if target.is_string() { "name" } else { "containerPort" };
@@ -34,21 +34,19 @@ impl<'a> Container<'a> {
         Some(&self.json["readinessProbe"]).filter(|probe| !probe.is_blank())
     }
 
-    /// Returns the number of the port that its readiness probe connects to, if that is all that the probe does.
+    /// Returns the port number of the container's readiness probe, if that is a TCP probe.
     pub fn probed_port(self) -> Option<i64> {
         let port = &self.readiness_probe()?["tcpSocket"]["port"];
         port.as_i64().or_else(|| self.json["ports"].find("name", port.as_str()?)["containerPort"].as_i64())
     }
 
-    /// Returns the seconds for which the kubelet does not yet run its readiness probe.
+    /// Returns the `initialDelaySeconds` of the readiness probe.
     pub fn readiness_delay(self) -> i32 {
         let seconds = self.json["readinessProbe"]["initialDelaySeconds"].as_i64();
         seconds.and_then(|seconds| seconds.try_into().ok()).unwrap_or_default()
     }
-}
 
-impl<'a> Container<'a> {
-    /// Returns the path of each HTTP probe that goes on while the container runs.
+    /// Returns the paths of the HTTP readiness and liveness probes, which repeat for as long as the container runs.
     pub fn probed_paths(self) -> impl Iterator<Item = &'a str> {
         let requests = ["readinessProbe", "livenessProbe"].map(|probe| &self.json()[probe]["httpGet"]);
         requests.into_iter().filter(|request| request.is_object()).map(|request| request["path"].text())

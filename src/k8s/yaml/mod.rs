@@ -6,7 +6,7 @@ mod scalar;
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
-pub use self::node::{Node, Placed};
+pub use self::node::{Node, Located};
 
 /// kubectl reads YAML 1.1, in which `0644` is octal and `yes` is a boolean. The budget bounds nesting and the expansion
 /// of aliases.
@@ -17,15 +17,17 @@ fn options() -> Options {
     options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
     options.with_snippet = false;
     if let Some(budget) = &mut options.budget {
-        // A `List` of a large cluster's objects is one document, and all its items may share one anchor.
-        (budget.max_nodes, budget.max_events) = (4_000_000, 8_000_000);
+        // The limits are generous because a `List` of a large cluster's objects is one document, and all of its items
+        // may share one anchor.
+        budget.max_nodes = 4_000_000;
+        budget.max_events = 8_000_000;
         budget.enforce_alias_anchor_ratio = false;
     }
     options
 }
 
 /// Reads every document of a text that has no byte-order mark.
-pub fn documents(text: &str) -> Result<Vec<Placed<Node>>, Box<serde_saphyr::Error>> {
+pub fn documents(text: &str) -> Result<Vec<Located<Node>>, Box<serde_saphyr::Error>> {
     let mut documents: Vec<_> = serde_saphyr::from_str_multiple_with_options(text, options())?;
     documents.iter_mut().for_each(|document| node::resolve_words(document, text));
     Ok(documents)
@@ -45,7 +47,7 @@ pub fn print(value: &Value) -> String {
     sorted.sort_all_objects();
     let mut options = serde_saphyr::SerializerOptions::default();
     options.folded_wrap_chars = usize::MAX;
-    // JSON is YAML too.
+    // Falls back to JSON, which is valid YAML.
     serde_saphyr::to_string_with_options(&sorted, options).unwrap_or_else(|_| format!("{sorted}\n"))
 }
 

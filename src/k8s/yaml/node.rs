@@ -1,4 +1,4 @@
-//! A YAML document as a tree in which each key and value knows its place in the text.
+//! A YAML document as a tree that records the position of each key and value in the text.
 
 use std::fmt;
 use std::ops::Range;
@@ -10,30 +10,33 @@ use serde_saphyr::Spanned;
 
 use super::scalar;
 
-/// A key or a value with its place. It takes half the memory of the parser's own type, and a document can have millions.
-pub struct Placed<T> {
+/// A key or a value with its position in the text. This type takes half the memory of the parser's `Spanned`, which
+/// matters because a document can have millions of nodes.
+pub struct Located<T> {
     pub value: T,
-    /// For an alias, these are of the alias.
+    /// For an alias, the line and column are those of the alias and not of its anchor.
     pub line: u32,
     pub column: u32,
-    /// The bytes that define it.
+    /// The byte range of the value's definition. For an alias, this is the anchored value.
     span: Range<u32>,
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Placed<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Spanned { value, referenced, defined, .. } = Spanned::deserialize(deserializer)?;
         let narrow = |number: Option<u64>| number.and_then(|number| u32::try_from(number).ok()).unwrap_or_default();
-        let (start, length) = (narrow(defined.span().byte_offset()), narrow(defined.span().byte_len()));
-        let (line, column) = (narrow(Some(referenced.line())), narrow(Some(referenced.column())));
+        let start = narrow(defined.span().byte_offset());
+        let length = narrow(defined.span().byte_len());
+        let line = narrow(Some(referenced.line()));
+        let column = narrow(Some(referenced.column()));
         Ok(Self { value, line, column, span: start..start.saturating_add(length) })
     }
 }
 
 pub enum Node {
     Scalar(Value),
-    List(Box<[Placed<Node>]>),
-    Map(Box<[(Placed<String>, Placed<Node>)]>),
+    List(Box<[Located<Node>]>),
+    Map(Box<[(Located<String>, Located<Node>)]>),
 }
 
 impl Node {
@@ -48,8 +51,9 @@ impl Node {
     }
 }
 
-/// Gives each unquoted word the value that kubectl would. The parser has no option for that, so the text is read again.
-pub(super) fn resolve_words(node: &mut Placed<Node>, text: &str) {
+/// Gives each unquoted word the value that kubectl would give it. The parser has no option for that, so each word is
+/// read again from the source text.
+pub(super) fn resolve_words(node: &mut Located<Node>, text: &str) {
     match &mut node.value {
         Node::Scalar(value) => {
             let word = word_at(&node.span, text).filter(|word| value.as_str().is_none_or(|read| read == *word));
