@@ -1,7 +1,8 @@
-//! Keeps tenants' pods from calling the webhooks. A review says whatever its sender likes, and the answer would tell of
-//! any namespace's quota, accounts and Templates.
+//! Keeps tenants' pods from calling the webhooks. A caller can put any namespace in a review, and the response would
+//! reveal that namespace's quota, service accounts and Templates.
 //!
-//! Few clusters give their API servers a client certificate for webhooks, so berth goes by the caller's address.
+//! Few clusters give their API servers a client certificate for webhooks, so berth identifies the caller by its IP
+//! address.
 
 use std::net::IpAddr;
 
@@ -10,7 +11,8 @@ use crate::k8s::pod::address_tag;
 use crate::k8s::resource::POD;
 use crate::k8s::types::Named;
 
-/// Returns why the caller gets no answer. An address that is no pod's gets one, since an API server's may be any.
+/// Returns the reason to refuse a caller, if its address belongs to a pod outside the trusted namespaces. An address
+/// that belongs to no pod is allowed, because an API server can have any address.
 pub fn refusal(caller: IpAddr, trusted_namespaces: &[String], view: &dyn View) -> Option<String> {
     let pods = view.tagged_partial(&POD, "", &address_tag(caller)).ok()?;
     let namespaces: Vec<_> = pods.iter().map(|pod| pod.read::<Named>().metadata.namespace).collect();

@@ -18,10 +18,11 @@ use crate::k8s::resource::{Resource, SERVICE_ACCOUNT};
 use crate::workspace::pod_checks::references::{self, Reference};
 use crate::workspace::pods;
 
-/// This is far more than a real pod has, and bounds the search for near misses.
+/// How many of a pod's references are checked. A real pod has far fewer. The limit bounds the search for similar names.
 const MAX_REFERENCES: usize = 200;
-/// A workload has one or two pods, but anybody in its namespace can make more with its labels.
-const MAX_REPLACED: usize = 8;
+/// How many of a workload's pods are read. A workload has one or two, but anybody in its namespace can create more pods
+/// with its labels.
+const MAX_PODS_READ: usize = 8;
 
 /// Checks the children that are new, have a new pod template or are being started, and returns their templates for
 /// preflight.
@@ -29,12 +30,13 @@ pub fn check(
     kinds: &Kinds,
     parent: &dyn AnyParent,
     old: Option<&dyn AnyParent>,
-    so_far: &[Finding],
+    earlier_findings: &[Finding],
     cx: Context,
 ) -> (Checks, Vec<DryRun>) {
     let mut checks = Checks::default();
-    // A name that cannot work would come back from the dry run once for each label made from it.
-    let is_misnamed = so_far.iter().any(|finding| *finding.code == INVALID_NAME && finding.field.is_under("metadata"));
+    // With an invalid name, the dry run would report one error for each label that is derived from it. So such an
+    // object is planned under a valid placeholder name.
+    let is_misnamed = earlier_findings.iter().any(|finding| *finding.code == INVALID_NAME && finding.field.is_under("metadata"));
     let mut children_of = |parent: &dyn AnyParent| {
         let plan = checks
             .known(if is_misnamed { parent.renamed("preflight").plan(cx) } else { parent.plan(cx) })
@@ -47,7 +49,7 @@ pub fn check(
     let previous_of = |child: &Child| find(&before, child.resource, child.name());
     let has_new_template = |child: &Child| {
         let is_new = |previous: &Child| previous.manifest.template() != child.manifest.template();
-        // A kind's own rules say why there is no pod spec.
+        // An empty pod spec needs no dry run, because the kind's own rules already report it.
         let can_be_tried = child.origin.is_some() && !child.pod_spec().is_blank();
         child.create && can_be_tried && previous_of(child).is_none_or(is_new)
     };
@@ -56,15 +58,15 @@ pub fn check(
     };
 
     let namespace = &parent.metadata().namespace;
-    let mut is_named_well = !is_misnamed;
+    let mut check_names = !is_misnamed;
     for child in children.iter().filter(|child| child.create) {
         let previous = previous_of(child);
-        if is_named_well
+        if check_names
             && previous.is_none()
             && let Some(Some(finding)) = checks.known(name_is_free(kinds, parent, child, cx))
         {
             checks.add([finding]);
-            is_named_well = false;
+            check_names = false;
         }
         if previous.is_none() && !child.resource.is_route() && cx.view.lacks(child.resource) {
             checks.add([API_NOT_INSTALLED.at(["spec"], not_installed(child.resource).message)]);
@@ -74,7 +76,8 @@ pub fn check(
         checks.add([no_login(parent)]);
     }
     let edited = children.iter().filter(|child| previous_of(child).is_some() && has_new_template(child));
-    // The warning is a courtesy, so what cannot be read costs no other.
+    // The restart warning is optional. If something cannot be read, it is left out, and the review is not reported as
+    // incomplete.
     let restarted: Vec<_> = edited.filter(|child| would_restart(parent, child, cx) == Ok(true)).collect();
     if !restarted.is_empty() {
         checks.add([restarts(parent, &restarted)]);
@@ -82,13 +85,16 @@ pub fn check(
 
     let mut dry_runs = Vec::new();
     for child in &children {
-        let (previous, is_new, is_started) = (previous_of(child), has_new_template(child), starts(child));
+        let previous = previous_of(child);
+        let is_new = has_new_template(child);
+        let is_started = starts(child);
         let workload = match (is_new, is_started) {
             (true, _) => child.clone(),
             (false, true) => as_it_would_start(child, namespace, cx),
             (false, false) => continue,
         };
-        // What it refers to may have gone while it was stopped.
+        // On a start, the old references are checked again too, because their targets may have been deleted while the
+        // workload was stopped.
         checks.add(references_exist(namespace, &workload, previous.filter(|_| !is_started), &children, cx));
         dry_runs
             .push(DryRun { only_warns: !is_new, ..dry_run(parent.kind().info(), namespace, workload, previous, cx) });
@@ -97,14 +103,15 @@ pub fn check(
 }
 
 fn no_login(parent: &dyn AnyParent) -> Finding {
-    let place = parent.describe().url.map(|url| format!(" at {url}")).unwrap_or_default();
-    let message = format!("it is published{place} with no login, unless the gateway asks for one by itself");
+    let at_url = parent.describe().url.map(|url| format!(" at {url}")).unwrap_or_default();
+    let message = format!("it is published{at_url} with no login, unless the gateway asks for one by itself");
     NO_LOGIN.at(["spec"], message).fix("Ask your administrator, who can add one with berth's --route-filter")
 }
 
-/// Whether the reconciler would replace a pod of this workload in which something runs.
+/// Whether the reconciler would replace a pod of this workload that is ready or has a running container.
 fn would_restart(parent: &dyn AnyParent, workload: &Child, cx: Context) -> Result<bool, Unknown> {
-    let (info, metadata) = (parent.kind().info(), parent.metadata());
+    let info = parent.kind().info();
+    let metadata = parent.metadata();
     let live = cx.view.get(workload.resource, &metadata.namespace, workload.name())?.map(|live| live.object());
     let Some(live) = live.filter(|_| workload.rollout.is_some() && !workload.is_stopped()) else { return Ok(false) };
     if !matches!(
@@ -117,11 +124,12 @@ fn would_restart(parent: &dyn AnyParent, workload: &Child, cx: Context) -> Resul
     let Some(name) = (info.workload_of)(&labels) else { return Ok(false) };
     let runs = |pod: Pod| pod.is_ready() || pod.status.container_statuses.iter().any(|it| it.state.running().is_some());
     Ok(live.status()["readyReplicas"].as_i64() > Some(0)
-        || pods::tagged_partial(info, &metadata.namespace, name, cx)?.take(MAX_REPLACED).any(runs))
+        || pods::tagged_partial(info, &metadata.namespace, name, cx)?.take(MAX_PODS_READ).any(runs))
 }
 
 fn restarts(parent: &dyn AnyParent, workloads: &[&Child]) -> Finding {
-    // A kind that can be stopped has one server, and any other has several components.
+    // A kind with a stop switch has a single server. The other kinds have several components, so the message names
+    // them.
     let what = match parent.kind().info().stop_switch {
         Some(_) => "the server".to_owned(),
         None => workloads.iter().map(|workload| workload.name()).collect::<Vec<_>>().join(", "),
@@ -131,7 +139,8 @@ fn restarts(parent: &dyn AnyParent, workloads: &[&Child]) -> Finding {
         .fix("Files on volumes stay, and unsaved work is lost")
 }
 
-/// A template that is written only once starts as it is stored, whatever berth would render now.
+/// Returns the workload as it would be started. If berth writes its pod template only at creation (it has no
+/// `rollout`), the stored template is used instead of the one that berth would render.
 fn as_it_would_start(child: &Child, namespace: &str, cx: Context) -> Child {
     let mut workload = child.clone();
     workload.origin.get_or_insert_with(|| Origin::derived(["spec"]));
@@ -143,13 +152,15 @@ fn as_it_would_start(child: &Child, namespace: &str, cx: Context) -> Child {
     workload
 }
 
-/// Goes by kind, since a Secret is one resource as a child and another as a reference.
+/// Finds a child by kind and name. Resources cannot be compared, because a Secret has one `Resource` as a child and
+/// another as a reference.
 fn find<'a>(children: &'a [Child], resource: &Resource, name: &str) -> Option<&'a Child> {
     children.iter().find(|child| child.resource.kind == resource.kind && child.name() == name)
 }
 
 fn name_is_free(kinds: &Kinds, parent: &dyn AnyParent, child: &Child, cx: Context) -> Result<Option<Finding>, Unknown> {
-    let (info, metadata) = (parent.kind().info(), parent.metadata());
+    let info = parent.kind().info();
+    let metadata = parent.metadata();
     let taken = match cx.view.get(child.resource, &metadata.namespace, child.name())? {
         Some(stored) => {
             let live = stored.object().metadata();
@@ -157,7 +168,7 @@ fn name_is_free(kinds: &Kinds, parent: &dyn AnyParent, child: &Child, cx: Contex
                 && !is_adoptable(parent, child.resource, &stored, cx)?;
             is_foreign.then(|| occupant(child.resource, &live))
         }
-        None => rival(kinds, info, &metadata.namespace, child, cx)?,
+        None => planned_by_other_kind(kinds, info, &metadata.namespace, child, cx)?,
     };
     let Some(taken) = taken else { return Ok(None) };
     let finding =
@@ -168,8 +179,8 @@ fn name_is_free(kinds: &Kinds, parent: &dyn AnyParent, child: &Child, cx: Contex
     }))
 }
 
-/// Says which object of another kind is about to create a child of this name.
-fn rival(
+/// Returns a message if a parent of another kind plans a child with the same kind and name, which does not exist yet.
+fn planned_by_other_kind(
     kinds: &Kinds,
     own: &KindInfo,
     namespace: &str,
@@ -177,10 +188,11 @@ fn rival(
     cx: Context,
 ) -> Result<Option<String>, Unknown> {
     for kind in kinds.reconciled().iter().filter(|kind| kind.info().resource != own.resource) {
-        let (resource, Some(name)) = (kind.info().resource, (kind.info().parent_name)(child.name())) else { continue };
-        let rival = cx.view.get(resource, namespace, name)?.map(|rival| rival.object());
-        if let Some(rival) = rival.filter(|rival| !rival.is_terminating())
-            && kind.parse(rival).parent.plan(cx)?.has_child(child.resource, child.name())
+        let resource = kind.info().resource;
+        let Some(name) = (kind.info().parent_name)(child.name()) else { continue };
+        let other = cx.view.get(resource, namespace, name)?.map(|other| other.object());
+        if let Some(other) = other.filter(|other| !other.is_terminating())
+            && kind.parse(other).parent.plan(cx)?.has_child(child.resource, child.name())
         {
             return Ok(Some(format!(
                 "{} {:?} belongs to {} {name:?}",
@@ -200,7 +212,8 @@ fn references_exist(
     siblings: &[Child],
     cx: Context,
 ) -> Vec<Finding> {
-    let (spec, previous_spec) = (workload.pod_spec(), previous.map(Child::pod_spec));
+    let spec = workload.pod_spec();
+    let previous_spec = previous.map(Child::pod_spec);
     let known = previous_spec.as_ref().map(references::of).unwrap_or_default();
     let check = |Reference { resource, name, path }| {
         if find(siblings, resource, name).is_some()
@@ -213,7 +226,7 @@ fn references_exist(
     references::of(&spec).into_iter().take(MAX_REFERENCES).filter_map(check).collect()
 }
 
-/// What cannot be read here costs at worst a needless warning, so it is done without.
+/// Builds the dry run of a workload. Failed reads are ignored here, because at worst they cause a needless warning.
 fn dry_run(kind: &KindInfo, namespace: &str, workload: Child, previous: Option<&Child>, cx: Context) -> DryRun {
     let exists = |name: &str| cx.exists(&SERVICE_ACCOUNT, namespace, name) == Ok(true);
     let mut substitute_account = None;
@@ -227,8 +240,9 @@ fn dry_run(kind: &KindInfo, namespace: &str, workload: Child, previous: Option<&
     }
     let labels = previous.map(|previous| read::decode(&previous.manifest.template()["metadata"]["labels"]));
     let pods = labels.and_then(|labels| pods::tagged_partial(kind, namespace, (kind.workload_of)(&labels)?, cx).ok());
-    let pods = pods.into_iter().flatten().take(MAX_REPLACED);
+    let pods = pods.into_iter().flatten().take(MAX_PODS_READ);
     let replaced = pods.map(|pod| Pod { metadata: pod.metadata.bare(), ..pod }).collect();
-    let (namespace, previous) = (namespace.to_owned(), previous.cloned());
+    let namespace = namespace.to_owned();
+    let previous = previous.cloned();
     DryRun { namespace, workload, previous, substitute_account, replaced, only_warns: false }
 }

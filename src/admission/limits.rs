@@ -1,4 +1,5 @@
-//! What keeps one client from exhausting the process. `runtime::server` has the limits on connections.
+//! Limits on concurrent requests and on body sizes, so that one client cannot exhaust the process. The limits on
+//! connections are in `runtime::server`.
 
 use std::time::Duration;
 
@@ -11,14 +12,14 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use tower::ServiceBuilder;
 use tower::limit::GlobalConcurrencyLimitLayer;
 
-/// A review holds an object twice, and the API server takes none over 3 MiB.
-const LARGEST_BODY: usize = 7 << 20;
+/// The review of an update holds both the old and the new object, and the API server accepts objects of up to 3 MiB.
+const MAX_BODY_BYTES: usize = 7 << 20;
 /// All requests in flight share this many bytes.
-const BODY_BUDGET: usize = 32 << 20;
+const BODY_BUDGET_BYTES: usize = 32 << 20;
 /// The part of each body that the budget does not count, so that large reviews cannot crowd out ordinary ones.
-const ORDINARY_BODY: usize = 32 << 10;
-const BODY_DEADLINE: Duration = Duration::from_secs(10);
-/// This is above the API server's own default limit on requests in flight.
+const UNCHARGED_BODY_BYTES: usize = 32 << 10;
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+/// The limit on concurrent requests. It is higher than the API server's own default limit.
 const MAX_REQUESTS: usize = 1000;
 
 type Refusal = (StatusCode, &'static str);
@@ -40,7 +41,7 @@ pub struct Budget(Semaphore);
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(Semaphore::new(BODY_BUDGET))
+        Self(Semaphore::new(BODY_BUDGET_BYTES))
     }
 }
 
@@ -51,9 +52,10 @@ pub struct Received<'a> {
 }
 
 impl Budget {
-    /// Charges for bytes as they arrive, since a length that is only announced costs its sender nothing.
+    /// Reads a body, and charges the budget for the bytes as they arrive. Charging for `Content-Length` up front would
+    /// let a client use up the budget without sending anything.
     pub async fn read(&self, mut body: Body) -> Result<Received<'_>, Refusal> {
-        if body.size_hint().lower() > LARGEST_BODY as u64 {
+        if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
             return Err(TOO_LARGE);
         }
         let take = |bytes: usize| self.0.try_acquire_many(bytes as u32).map_err(|_| BUSY);
@@ -62,15 +64,15 @@ impl Budget {
             while let Some(frame) = body.frame().await {
                 let data = frame.map_err(|_| BROKEN)?.into_data().unwrap_or_default();
                 let size = received.bytes.len() + data.len();
-                if size > LARGEST_BODY {
+                if size > MAX_BODY_BYTES {
                     return Err(TOO_LARGE);
                 }
-                received.share.merge(take(size.saturating_sub(ORDINARY_BODY) - received.share.num_permits())?);
+                received.share.merge(take(size.saturating_sub(UNCHARGED_BODY_BYTES) - received.share.num_permits())?);
                 received.bytes.extend_from_slice(&data);
             }
             Ok(received)
         };
-        tokio::time::timeout(BODY_DEADLINE, receive).await.unwrap_or(Err(TOO_SLOW))
+        tokio::time::timeout(BODY_TIMEOUT, receive).await.unwrap_or(Err(TOO_SLOW))
     }
 }
 
@@ -83,15 +85,16 @@ mod tests {
 
     #[tokio::test]
     async fn large_reviews_share_a_budget_and_never_crowd_out_ordinary_ones() {
-        let (budget, body) = (Budget::default(), |size| Body::from(vec![0; size]));
+        let budget = Budget::default();
+        let body = |size| Body::from(vec![0; size]);
         let mut held = Vec::new();
         for _ in 0..8 {
-            held.push(budget.read(body(BODY_BUDGET / 8 + ORDINARY_BODY)).await.unwrap());
+            held.push(budget.read(body(BODY_BUDGET_BYTES / 8 + UNCHARGED_BODY_BYTES)).await.unwrap());
         }
-        assert_eq!(budget.read(body(ORDINARY_BODY + 1)).await.err(), Some(BUSY));
-        assert!(budget.read(body(ORDINARY_BODY)).await.is_ok());
+        assert_eq!(budget.read(body(UNCHARGED_BODY_BYTES + 1)).await.err(), Some(BUSY));
+        assert!(budget.read(body(UNCHARGED_BODY_BYTES)).await.is_ok());
         held.clear();
-        assert!(budget.read(body(LARGEST_BODY)).await.is_ok());
+        assert!(budget.read(body(MAX_BODY_BYTES)).await.is_ok());
     }
 
     #[tokio::test]
@@ -100,7 +103,7 @@ mod tests {
         let router = shed_load(Router::new().route("/a", never.clone()).route("/b", never));
         let call = |path| Box::pin(router.clone().oneshot(http::Request::get(path).body(Body::empty()).unwrap()));
         let mut waiting: Vec<_> = (0..MAX_REQUESTS).map(|_| call("/a")).collect();
-        // It is unconstrained, since tokio's budget would make a call wait before it has its place.
+        // Without `unconstrained`, tokio's cooperative scheduling could make a call yield before it has taken its slot.
         let poll = |call| tokio::task::unconstrained(call).now_or_never();
         assert!(waiting.iter_mut().all(|call| tokio::task::unconstrained(call).now_or_never().is_none()));
         assert_eq!(poll(call("/b")).unwrap().unwrap().status(), BUSY.0);

@@ -15,7 +15,7 @@ pub struct Metrics {
     reviews: Family<Labels<3>, Counter>,
     seconds: Timings<2>,
     findings: Family<Labels<2>, Counter>,
-    put_off: Family<Labels<1>, Counter>,
+    throttled: Family<Labels<1>, Counter>,
 }
 
 impl Metrics {
@@ -28,7 +28,7 @@ impl Metrics {
                 Family::default(),
             ),
             seconds: register(registry, "admission_duration_seconds", "The time that a review takes", timings()),
-            put_off: register(
+            throttled: register(
                 registry,
                 "admission_put_off",
                 "Reviews that did not get their turn in time",
@@ -43,17 +43,19 @@ impl Metrics {
         }
     }
 
-    /// Starts a kind's count at zero, since a series that is born at one shows no increase.
-    pub(super) fn expect(&self, resource: &Resource) {
-        self.put_off.get_or_create(&[("kind", resource.kind)]).inc_by(0);
+    /// Creates a kind's counter of throttled reviews at zero. Prometheus sees no increase in a series whose first
+    /// sample is 1.
+    pub(super) fn init_kind(&self, resource: &Resource) {
+        self.throttled.get_or_create(&[("kind", resource.kind)]).inc_by(0);
     }
 
-    pub(super) fn review_put_off(&self, resource: &Resource) {
-        self.put_off.get_or_create(&[("kind", resource.kind)]).inc();
+    pub(super) fn review_throttled(&self, resource: &Resource) {
+        self.throttled.get_or_create(&[("kind", resource.kind)]).inc();
     }
 
     pub(super) fn review_finished(&self, resource: &Resource, mutates: bool, findings: &[Finding], took: Duration) {
-        let (kind, webhook) = (("kind", resource.kind), ("webhook", if mutates { "mutate" } else { "validate" }));
+        let kind = ("kind", resource.kind);
+        let webhook = ("webhook", if mutates { "mutate" } else { "validate" });
         let result = match findings {
             [] => "allowed",
             _ if findings.iter().any(Finding::is_error) => "denied",

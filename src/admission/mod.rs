@@ -1,16 +1,16 @@
-//! The mutating and validating webhooks. `review` and `children` are pure and also serve `berth check`. The rest is
-//! HTTP and dry runs.
+//! The mutating and validating webhooks. The modules `review` and `children` are pure, and `berth check` uses them too.
+//! The other modules handle HTTP and the dry runs.
 
 mod callers;
 mod children;
 mod limits;
 mod metrics;
 mod preflight;
+mod queue;
 pub mod review;
 pub mod router;
 #[cfg(test)]
 mod tests;
-mod turns;
 pub mod wire;
 
 use std::sync::Arc;
@@ -42,7 +42,7 @@ pub struct Settings {
     pub webhook_trusted_namespaces: Vec<String>,
 }
 
-/// The API server gives a webhook ten seconds.
+/// Parses `--preflight-timeout`. The limit is 8s because the API server waits only ten seconds for a webhook.
 fn preflight_timeout(text: &str) -> Result<Duration, String> {
     let duration = crate::k8s::duration::setting(text)?;
     if duration > Duration::from_secs(8) { Err("expected at most 8s".to_owned()) } else { Ok(duration) }
@@ -58,8 +58,8 @@ pub struct Admission {
 }
 
 impl Admission {
-    /// Returns how long a review may wait for its turn, and still be answered within the API server's ten seconds.
-    fn patience(&self) -> Duration {
+    /// Returns how long a review may wait in the queue. The rest of the API server's ten seconds is kept for preflight.
+    fn queue_timeout(&self) -> Duration {
         Duration::from_secs(9).saturating_sub(self.settings.preflight_timeout)
     }
 
@@ -72,7 +72,8 @@ impl Admission {
         if !review::is_exempt(kind, &object, old.as_ref()) {
             self.review(kind, object, old).await
         } else if review::needs_advice(kind, &object, old.as_ref()) {
-            // Such an update goes through while berth is down, so it does while berth is up.
+            // An exempt update is admitted while berth is down, so berth must not deny it while it is up. Errors become
+            // warnings.
             self.review(kind, object, old).await.into_iter().map(Finding::warning).collect()
         } else {
             Vec::new()
@@ -81,18 +82,22 @@ impl Admission {
 
     async fn review(&self, kind: &dyn AnyKind, object: Object, old: Option<Object>) -> Vec<Finding> {
         let deadline = Instant::now() + self.settings.preflight_timeout;
-        // It lives through the dry runs, since it holds the room for any large object that they were made from.
+        // The view must outlive the dry runs, because it holds the memory permit for any large object that they were
+        // made from.
         let view = CacheView::for_admission(&self.cache);
         let (mut review, is_complete) = {
-            let (new, old) = (kind.parse(object), old.map(|old| kind.parse(old)));
+            let new = kind.parse(object);
+            let old = old.map(|old| kind.parse(old));
             self.read(&view, deadline, |cx| review::review(&self.kinds, &new, old.as_ref(), cx)).await
         };
-        // The API server has already dropped unknown metadata, so what is left is newer than berth.
-        review.unknown_fields.retain(|guess| guess.field.is_under("spec"));
+        // The API server has already dropped the metadata fields that it does not know. Any that remain are valid
+        // fields that are newer than berth, so only those under `spec` are reported.
+        review.unknown_fields.retain(|candidate| candidate.field.is_under("spec"));
         if is_complete && self.settings.preflight {
             preflight::run(&self.client, &mut review, deadline).await;
         } else {
-            // Only a dry run can tell a misspelt pod field from a new one.
+            // Only a dry run can tell a misspelt pod field from one that is newer than berth, so without it these only
+            // warn.
             add_findings(&mut review.findings, review.unknown_fields.into_iter().map(Finding::warning).collect());
         }
         if !is_complete {
@@ -106,7 +111,8 @@ impl Admission {
         review.findings
     }
 
-    /// Runs pure code with all the answers that the API server gives by the deadline, and says whether that was all.
+    /// Runs `compute`, and fetches from the API server what it reads that is not cached. The `bool` is false if a fetch
+    /// failed or the deadline passed, in which case the result is based on partial data.
     async fn read<T>(&self, view: &CacheView<'_>, deadline: Instant, compute: impl Fn(Context) -> T) -> (T, bool) {
         match timeout_at(deadline, view.resolve(&self.client, &compute)).await {
             Ok(result) => (result, !view.has_failed_fetches()),

@@ -13,22 +13,23 @@ use crate::k8s::object::Object;
 use crate::k8s::pod::Pod;
 use crate::workspace::lifecycle::admit;
 
-/// What admission has to say about an object, and what it still wants to ask the API server.
+/// The findings for an object, and the dry runs that preflight still has to make for it.
 #[derive(Default)]
 pub struct Review {
-    /// What the object's author must know, beside the errors, if it is refused.
+    /// A note for the object's author, which is appended to the last error if the object is denied.
     pub after_refusal: Option<&'static str>,
     pub findings: Vec<Finding>,
-    /// Fields that berth does not know and the old object did not have, each with its best guess.
+    /// A candidate finding for each field that berth does not know and that the old object did not have. Preflight
+    /// decides which of them to report.
     pub unknown_fields: Vec<Finding>,
     pub dry_runs: Vec<DryRun>,
-    /// It names something that a rule needed and could not read.
+    /// Set if a rule needed to read something from the cluster and could not.
     pub unknown: Option<Unknown>,
 }
 
 impl Review {
-    /// That an object does not exist is no news when the reference to it is refused.
-    pub fn drop_moot_warnings(&mut self) {
+    /// Drops the warning that a referenced object does not exist if the reference itself already has an error.
+    pub fn drop_redundant_warnings(&mut self) {
         let errors: Vec<_> =
             self.findings.iter().filter(|finding| finding.is_error()).map(|error| error.field.clone()).collect();
         self.findings.retain(|finding| {
@@ -44,22 +45,25 @@ impl Review {
     }
 }
 
-/// A pod template that is new, changed or being started, for preflight to try.
+/// A workload that preflight should dry-run, because its pod template is new or changed, or because it is being
+/// started.
 pub struct DryRun {
     pub namespace: String,
     pub workload: Child,
     /// The workload that the object had before this update.
     pub previous: Option<Child>,
-    /// Stands in for a service account that does not exist yet.
+    /// The service account to use in the dry run if the pod's own does not exist yet.
     pub substitute_account: Option<String>,
-    /// The pods that this update replaces, whose share of a quota will be free.
+    /// The pods that this update replaces. The quota that they use will be freed.
     pub replaced: Vec<Pod>,
-    /// Whether the template is an old one that is being started, so that no objection to it can deny the update.
+    /// Set if the template is unchanged and the workload is only being started. A failed dry run then warns and does
+    /// not deny the update.
     pub only_warns: bool,
 }
 
-/// Whether an update changes nothing that the rules read. The API server skips the webhooks for those, unless the
-/// configuration has lost its match conditions.
+/// Whether an update needs no validation, because it changes nothing that the rules read or the object is being
+/// deleted. The API server skips the webhooks for such updates, unless the webhook configuration has lost its match
+/// conditions.
 pub fn is_exempt(kind: &dyn AnyKind, object: &Object, old: Option<&Object>) -> bool {
     let Some(old) = old else { return false };
     let is_same = object.spec() == old.spec()
@@ -67,7 +71,8 @@ pub fn is_exempt(kind: &dyn AnyKind, object: &Object, old: Option<&Object>) -> b
     object.is_terminating() || (is_same && object.json().get(UNDECODABLE) == old.json().get(UNDECODABLE))
 }
 
-/// Whether an exempt update removes the annotation that kept the object stopped, or adds one that berth does not know.
+/// Whether an exempt update should still be reviewed for warnings. That is so if it starts the object by removing the
+/// stop annotation, or adds an annotation that berth does not know.
 pub fn needs_advice(kind: &dyn AnyKind, object: &Object, old: Option<&Object>) -> bool {
     let Some(old) = old.filter(|_| !object.is_terminating()) else { return false };
     let is_start = matches!(
@@ -77,7 +82,7 @@ pub fn needs_advice(kind: &dyn AnyKind, object: &Object, old: Option<&Object>) -
     is_start || !admit::new_unknown_keys(kind.info(), &object.metadata(), Some(&old.metadata())).is_empty()
 }
 
-/// Ends the last error with what the kind has to add when a creation is refused.
+/// Appends the kind's note about a denial to the fix of the last error.
 pub fn explain_refusal(findings: &mut [Finding], note: &str) {
     if let Some(last) = findings.iter_mut().rfind(|finding| finding.is_error()) {
         last.fix = Some(match &last.fix {
@@ -88,7 +93,7 @@ pub fn explain_refusal(findings: &mut [Finding], note: &str) {
     }
 }
 
-/// Returns the object with its defaults, and what there is to say about them.
+/// Returns the object with its defaults applied, and any findings from applying them.
 pub fn mutate(kind: &dyn AnyKind, object: &Object, old: Option<&Object>, cx: Context) -> (Object, Vec<Finding>) {
     let mut mutated = object.clone();
     if is_exempt(kind, object, old)
@@ -101,10 +106,13 @@ pub fn mutate(kind: &dyn AnyKind, object: &Object, old: Option<&Object>, cx: Con
     (mutated, findings)
 }
 
-/// On an update, only what is new is held against the object, so that a stored mistake can be mended a step at a time.
+/// Validates an object and lists the dry runs that it needs. On an update, findings that the old object already had are
+/// dropped, so that a user can fix an invalid stored object one step at a time.
 pub fn review(kinds: &Kinds, new: &AnyParsed, old: Option<&AnyParsed>, cx: Context) -> Review {
-    let (parent, old_parent) = (&*new.parent, old.map(|old| &*old.parent));
-    let (kind, namespace) = (parent.kind(), &parent.metadata().namespace);
+    let parent = &*new.parent;
+    let old_parent = old.map(|old| &*old.parent);
+    let kind = parent.kind();
+    let namespace = &parent.metadata().namespace;
     if kind.serves(namespace, cx) == Ok(false) {
         let name = kind.info().resource.kind;
         let message = format!("berth does not serve {name}s in namespace {namespace:?}, so it will not start this one");
@@ -123,6 +131,6 @@ pub fn review(kinds: &Kinds, new: &AnyParsed, old: Option<&AnyParsed>, cx: Conte
         retain_new(&mut review.unknown_fields, old.unknown_fields.clone());
         retain_new(&mut review.findings, old.findings.clone());
     }
-    review.drop_moot_warnings();
+    review.drop_redundant_warnings();
     review
 }

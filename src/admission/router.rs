@@ -15,7 +15,7 @@ use tracing::info;
 
 use super::limits::{self, Budget};
 use super::review::is_exempt;
-use super::turns::Turns;
+use super::queue::ReviewQueue;
 use super::{Admission, callers, wire};
 use crate::cluster::view::CacheView;
 use crate::framework::dynamic::AnyKind;
@@ -27,23 +27,25 @@ use crate::k8s::mask;
 struct Endpoint {
     admission: Arc<Admission>,
     budget: Arc<Budget>,
-    turns: Arc<Turns>,
+    queue: Arc<ReviewQueue>,
     kind: Arc<dyn AnyKind>,
     mutates: bool,
 }
 
 pub fn router(admission: Admission) -> Router {
-    let (admission, budget, turns) = (Arc::new(admission), Arc::<Budget>::default(), Arc::<Turns>::default());
+    let admission = Arc::new(admission);
+    let budget = Arc::<Budget>::default();
+    let queue = Arc::<ReviewQueue>::default();
     let mut router = Router::new();
     for kind in admission.kinds.admitted() {
-        admission.metrics.expect(kind.info().resource);
+        admission.metrics.init_kind(kind.info().resource);
         for (mutates, webhook) in [(true, kind.info().mutating_webhook), (false, Some(kind.info().validating_webhook))]
         {
             let Some(webhook) = webhook else { continue };
             let endpoint = Endpoint {
                 admission: admission.clone(),
                 budget: budget.clone(),
-                turns: turns.clone(),
+                queue: queue.clone(),
                 kind: kind.clone(),
                 mutates,
             };
@@ -69,15 +71,17 @@ impl Endpoint {
         let body = self.budget.read(request.into_body()).await.map_err(IntoResponse::into_response)?;
         let malformed = |error| (StatusCode::BAD_REQUEST, format!("not an AdmissionReview: {error}\n")).into_response();
         let envelope = wire::Envelope::new(&body.bytes).map_err(malformed)?;
-        let (namespace, patience) = (envelope.namespace.as_deref().unwrap_or_default(), self.admission.patience());
-        let turn = self.turns.take(namespace, body.bytes.len(), mask::weight(&body.bytes), patience).await;
+        let namespace = envelope.namespace.as_deref().unwrap_or_default();
+        let timeout = self.admission.queue_timeout();
+        let permit = self.queue.acquire(namespace, body.bytes.len(), mask::weight(&body.bytes), timeout).await;
         let mut review = envelope.open().map_err(malformed)?;
         drop(body);
-        let (kind, resource) = (&*self.kind, self.kind.info().resource);
-        if turn.is_none() {
+        let kind = &*self.kind;
+        let resource = self.kind.info().resource;
+        if permit.is_none() {
             let is_exempt = is_exempt(kind, &review.object, review.old.as_ref());
-            self.admission.metrics.review_put_off(resource);
-            return Ok(json(&if is_exempt { review.respond(resource, &[], None) } else { review.put_off() }));
+            self.admission.metrics.review_throttled(resource);
+            return Ok(json(&if is_exempt { review.respond(resource, &[], None) } else { review.too_many_requests() }));
         }
 
         let (mutated, findings) = if self.mutates {

@@ -1,4 +1,4 @@
-//! What a review says of each kind, short of the dry runs.
+//! Tests of the findings that a review gives for each kind, without the dry runs.
 
 use serde_json::{Value, json};
 
@@ -19,11 +19,13 @@ fn example(kind: &str, flags: &[&str]) -> (Fixture, Value) {
 }
 
 fn review(fixture: &Fixture, object: &Value, old: Option<&Value>) -> Review {
-    let (object, old, cx) = (placed(object.clone()), old.cloned().map(placed), fixture.cluster.context());
+    let object = placed(object.clone());
+    let old = old.cloned().map(placed);
+    let cx = fixture.cluster.context();
     let kind = fixture.kind_of(&object);
-    let (object, of_defaults) = review::mutate(kind, &object, old.as_ref(), cx);
+    let (object, mutation_findings) = review::mutate(kind, &object, old.as_ref(), cx);
     let mut review = review::review(&fixture.kinds, &kind.parse(object), old.map(|old| kind.parse(old)).as_ref(), cx);
-    review.findings.extend(of_defaults);
+    review.findings.extend(mutation_findings);
     review
 }
 

@@ -1,4 +1,5 @@
-//! AdmissionReview on the wire. Every response is built from its request, since one without the uid counts as a failure.
+//! Decodes AdmissionReview requests and encodes the responses. Every response is built from its request, because the
+//! API server treats a response without the request's uid as a failure.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -12,21 +13,22 @@ use crate::k8s::mask::Mask::{self, Members, Skip};
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
-/// No rule reads the managed fields, which are often most of the text.
+/// Skips `managedFields` when decoding. No rule reads them, and they are often most of the object.
 const OBJECT: Mask = Members(&[("metadata", Members(&[("managedFields", Skip)]))]);
 const MAX_CAUSES: usize = 50;
 const MAX_WARNINGS: usize = 20;
 
-/// What berth needs of a review. kube's own type fails on an object that it cannot decode, and that must be denied.
+/// The parts of a review that berth uses. kube's own type is not used because it fails on an object that it cannot
+/// decode, and such an object must still get a denial.
 #[derive(Debug)]
 pub struct Request {
     uid: String,
     pub object: Object,
-    /// It is present on an update.
+    /// The stored object, if the request is an update.
     pub old: Option<Object>,
 }
 
-/// A review whose objects are still text.
+/// A review whose objects are not decoded yet, so that it takes little memory while it waits in the queue.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Envelope<'a> {
@@ -64,7 +66,8 @@ impl<'a> Envelope<'a> {
 }
 
 impl Request {
-    /// Gives up the new and the old object, and keeps only the name that an answer without a patch needs.
+    /// Moves the new and the old object out of the request. Only the name and namespace stay, which is all that a
+    /// response without a patch needs.
     pub fn take_objects(&mut self) -> (Object, Option<Object>) {
         let name = json!({"metadata": {"name": self.object.name(), "namespace": self.object.namespace()}});
         (std::mem::replace(&mut self.object, Object::new(name)), self.old.take())
@@ -76,13 +79,15 @@ impl Request {
         let mut response = json!({"uid": self.uid, "allowed": errors.is_empty()});
         if !warnings.is_empty() {
             // The API server drops a warning that holds a control character.
-            let texts = warnings
+            let mut texts: Vec<_> = warnings
                 .iter()
                 .take(MAX_WARNINGS)
-                .map(|warning| shorten(&warning.to_string().replace(char::is_control, " "), 1024));
-            let more = (warnings.len() > MAX_WARNINGS)
-                .then(|| format!("there are more warnings than the {MAX_WARNINGS} shown"));
-            response.set(&["warnings"], texts.chain(more).collect::<Value>());
+                .map(|warning| shorten(&warning.to_string().replace(char::is_control, " "), 1024))
+                .collect();
+            if warnings.len() > MAX_WARNINGS {
+                texts.push(format!("there are more warnings than the {MAX_WARNINGS} shown"));
+            }
+            response.set(&["warnings"], texts);
         }
         if !errors.is_empty() {
             response.set(&["status"], self.denial(resource, &errors));
@@ -95,8 +100,8 @@ impl Request {
         review_of(response)
     }
 
-    /// Refuses for now. kubectl and other clients try again by themselves when they are told to wait.
-    pub fn put_off(&self) -> Value {
+    /// Returns a denial with code 429 and a retry delay. kubectl and other clients then retry by themselves.
+    pub fn too_many_requests(&self) -> Value {
         let message = format!(
             "berth has too many or too large objects of namespace {:?} to check at once; try again, or send fewer at a time",
             self.object.namespace()
@@ -108,7 +113,8 @@ impl Request {
         review_of(json!({"uid": self.uid, "allowed": false, "status": status}))
     }
 
-    /// kubectl prints the causes and hides the message. Other clients do the reverse.
+    /// Builds the Status of a denial. The errors go in both the causes and the message, because kubectl prints only the
+    /// causes and other clients print only the message.
     fn denial(&self, resource: &Resource, errors: &[&Finding]) -> Value {
         let shown = &errors[..errors.len().min(MAX_CAUSES)];
         let mut causes: Vec<_> = shown

@@ -1,4 +1,4 @@
-//! kubectl's way of naming a cluster and a namespace.
+//! The flags that select a cluster and a namespace, as in kubectl.
 
 use crate::cluster::client::Client;
 use crate::cluster::kubeconfig::Choice;
@@ -18,7 +18,7 @@ impl Access {
         Client::connect(&self.cluster, Default::default()).await
     }
 
-    /// An empty name is none, as for kubectl.
+    /// Returns the namespace from the flag, or else the kubeconfig's. An empty flag counts as not given, as in kubectl.
     pub fn namespace<'a>(&'a self, client: &'a Client) -> &'a str {
         self.namespace.as_deref().filter(|name| !name.is_empty()).unwrap_or(client.kube.default_namespace())
     }

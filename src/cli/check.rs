@@ -30,17 +30,21 @@ pub struct Options {
 pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let sources = source::read(&options.input.paths, &options.input.namespace);
     let files = Files::of(kinds, &sources, Rest::Unknown);
-    let (mut diagnostics, mut checked, mut skipped) = (Vec::new(), 0, 0);
+    let mut diagnostics = Vec::new();
+    let mut checked = 0;
+    let mut skipped = 0;
     let mut other_kinds = BTreeSet::new();
     for source in &sources {
         skipped += source.foreign;
-        other_kinds.extend((source.foreign > 0).then_some("not Kubernetes"));
+        if source.foreign > 0 {
+            other_kinds.insert("not Kubernetes");
+        }
         diagnostics.extend(Diagnostic::unreadable(source));
         for document in &source.documents {
             let object = document.object();
             let Some(kind) = offline::kind_of(kinds, &object) else {
-                if let Some(slip) = offline::misspelt_kind(kinds, &object) {
-                    diagnostics.extend(Diagnostic::of(source, document, None, vec![slip]));
+                if let Some(typo) = offline::misspelt_kind(kinds, &object) {
+                    diagnostics.extend(Diagnostic::of(source, document, None, vec![typo]));
                 } else {
                     skipped += 1;
                     other_kinds.insert(&*document.kind);
@@ -57,7 +61,8 @@ pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
         }
     }
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-    let (warnings, unresolved) = (diagnostics.len() - errors, files.unresolved());
+    let warnings = diagnostics.len() - errors;
+    let unresolved = files.unresolved();
     let fails_strictly = options.strict && errors == 0 && (warnings > 0 || checked == 0);
     let outcome = if fails_strictly { ExitCode::FAILURE } else { exit_code(&diagnostics) };
     if options.output == Format::Json {

@@ -1,4 +1,4 @@
-//! A finding at its place in a file, shown as a compiler would.
+//! Prints a finding with its file, line and source text, like a compiler error.
 
 use std::io::IsTerminal;
 
@@ -11,7 +11,7 @@ use crate::framework::info::KindInfo;
 use crate::offline::source::Source;
 use crate::offline::{Document, Position, syntax};
 
-/// One finding at its place in a file. The fields are those of `berth check --output json`.
+/// A finding and its position in a file. The fields are those of `berth check --output json`.
 #[derive(Serialize)]
 pub struct Diagnostic<'a> {
     file: &'a str,
@@ -29,8 +29,9 @@ pub struct Diagnostic<'a> {
     source_line: Option<&'a str>,
 }
 
-/// A longer line is not shown. It is a whole file of JSON, which each finding would search again.
-const LONGEST_LINE: usize = 8 << 10;
+/// Longer source lines are not shown. Such a line is usually a whole JSON file, which would be scanned again for each
+/// finding.
+const MAX_LINE_BYTES: usize = 8 << 10;
 const UNREADABLE: &str = "unreadable";
 
 impl<'a> Diagnostic<'a> {
@@ -49,7 +50,7 @@ impl<'a> Diagnostic<'a> {
             fix: None,
             source_line: position
                 .and_then(|position| source.line(position.line))
-                .filter(|line| line.len() <= LONGEST_LINE),
+                .filter(|line| line.len() <= MAX_LINE_BYTES),
         }
     }
 
@@ -60,7 +61,8 @@ impl<'a> Diagnostic<'a> {
         })
     }
 
-    /// Returns them in the order of the file. `kind` is `None` for an object that is not one of berth's.
+    /// Returns a diagnostic for each finding, ordered by position in the file. `kind` is `None` if the object is not of
+    /// one of berth's kinds.
     pub fn of(
         source: &'a Source,
         document: &'a Document,
@@ -106,7 +108,8 @@ impl<'a> Diagnostic<'a> {
     pub fn show(&self, destination: &impl IsTerminal) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let title = level.primary_title(&self.message).id(self.code);
-        let (line, column) = (self.line.unwrap_or(1), self.column.unwrap_or(1));
+        let line = self.line.unwrap_or(1);
+        let column = self.column.unwrap_or(1);
         let subject = self
             .kind
             .zip(self.field.as_ref())

@@ -1,4 +1,4 @@
-//! `berth logs`: the log of an object's server, or of whatever is keeping that from starting.
+//! `berth logs`: prints the log of an object's server, or of the init container that keeps the server from starting.
 
 use std::pin::pin;
 use std::process::ExitCode;
@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use futures::AsyncReadExt;
 use kube::api::LogParams;
 
-use super::workspace::{Pod, Target, Workspace};
+use super::target::{Pod, TargetArgs, Target};
 use super::{note, write};
 use crate::framework::dynamic::Kinds;
 use crate::k8s::pod::ContainerStatus;
@@ -15,7 +15,7 @@ use crate::k8s::pod::ContainerStatus;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    target: Target,
+    target: TargetArgs,
     /// Go on printing until the container ends
     #[arg(short, long)]
     follow: bool,
@@ -31,10 +31,10 @@ pub struct Options {
 }
 
 pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
-    let workspace = Workspace::find(&options.target, kinds).await?;
-    let pods = workspace.pods().await?;
-    let Some(first) = pods.first() else { return Ok(workspace.fails("has no pod")) };
-    let wanted = options.container.as_deref().unwrap_or_else(|| of_interest(first, &workspace.main_server.container));
+    let target = Target::find(&options.target, kinds).await?;
+    let pods = target.pods().await?;
+    let Some(first) = pods.first() else { return Ok(target.report_failure("has no pod")) };
+    let wanted = options.container.as_deref().unwrap_or_else(|| default_container(first, &target.main_server.container));
     let mut others: Vec<_> = pods.iter().flat_map(Pod::containers).filter(|name| *name != wanted).collect();
     others.sort_unstable();
     others.dedup();
@@ -45,14 +45,14 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
         note(&format!("This is container {wanted} of pod {}. -c shows {}.", pod.metadata.name, others.join(", ")));
     }
     let Some(status) = pod.status_of(wanted).filter(|status| has_run(status)) else {
-        return Ok(workspace.fails(&format!("has not started container {wanted}")));
+        return Ok(target.report_failure(&format!("has not started container {wanted}")));
     };
     match status.last_termination() {
         None if options.previous => {
             note(&format!("No run of container {wanted} has ended. Leave out --previous for the one under way."));
             return Ok(ExitCode::FAILURE);
         }
-        Some(end) if !options.previous && is_up(status) => {
+        Some(end) if !options.previous && is_running(status) => {
             note(&format!("An earlier run ended with exit code {}. --previous shows it.", end.exit_code));
         }
         _ => {}
@@ -60,12 +60,13 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let params = LogParams {
         container: Some(wanted.to_owned()),
         follow: options.follow,
-        // Until the next run is due, the kubelet counts the one that has just ended as the present one.
+        // Until a restart is due, the kubelet treats the run that has just ended as the current one, not the previous
+        // one.
         previous: options.previous && status.state.terminated().is_none(),
         tail_lines: options.tail.map(i64::from),
         ..LogParams::default()
     };
-    let mut log = pin!(workspace.client.log(&pod.metadata.namespace, &pod.metadata.name, &params).await?);
+    let mut log = pin!(target.client.log(&pod.metadata.namespace, &pod.metadata.name, &params).await?);
     let mut buffer = vec![0; 32 << 10];
     loop {
         let length = log.read(&mut buffer).await.context("the log broke off")?;
@@ -75,28 +76,29 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn is_up(status: &ContainerStatus) -> bool {
+fn is_running(status: &ContainerStatus) -> bool {
     status.state.0.get("running").is_some()
 }
 
 fn has_run(status: &ContainerStatus) -> bool {
-    is_up(status) || status.last_termination().is_some()
+    is_running(status) || status.last_termination().is_some()
 }
 
-/// Returns the server or, until that has run, the last init container that has begun and has not done its part.
-fn of_interest<'a>(pod: &'a Pod, server: &str) -> &'a str {
+/// Returns the container whose log is shown by default. That is the server if it has ever run. Otherwise it is the last
+/// init container that has started but has not succeeded or, for a sidecar, is not ready.
+fn default_container<'a>(pod: &'a Pod, server: &str) -> &'a str {
     let server = pod.containers().find(|name| *name == server).or(pod.containers().next()).unwrap_or_default();
     if pod.status_of(server).is_some_and(has_run) {
         return server;
     }
-    let holdup = pod.spec.init_containers.iter().rev().find_map(|container| {
+    let blocking = pod.spec.init_containers.iter().rev().find_map(|container| {
         let status = pod.status_of(&container.name).filter(|status| has_run(status))?;
         let is_sidecar = container.restart_policy == "Always";
         let has_succeeded = status.state.terminated().is_some_and(|end| end.exit_code == 0);
         let is_done = if is_sidecar { status.ready } else { has_succeeded };
         (!is_done).then_some(container.name.as_str())
     });
-    holdup.unwrap_or(server)
+    blocking.unwrap_or(server)
 }
 
 #[cfg(test)]
@@ -109,7 +111,8 @@ mod tests {
     #[test]
     fn the_log_is_the_servers_unless_an_init_container_holds_it_up() {
         let state = |state: &str, details: Value| json!({"state": {state: details}});
-        let (waiting, running) = (state("waiting", json!({})), state("running", json!({})));
+        let waiting = state("waiting", json!({}));
+        let running = state("running", json!({}));
         let done = state("terminated", json!({"exitCode": 0}));
         let ready = json!({"state": {"running": {}}, "ready": true});
         let looping = json!({"state": {"waiting": {}}, "lastState": {"terminated": {"exitCode": 1}}});
@@ -136,7 +139,7 @@ mod tests {
                     "containerStatuses": [named("lab", server)],
                 },
             }));
-            assert_eq!(of_interest(&pod, "lab"), expected, "{sidecar} {setup} {server}");
+            assert_eq!(default_container(&pod, "lab"), expected, "{sidecar} {setup} {server}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The commands.
+//! The command line: defines the subcommands and dispatches to them.
 
 mod access;
 mod check;
@@ -14,8 +14,8 @@ mod render;
 pub mod settings;
 mod status;
 mod table;
+mod target;
 mod upstream;
-mod workspace;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -66,47 +66,48 @@ fn command() -> Command {
         .arg_required_else_help(true)
         .subcommand(settings::of_run())
         .subcommand(settings::of_gate())
-        .subcommand(adding::<check::Options>(with_kinds(
+        .subcommand(with_options::<check::Options>(with_kinds(
             "check",
             "Judge manifests as admission would, without a cluster",
         )))
-        .subcommand(adding::<render::Options>(with_kinds(
+        .subcommand(with_options::<render::Options>(with_kinds(
             "render",
             "Print the children that the objects in manifests would get",
         )))
-        .subcommand(adding::<status::Options>(only_controllers(
+        .subcommand(with_options::<status::Options>(only_controllers(
             "status",
             "Show every workload: ready or why not, its URL, its age and its next stop",
         )))
-        .subcommand(adding::<logs::Options>(only_controllers("logs", "Print the log of a workload's server")))
-        .subcommand(adding::<open::Options>(only_controllers(
+        .subcommand(with_options::<logs::Options>(only_controllers("logs", "Print the log of a workload's server")))
+        .subcommand(with_options::<open::Options>(only_controllers(
             "open",
             "Print a workload's URL, and forward a local port to it if it has no route",
         )))
-        .subcommand(adding::<power::Options>(only_controllers("stop", "Stop a workspace. Its volumes are kept")))
-        .subcommand(adding::<power::Options>(only_controllers("start", "Start a workspace that is stopped")))
-        .subcommand(adding::<power::KeepOptions>(only_controllers("keep", "Put off a workspace's idle stop")))
-        .subcommand(adding::<plan::Options>(with_kinds(
+        .subcommand(with_options::<power::Options>(only_controllers("stop", "Stop a workspace. Its volumes are kept")))
+        .subcommand(with_options::<power::Options>(only_controllers("start", "Start a workspace that is stopped")))
+        .subcommand(with_options::<power::KeepOptions>(only_controllers("keep", "Put off a workspace's idle stop")))
+        .subcommand(with_options::<plan::Options>(with_kinds(
             "plan",
             "Show what berth would change in the cluster, and change nothing",
         )))
         .subcommand(only_controllers("crds", "Print the CRDs").arg(no_placeholders))
-        .subcommand(adding::<Manifests>(with_kinds(
+        .subcommand(with_options::<Manifests>(with_kinds(
             "manifests",
             "Print berth's RBAC, its webhook configurations, or the gate's account and policies",
         )))
-        .subcommand(adding::<ping::Options>(only_controllers(
+        .subcommand(with_options::<ping::Options>(only_controllers(
             "ping",
             "Wait until the API server gets answers from berth's webhooks",
         )))
-        .subcommand(adding::<reference::Options>(
+        .subcommand(with_options::<reference::Options>(
             Command::new("reference").about("Print the finding codes or the settings, as Markdown"),
         ))
         .subcommand(Command::new("completions").about("Print a shell's completion script").arg(shell))
 }
 
-/// A command's own options come first in its help, and their struct's doc comment does not replace its summary.
-fn adding<A: Args>(command: Command) -> Command {
+/// Adds the options `A` to a command. They get no heading, so that they come first in its help. The command's summary
+/// is restored, because clap would replace it with the doc comment of `A`.
+fn with_options<A: Args>(command: Command) -> Command {
     let about = command.get_about().cloned().unwrap_or_default();
     A::augment_args(command.next_help_heading(None)).about(about).long_about(None)
 }
@@ -144,7 +145,8 @@ fn dispatch(name: &str, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
             print_documents(setup()?.kinds.reconciled().iter().flat_map(|kind| (kind.info().crds)()).filter(is_wanted));
         }
         "manifests" => {
-            let (Setup { kinds, shared }, options) = (setup()?, Manifests::from_arg_matches(matches)?);
+            let Setup { kinds, shared } = setup()?;
+            let options = Manifests::from_arg_matches(matches)?;
             let namespace = shared.system_namespace.clone().unwrap_or_else(|| "berth-system".to_owned());
             print_documents(match options.part {
                 Part::Rbac => {
@@ -162,10 +164,9 @@ fn dispatch(name: &str, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
         "reference" => print(&reference::page(&reference::Options::from_arg_matches(matches)?)),
         _ => {
             let mut script = Vec::new();
-            matches
-                .get_one::<clap_complete::Shell>("shell")
-                .into_iter()
-                .for_each(|shell| clap_complete::generate(*shell, &mut command(), "berth", &mut script));
+            if let Some(shell) = matches.get_one::<clap_complete::Shell>("shell") {
+                clap_complete::generate(*shell, &mut command(), "berth", &mut script);
+            }
             print(&String::from_utf8_lossy(&script));
         }
     }
@@ -191,7 +192,8 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
 
 fn gate(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     let options = runtime::gate::Settings::from_arg_matches(matches)?;
-    // The gate builds its kinds from default settings, so their warnings must not reach its log.
+    // The gate builds its kinds from default settings, so their warnings do not apply to it. Logging starts afterwards
+    // to keep them out of its log.
     let Setup { kinds, shared } = Setup::from(matches)?;
     runtime::logging::start(&options.process.logging);
     let namespace = options.system_namespace.clone().unwrap_or_else(|| shared.namespace().to_owned());
@@ -203,7 +205,7 @@ fn gate(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     ))
 }
 
-/// Runs a process whose settings, and whose failure, belong in its log.
+/// Runs a long-lived server. Its settings and any fatal error are written to its log.
 fn serve(command: Command, matches: &ArgMatches, process: impl Future<Output = anyhow::Result<()>>) -> ExitCode {
     info!(version = env!("CARGO_PKG_VERSION"), settings = settings::effective(command, matches), "starting");
     match block_on(process) {
@@ -216,11 +218,12 @@ fn serve(command: Command, matches: &ArgMatches, process: impl Future<Output = a
 }
 
 fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    // One thread is enough, since the API server is the limit. `CacheView` also relies on it: no cache changes while pure code runs.
+    // One thread is enough, because the API server is the bottleneck. `CacheView` also relies on a single thread: the
+    // cache cannot change while pure code runs.
     tokio::runtime::Builder::new_current_thread().max_blocking_threads(16).enable_all().build()?.block_on(work)
 }
 
-/// Returns whether anyone still reads the output. A reader that has gone, as `head` does, is no error.
+/// Writes to standard output. Returns false if the reader has closed the pipe, as `head` does, which is not an error.
 fn write(bytes: &[u8]) -> bool {
     let mut output = std::io::stdout().lock();
     match output.write_all(bytes).and_then(|()| output.flush()) {
@@ -237,12 +240,13 @@ fn print(text: &str) {
     write(text.as_bytes());
 }
 
-/// Tells the user something on standard error, where it stays out of a pipe.
+/// Prints a message on standard error, so that it stays out of piped output.
 fn note(text: &str) {
     let _ = writeln!(std::io::stderr(), "{}", printable(text));
 }
 
-/// Returns text from the cluster as one line that a terminal takes no orders from.
+/// Replaces control characters with spaces, so that text from the cluster stays on one line and cannot send escape
+/// sequences to the terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

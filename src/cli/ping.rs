@@ -14,10 +14,11 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 use crate::workspace::gated::{NetworkTest, Protection};
 
-/// An API server has several connections, and a cluster several API servers.
-const ANSWERS_IN_A_ROW: u32 = 5;
-const ANSWERS: &str = "admission answers";
-const TIMES_OPEN: u32 = 15;
+/// One success is not enough, because a cluster can have several API servers, each with several connections to the
+/// webhook.
+const MIN_CONSECUTIVE_SUCCESSES: u32 = 5;
+const WEBHOOK_RESPONDS: &str = "admission answers";
+const MAX_TIMES_OPEN: u32 = 15;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -38,18 +39,23 @@ pub struct Options {
 
 pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let client = options.access.connect().await?;
-    let (namespace, started) = (options.access.namespace(&client), Instant::now());
+    let namespace = options.access.namespace(&client);
+    let started = Instant::now();
     for resource in kinds.admitted().iter().map(|kind| kind.info().resource) {
-        let (mut answers, mut verdict) = (0, "");
-        while answers < ANSWERS_IN_A_ROW {
-            match ask(&client, resource, namespace).await {
-                Ok(said) => (answers, verdict) = (answers + 1, said),
+        let mut successes = 0;
+        let mut verdict = "";
+        while successes < MIN_CONSECUTIVE_SUCCESSES {
+            match call_webhook(&client, resource, namespace).await {
+                Ok(result) => {
+                    successes += 1;
+                    verdict = result;
+                }
                 Err(why) if started.elapsed() > options.timeout => {
                     eprintln!("error: no answer for {}: {why}", resource.kind);
                     return Ok(ExitCode::FAILURE);
                 }
                 Err(_) => {
-                    answers = 0;
+                    successes = 0;
                     tokio::time::sleep(Duration::from_millis(250)).await;
                 }
             }
@@ -62,7 +68,8 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     }
 }
 
-/// A network plugin takes a moment to apply a policy to a new pod, so only a port that stays open counts against it.
+/// Tests whether NetworkPolicies are enforced. A network plugin takes a moment to apply a policy to a new pod, so the
+/// test fails only after the port was open `MAX_TIMES_OPEN` times, or at the deadline.
 async fn test_network(test: &NetworkTest, deadline: Instant) -> ExitCode {
     let mut times_open = 0;
     loop {
@@ -72,7 +79,7 @@ async fn test_network(test: &NetworkTest, deadline: Instant) -> ExitCode {
             return ExitCode::SUCCESS;
         }
         times_open += u32::from(found == Protection::NotEnforced);
-        if times_open == TIMES_OPEN || Instant::now() > deadline {
+        if times_open == MAX_TIMES_OPEN || Instant::now() > deadline {
             eprintln!(
                 "error: {}. Use a network plugin that enforces them, or accept the risk with the chart's value gate.allowUnenforcedNetworkPolicies",
                 found.message()
@@ -83,8 +90,9 @@ async fn test_network(test: &NetworkTest, deadline: Instant) -> ExitCode {
     }
 }
 
-/// An empty spec gets a denial from berth, or a warning where berth does not serve the namespace.
-async fn ask(client: &Client, resource: &Resource, namespace: &str) -> Result<&'static str, String> {
+/// Dry-runs an object with an empty spec, and returns the result to print. A working webhook denies that object, or
+/// warns if berth does not serve the namespace.
+async fn call_webhook(client: &Client, resource: &Resource, namespace: &str) -> Result<&'static str, String> {
     let metadata = json!({"generateName": "berth-ping-", "namespace": namespace});
     let reply = client
         .dry_run(
@@ -95,12 +103,12 @@ async fn ask(client: &Client, resource: &Resource, namespace: &str) -> Result<&'
         )
         .await;
     match reply.body {
-        Err(error) if error.kind == ErrorKind::DeniedByWebhook => Ok(ANSWERS),
+        Err(error) if error.kind == ErrorKind::DeniedByWebhook => Ok(WEBHOOK_RESPONDS),
         Err(error) if error.is_invalid() => {
             Ok("not checked, since the installed CRD refuses the test object by itself")
         }
         Err(error) => Err(error.message),
-        Ok(_) if reply.warnings.iter().any(|warning| warning.contains("berth")) => Ok(ANSWERS),
+        Ok(_) if reply.warnings.iter().any(|warning| warning.contains("berth")) => Ok(WEBHOOK_RESPONDS),
         Ok(_) => Err("the API server does not call berth's webhook; is its configuration installed?".to_owned()),
     }
 }

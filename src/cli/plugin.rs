@@ -1,4 +1,4 @@
-//! Being a kubectl plugin: berth under the name `kubectl-berth`, with flags where kubectl's users put them.
+//! Support for running as the kubectl plugin `kubectl-berth`, whose users may put flags before the subcommand.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -11,7 +11,7 @@ pub fn program() -> &'static str {
     if Path::new(&invoked).file_stem().is_some_and(|name| name == "kubectl-berth") { "kubectl berth" } else { "berth" }
 }
 
-/// Moves the command before any of kubectl's flags that precede it.
+/// Moves the subcommand in front of any kubectl flags: `berth -n team status` becomes `berth status -n team`.
 pub fn put_command_first(arguments: &mut [OsString]) {
     let mut position = 1;
     while let Some(argument) = arguments.get(position).map(|argument| argument.to_string_lossy()) {

@@ -9,7 +9,7 @@ use futures::StreamExt;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::workspace::{Target, Workspace};
+use super::target::{TargetArgs, Target};
 use super::{note, print};
 use crate::cluster::streams::Change;
 use crate::engine::summary::Summary;
@@ -25,7 +25,7 @@ use crate::workspace::state::Phase;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    target: Target,
+    target: TargetArgs,
     /// Return only once it has happened
     #[arg(long)]
     wait: bool,
@@ -37,76 +37,78 @@ pub struct Options {
 #[derive(clap::Args)]
 pub struct KeepOptions {
     #[command(flatten)]
-    target: Target,
+    target: TargetArgs,
     /// How long from now it is not to be stopped as idle, such as 12h
     #[arg(long = "for", value_name = "DURATION", value_parser = duration::setting)]
     length: Duration,
 }
 
 pub async fn stop(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
-    let (workspace, switch) = find(&options.target, kinds).await?;
-    if workspace.is_running {
-        let user = workspace.client.user_name().await;
-        apply(&workspace, stop_patch(switch, Timestamp::now(), user.as_deref())).await?;
+    let (target, switch) = find(&options.target, kinds).await?;
+    if target.is_running {
+        let user = target.client.user_name().await;
+        apply(&target, stop_patch(switch, Timestamp::now(), user.as_deref())).await?;
     }
     if options.wait {
-        let pods_go = async {
-            while workspace.pods().await?.iter().any(|pod| !pod.is_finished()) {
+        let pods_gone = async {
+            while target.pods().await?.iter().any(|pod| !pod.is_finished()) {
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
             anyhow::Ok(())
         };
-        let Ok(result) = tokio::time::timeout(options.timeout, pods_go).await else {
-            note(&format!("{workspace} is stopped, but still has a pod after {}", duration::compact(options.timeout)));
+        let Ok(result) = tokio::time::timeout(options.timeout, pods_gone).await else {
+            note(&format!("{target} is stopped, but still has a pod after {}", duration::compact(options.timeout)));
             return Ok(ExitCode::FAILURE);
         };
         result?;
     }
-    print(&format!("{workspace} {}\n", if workspace.is_running { "stopped" } else { "is already stopped" }));
+    print(&format!("{target} {}\n", if target.is_running { "stopped" } else { "is already stopped" }));
     Ok(ExitCode::SUCCESS)
 }
 
 pub async fn start(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
-    let (workspace, switch) = find(&options.target, kinds).await?;
-    if !workspace.is_running {
-        apply(&workspace, start_patch(switch)).await?;
+    let (target, switch) = find(&options.target, kinds).await?;
+    if !target.is_running {
+        apply(&target, start_patch(switch)).await?;
     }
-    print(&format!("{workspace} {}\n", if workspace.is_running { "is already started" } else { "started" }));
+    print(&format!("{target} {}\n", if target.is_running { "is already started" } else { "started" }));
     if !options.wait {
         return Ok(ExitCode::SUCCESS);
     }
-    let outcome = tokio::time::timeout(options.timeout, until_ready(&workspace)).await;
-    let trouble = match outcome {
+    let outcome = tokio::time::timeout(options.timeout, until_ready(&target)).await;
+    let problem = match outcome {
         Ok(Ok(None)) => {
-            print(&format!("{workspace} is ready\n"));
+            print(&format!("{target} is ready\n"));
             return Ok(ExitCode::SUCCESS);
         }
-        Ok(trouble) => trouble?.unwrap_or_default().to_owned(),
+        Ok(problem) => problem?.unwrap_or_default().to_owned(),
         Err(_) => format!("is not ready after {}", duration::compact(options.timeout)),
     };
-    note(&format!("{workspace} {trouble}"));
+    note(&format!("{target} {problem}"));
     Ok(ExitCode::FAILURE)
 }
 
-/// Tells each step on the way. Returns what has happened instead, if it can no longer become ready.
-async fn until_ready(workspace: &Workspace<'_>) -> anyhow::Result<Option<&'static str>> {
-    let mut changes = pin!(workspace.client.follow(workspace.kind.info().resource, &workspace.metadata.namespace));
-    let (is_it, mut told) = (|object: &Object| object.uid() == workspace.metadata.uid, String::new());
+/// Waits until the object is ready, printing each new status message. Returns `None` when it is ready, or the reason if
+/// it is stopped or deleted first.
+async fn until_ready(target: &Target<'_>) -> anyhow::Result<Option<&'static str>> {
+    let mut changes = pin!(target.client.follow(target.kind.info().resource, &target.metadata.namespace));
+    let is_target = |object: &Object| object.uid() == target.metadata.uid;
+    let mut last_message = String::new();
     while let Some(change) = changes.next().await {
         match change {
-            Ok(Change::Seen(object)) if is_it(&object) => {
-                let Summary { phase, message, .. } = Summary::of(workspace.kind, object);
+            Ok(Change::Seen(object)) if is_target(&object) => {
+                let Summary { phase, message, .. } = Summary::of(target.kind, object);
                 match phase {
                     Phase::Stopped => return Ok(Some("has been stopped again")),
                     Phase::Ready => return Ok(None),
-                    Phase::Starting | Phase::Failing if message != told => {
+                    Phase::Starting | Phase::Failing if message != last_message => {
                         note(&message);
-                        told = message;
+                        last_message = message;
                     }
                     _ => {}
                 }
             }
-            Ok(Change::Deleted(object)) if is_it(&object) => return Ok(Some("has been deleted")),
+            Ok(Change::Deleted(object)) if is_target(&object) => return Ok(Some("has been deleted")),
             Err(error) if error.kind == ErrorKind::Forbidden => return Err(error).context("cannot watch it"),
             _ => {}
         }
@@ -115,29 +117,29 @@ async fn until_ready(workspace: &Workspace<'_>) -> anyhow::Result<Option<&'stati
 }
 
 pub async fn keep(options: &KeepOptions, kinds: &Kinds) -> anyhow::Result<ExitCode> {
-    let (workspace, _) = find(&options.target, kinds).await?;
+    let (target, _) = find(&options.target, kinds).await?;
     let until = stamp(Timestamp::now() + options.length);
-    let warnings = apply(&workspace, json!({"metadata": {"annotations": {KEEP_UNTIL: until}}})).await?;
+    let warnings = apply(&target, json!({"metadata": {"annotations": {KEEP_UNTIL: until}}})).await?;
     let limit = if warnings > 0 { ", as far as the warning above allows" } else { "" };
-    print(&format!("{workspace} is kept until {until}{limit}\n"));
-    if !workspace.is_running {
+    print(&format!("{target} is kept until {until}{limit}\n"));
+    if !target.is_running {
         note("It is stopped, and this does not start it.");
     }
     Ok(ExitCode::SUCCESS)
 }
 
-async fn find<'a>(target: &Target, kinds: &'a Kinds) -> anyhow::Result<(Workspace<'a>, StopSwitch)> {
-    let workspace = Workspace::find(target, kinds).await?;
-    let info = workspace.kind.info();
+async fn find<'a>(args: &TargetArgs, kinds: &'a Kinds) -> anyhow::Result<(Target<'a>, StopSwitch)> {
+    let target = Target::find(args, kinds).await?;
+    let info = target.kind.info();
     let switch = info.stop_switch.with_context(|| format!("a {} cannot be stopped or started", info.resource.kind))?;
-    Ok((workspace, switch))
+    Ok((target, switch))
 }
 
-/// Shows admission's warnings as kubectl does, and returns their number.
-async fn apply(workspace: &Workspace<'_>, patch: Value) -> anyhow::Result<usize> {
-    let reply = workspace
+/// Patches the object, prints any admission warnings as kubectl does, and returns how many there were.
+async fn apply(target: &Target<'_>, patch: Value) -> anyhow::Result<usize> {
+    let reply = target
         .client
-        .patch_unconditionally("berth-cli", workspace.kind.info().resource, workspace.metadata.reference(), patch)
+        .patch_unconditionally("berth-cli", target.kind.info().resource, target.metadata.reference(), patch)
         .await;
     reply.warnings.iter().for_each(|warning| note(&format!("Warning: {warning}")));
     reply.body?;

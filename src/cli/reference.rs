@@ -57,7 +57,8 @@ fn findings() -> String {
     page
 }
 
-/// An example is prose, a piece of YAML, or YAML and then a remark on its circumstances.
+/// Formats a finding code's example, with its YAML in backticks. An example is prose, YAML, or YAML followed by a
+/// remark that starts with ", after" or ", with".
 fn example(text: &str) -> String {
     let remark = [", after ", ", with "].iter().find_map(|start| text.find(start));
     match text.split_at(remark.unwrap_or(text.len())) {
@@ -75,7 +76,8 @@ fn settings() -> String {
          `berth check`, `render`, `plan` and `manifests` take every setting but those of the process and of `berth gate`.\n",
         variable("viewer-max")
     );
-    let (run, gate) = (of_run(), of_gate());
+    let run = of_run();
+    let gate = of_gate();
     let is_shared = |arg: &Arg| run.get_arguments().any(|of_run| of_run.get_long() == arg.get_long());
     let (shared, own): (Vec<_>, Vec<_>) = gate.get_arguments().partition(|arg| is_shared(arg));
     let of_run = run.get_arguments().map(|arg| (arg.get_help_heading().unwrap_or_default(), arg));
@@ -84,8 +86,8 @@ fn settings() -> String {
         if std::mem::replace(&mut heading, title) != title {
             let _ = write!(page, "\n## {title}\n\n| Flag | Default | Meaning | Upstream's name |\n|---|---|---|---|\n");
         }
-        let (flag, help) =
-            (arg.get_long().unwrap_or_default(), arg.get_help().map(ToString::to_string).unwrap_or_default());
+        let flag = arg.get_long().unwrap_or_default();
+        let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
         let (meaning, default) = match (help.split_once(" [default: "), arg.get_default_values().first()) {
             (Some((meaning, default)), _) => (meaning, default.trim_end_matches(']').to_owned()),
             (None, default) => (

@@ -31,14 +31,15 @@ pub struct Options {
 pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let sources = source::read(&options.input.paths, &options.input.namespace);
     let files = Files::of(kinds, &sources, Rest::Absent);
-    let (mut diagnostics, mut children) = (Vec::new(), Vec::<Value>::new());
+    let mut diagnostics = Vec::new();
+    let mut children = Vec::<Value>::new();
     for source in &sources {
         diagnostics.extend(Diagnostic::unreadable(source));
         for document in &source.documents {
             let object = document.object();
             let Some(kind) = offline::kind_of(kinds, &object) else {
-                let slip = offline::misspelt_kind(kinds, &object);
-                diagnostics.extend(Diagnostic::of(source, document, None, Vec::from_iter(slip)));
+                let typo = offline::misspelt_kind(kinds, &object);
+                diagnostics.extend(Diagnostic::of(source, document, None, Vec::from_iter(typo)));
                 continue;
             };
             let (object, mut errors) = offline::admit(kinds, kind, &object, &files);

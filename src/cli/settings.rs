@@ -1,4 +1,5 @@
-//! Settings: each is a flag and a `BERTH_*` variable, and one that is misspelt stops start-up.
+//! Defines and parses the settings. Each setting is both a flag and a `BERTH_*` environment variable. A misspelt one
+//! stops start-up.
 
 use std::any::TypeId;
 use std::ffi::OsString;
@@ -23,7 +24,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A command that takes no settings of the kinds gets their defaults.
+    /// Builds the selected kinds. If the command has no flags for the kinds' settings, their defaults are used.
     pub fn from(matches: &ArgMatches) -> anyhow::Result<Self> {
         let chosen: Vec<&String> = matches.get_many("controllers").into_iter().flatten().collect();
         let defaults = all_kinds(Command::new("defaults")).try_get_matches_from(["defaults"])?;
@@ -60,7 +61,8 @@ fn all_kinds(command: Command) -> Command {
     kinds::add_settings(command.next_help_heading("All kinds").arg(controllers()))
 }
 
-/// Gives each argument so far its variable, and lets a boolean be written bare or with `=false`.
+/// Gives each argument that the command has so far a `BERTH_*` variable, and lets a boolean be written as `--flag` or
+/// `--flag=false`.
 fn as_settings(command: Command) -> Command {
     command.args_override_self(true).long_about(None).mut_args(|arg| {
         let name = variable(arg.get_long().unwrap_or_default());
@@ -129,7 +131,8 @@ fn refuse_unknown_variables() -> anyhow::Result<()> {
     let known: Vec<_> =
         commands.iter().flat_map(Command::get_arguments).filter_map(Arg::get_long).map(variable).collect();
     for (name, value) in std::env::vars_os() {
-        let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+        let name = name.to_string_lossy();
+        let value = value.to_string_lossy();
         if name.starts_with("BERTH_") && !known.iter().any(|known| *known == name) && !is_service_link(&name, &value) {
             let hint = nearest(&name, known.iter().map(String::as_str))
                 .map_or("`berth reference settings` lists them".to_owned(), |meant| format!("Did you mean {meant}?"));

@@ -2,9 +2,10 @@
 
 use super::printable;
 
-/// A table that may be printed in parts. Its columns only grow, and the last is not padded, so it may be long.
+/// A table that can be printed a few rows at a time. Columns widen as needed and never shrink. The last column is not
+/// padded, so it can hold long text.
 pub struct Table<const N: usize> {
-    /// It is here until it has been printed.
+    /// `None` once the heading has been printed.
     heading: Option<[String; N]>,
     widths: [usize; N],
 }
@@ -14,7 +15,7 @@ impl<const N: usize> Table<N> {
         Self { heading: Some(heading.map(str::to_owned)), widths: [0; N] }
     }
 
-    /// Returns the text of more rows. The heading comes with the first.
+    /// Formats further rows. The heading is included before the table's first row.
     pub fn lines(&mut self, rows: Vec<[String; N]>) -> String {
         let rows: Vec<_> = self.heading.take_if(|_| !rows.is_empty()).into_iter().chain(rows).collect();
         for row in &rows {

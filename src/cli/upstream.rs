@@ -1,5 +1,6 @@
-//! The upstream controllers' settings that change behaviour, mapped onto ours so that they keep working. Generic names
-//! such as `NAMESPACE`, and process plumbing, have no alias.
+//! Maps the upstream controllers' flags and environment variables onto berth's flags, so that they keep working. Only
+//! settings that change behaviour have an alias. Generic names such as `NAMESPACE`, and settings of the process itself,
+//! have none.
 
 use std::ffi::OsString;
 
@@ -12,11 +13,11 @@ use super::settings::variable;
 /// How upstream reads a value.
 #[derive(Clone, Copy, PartialEq)]
 enum Syntax {
-    /// It is taken as it is. An empty one means our default.
+    /// The value is used unchanged. An empty value means berth's default.
     Same,
-    /// It is on for exactly `true`.
+    /// The value `true` means on, and anything else means off.
     OnlyTrue,
-    /// A Go boolean flag, which may stand bare.
+    /// A Go boolean flag. Without a value it means true.
     Switch,
     /// A variable that, if it is exactly `true`, adds this item to a list.
     Adds(&'static str),
@@ -27,7 +28,7 @@ enum Syntax {
     ClusterType,
 }
 
-/// One of upstream's settings, and the flag of ours that it sets.
+/// An upstream setting, and the berth flag that it sets.
 pub struct Alias {
     /// A variable in upper case, or a flag without its dashes.
     pub theirs: &'static str,
@@ -91,7 +92,7 @@ impl Alias {
         self.theirs.starts_with(char::is_uppercase)
     }
 
-    /// Returns our flag with the value, or nothing if the value stands for the default.
+    /// Returns berth's flag with the converted value, or `None` if the value means the default.
     fn flag(&self, value: &str) -> anyhow::Result<Option<OsString>> {
         let value = match (self.syntax, value) {
             (OnlyTrue, _) => (value == "true").to_string(),
@@ -115,7 +116,8 @@ impl Alias {
     }
 }
 
-/// Rewrites `berth SUBCOMMAND ...`. A flag beats a `BERTH_*` variable, which beats an upstream variable.
+/// Rewrites the arguments `berth SUBCOMMAND ...`, turning upstream's flags and variables into berth's flags. A flag
+/// overrides a `BERTH_*` variable, which overrides an upstream variable.
 pub fn translate(
     arguments: Vec<OsString>,
     subcommand: &Command,

@@ -1,8 +1,9 @@
-//! Reads the objections of Pod Security, LimitRanges and quotas that demand amounts, which come as one sentence for the whole pod.
+//! Translates the errors of Pod Security, of LimitRanges, and of quotas that require requests or limits to be set.
+//! These errors come as one sentence for the whole pod, with no field paths.
 
 use serde_json::Value;
 
-use super::objections::{Objections, added, pod_spec};
+use super::translator::{ErrorTranslator, injected_warning, pod_spec};
 use super::wording::split_outside_brackets;
 use crate::framework::codes::{LIMIT_RANGE, POD_SECURITY, QUOTA_NEEDS_RESOURCES};
 use crate::framework::field::FieldPath;
@@ -10,19 +11,20 @@ use crate::framework::finding::Finding;
 use crate::k8s::json::Json;
 use crate::k8s::quantity::Quantity;
 
-impl Objections<'_> {
-    /// Returns the path in the template of the first container that `is_meant`.
-    fn find_container(&self, is_meant: impl Fn(&Value) -> bool) -> Option<FieldPath> {
+impl ErrorTranslator<'_> {
+    /// Returns the path, within the pod template, of the first container that matches the predicate.
+    fn find_container(&self, is_match: impl Fn(&Value) -> bool) -> Option<FieldPath> {
         let spec = self.workload.pod_spec();
-        spec.containers().find(|container| is_meant(container.json())).map(|container| pod_spec().container(container))
+        spec.containers().find(|container| is_match(container.json())).map(|container| pod_spec().container(container))
     }
 
     fn has_container(&self, name: &str) -> bool {
         self.workload.pod_spec().containers().any(|container| container.name() == name)
     }
 
-    /// Whether a detail of Pod Security names containers or volumes, and none of them is in the template.
-    fn is_about_additions(&self, detail: &str) -> bool {
+    /// Whether a Pod Security violation is only about injected containers or volumes: it names some, and none of them
+    /// is in the template.
+    fn is_only_about_injected(&self, detail: &str) -> bool {
         let is_own = |(noun, name): &(&str, &str)| match *noun {
             "volume" => self.workload.pod_spec().volume_names().any(|own| own == *name),
             _ => self.has_container(name),
@@ -31,7 +33,7 @@ impl Objections<'_> {
         !subjects.is_empty() && !subjects.iter().any(is_own) && !detail.contains("pod and ")
     }
 
-    /// Reads `"level:version": check (detail), check (detail)`.
+    /// Translates a Pod Security error of the form `"level:version": check (detail), check (detail)`.
     pub fn pod_security(&self, text: &str) -> Vec<Finding> {
         let (policy, violations) = text.split_once(": ").unwrap_or(("", text));
         let level = policy.trim_matches('"').split(':').next().unwrap_or_default();
@@ -40,17 +42,17 @@ impl Objections<'_> {
                 .split_once(" (")
                 .map_or((check, ""), |(name, detail)| (name, detail.strip_suffix(')').unwrap_or(detail)))
         });
-        let (foreign, own): (Vec<_>, Vec<_>) = checks.partition(|(_, detail)| self.is_about_additions(detail));
+        let (foreign, own): (Vec<_>, Vec<_>) = checks.partition(|(_, detail)| self.is_only_about_injected(detail));
         let mut findings = if own.is_empty() { Vec::new() } else { self.own_violations(level, own) };
         findings.extend(
             foreign.into_iter().map(|(_, detail)| {
-                added(&format!("what the namespace's Pod Security level {level:?} forbids: {detail}"))
+                injected_warning(&format!("what the namespace's Pod Security level {level:?} forbids: {detail}"))
             }),
         );
         findings
     }
 
-    /// Each check is a name and a detail.
+    /// Returns the findings for violations that are in the template. Each of `checks` is a check's name and its detail.
     fn own_violations(&self, level: &str, checks: Vec<(&str, &str)>) -> Vec<Finding> {
         if !self.is_users_pod() {
             let names: Vec<_> = checks.iter().map(|(name, _)| *name).collect();
@@ -73,7 +75,7 @@ impl Objections<'_> {
                 None => self
                     .field(&self.find_container(is_named).map_or_else(pod_spec, |path| path.field("securityContext"))),
             };
-            // Some details say what to set, and the rest only what was found.
+            // A detail with "must" says what to set, so it serves as the fix. Other details say only what was found.
             if detail.contains(" must ") {
                 let mut letters = detail.chars();
                 let fix: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
@@ -87,7 +89,8 @@ impl Objections<'_> {
         checks.into_iter().map(finding).collect()
     }
 
-    /// Reads `maximum cpu usage per Container is 1, but limit is 2`, or a list of such in brackets.
+    /// Translates a LimitRange error such as `maximum cpu usage per Container is 1, but limit is 2`, or a list of them
+    /// in brackets.
     pub fn limit_range(&self, text: &str) -> Vec<Finding> {
         let text = text.trim_matches(['[', ']']).replace(", but ", " but ").replace(".  No ", " but no ");
         let is_pod_level = text.contains(" per Pod ") && !self.workload.pod_spec().json()["resources"].is_blank();
@@ -101,31 +104,31 @@ impl Objections<'_> {
                         "the {resource} {side} of {amount} is {beyond} the {bound} of the namespace's LimitRange"
                     );
                     let list = format!("{side}s");
-                    let is_meant = |container: &Value| {
+                    let is_match = |container: &Value| {
                         let resources = &container["resources"];
                         // A request that is left out equals the limit.
                         let written = resources[&list].get(resource).unwrap_or(&resources["limits"][resource]);
                         Quantity::of(written).map(Quantity::ceil_milli) == Quantity::parse(amount)
                     };
-                    let Some(container) = self.find_container(is_meant) else {
-                        return added(&format!("an amount that is out of bounds: {message}"));
+                    let Some(container) = self.find_container(is_match) else {
+                        return injected_warning(&format!("an amount that is out of bounds: {message}"));
                     };
                     LIMIT_RANGE
                         .at(self.field(&container.field("resources").field(list).key(resource)), message)
-                        .fix(self.fix_or_ask(&format!("Ask for at {within} {allowed}")))
+                        .fix(self.fix_if_editable(&format!("Ask for at {within} {allowed}")))
                 }
                 _ => LIMIT_RANGE
                     .at(
                         self.field(&pod_spec()),
                         format!("by the namespace's LimitRange, the {}", violation.replace(" but ", ", but ")),
                     )
-                    .fix(self.fix_or_ask(&format!("Change the {holder} resources to fit"))),
+                    .fix(self.fix_if_editable(&format!("Change the {holder} resources to fit"))),
             }
         };
         text.split(", ").map(finding).collect()
     }
 
-    /// Reads `limits.cpu for: a,b; requests.cpu for: a`.
+    /// Translates a quota's "must specify" error. `needs` has the form `limits.cpu for: a,b; requests.cpu for: a`.
     pub fn quota_needs(&self, quota: &str, needs: &str) -> Finding {
         let message = format!(
             "ResourceQuota {quota:?} admits only pods that set {}",
@@ -134,17 +137,19 @@ impl Objections<'_> {
         let lists = needs.split("; ").filter_map(|need| need.split_once(" for: "));
         let containers: Vec<_> = lists.flat_map(|(_, names)| names.split(',')).collect();
         if !containers.is_empty() && !containers.iter().any(|name| self.has_container(name)) {
-            return added(&format!("a container without amounts: {message}"));
+            return injected_warning(&format!("a container without amounts: {message}"));
         }
         QUOTA_NEEDS_RESOURCES
             .at(self.field(&pod_spec()), message)
-            .fix(self.fix_or_ask("Set them under the container's resources"))
+            .fix(self.fix_if_editable("Set them under the container's resources"))
     }
 }
 
-/// Returns what a detail of Pod Security is about, each as `container` or `volume` with its name.
+/// Returns the containers and volumes that a Pod Security violation names, as pairs such as `("volume", "data")`.
 fn subjects(detail: &str) -> Vec<(&'static str, &str)> {
-    let (mut subjects, mut noun, mut parts) = (Vec::new(), None, detail.split('"'));
+    let mut subjects = Vec::new();
+    let mut noun = None;
+    let mut parts = detail.split('"');
     while let (Some(before), Some(quoted)) = (parts.next(), parts.next()) {
         if before != ", " {
             let word = before.trim_end().trim_end_matches('s');

@@ -4,7 +4,8 @@ use crate::k8s::pod::Pod;
 use crate::k8s::pod_resources::{self, Side};
 use crate::k8s::quantity::Quantity;
 
-/// Takes `name, requested: a=1,b=2, used: a=1,b=2, limited: a=1,b=2`. Returns `None` if the pod fits once `replaced` are gone.
+/// Describes which resources a quota is short of. `text` has the form `name, requested: a=1,b=2, used: a=1,b=2,
+/// limited: a=1,b=2`. Returns `None` if the pod fits once the `replaced` pods are gone.
 pub fn shortage(text: &str, replaced: &[Pod]) -> Option<String> {
     let sections: Vec<_> = text.split(", ").collect();
     let [name, requested, used, limited] = sections[..] else {
@@ -15,7 +16,8 @@ pub fn shortage(text: &str, replaced: &[Pod]) -> Option<String> {
     };
     let short: Vec<_> = amounts(requested)
         .filter_map(|(resource, requested)| {
-            let (used, limit) = (amount(used, resource), amount(limited, resource));
+            let used = amount(used, resource);
+            let limit = amount(limited, resource);
             let freed = replaced.iter().map(|pod| usage(pod, resource)).sum();
             if requested + used <= limit + freed {
                 return None;
@@ -24,7 +26,10 @@ pub fn shortage(text: &str, replaced: &[Pod]) -> Option<String> {
             Some(format!("{resource} (requested {requested}, used {used}, limit {limit})"))
         })
         .collect();
-    (!short.is_empty()).then(|| format!("ResourceQuota {name:?} has no room for {}", short.join(", ")))
+    if short.is_empty() {
+        return None;
+    }
+    Some(format!("ResourceQuota {name:?} has no room for {}", short.join(", ")))
 }
 
 fn amounts(section: &str) -> impl Iterator<Item = (&str, Quantity)> {
@@ -34,7 +39,7 @@ fn amounts(section: &str) -> impl Iterator<Item = (&str, Quantity)> {
         .filter_map(|(resource, amount)| Some((resource, Quantity::parse(amount)?)))
 }
 
-/// Returns what the pod uses of one entry of a quota.
+/// Returns how much the pod counts against one entry of a quota, such as `limits.memory`.
 fn usage(pod: &Pod, entry: &str) -> Quantity {
     match (entry, entry.split_once('.')) {
         ("count/pods", _) => Quantity::whole(1),

@@ -1,5 +1,8 @@
-//! Decides which of berth's guesses about unknown fields stand. The API server tells a field that does not exist from
-//! one that is newer than berth, and the guess says whether it is a slip to deny or a stray to warn of.
+//! Decides which unknown fields to report.
+//!
+//! Parsing gives a candidate finding for each field that berth does not know: an error if the field looks like a typo,
+//! and otherwise a warning. But the field may just be newer than berth. The dry run settles that, because the API
+//! server warns about each field that it does not know either.
 
 use crate::admission::review::DryRun;
 use crate::framework::child::Origin;
@@ -9,44 +12,46 @@ use crate::framework::finding::Finding;
 use crate::framework::shape::Shape;
 
 /// The API server's decoder names no more unknown fields than this.
-const MAX_NAMED: usize = 100;
+const MAX_REPORTED_FIELDS: usize = 100;
 /// The API server drops further warnings once it has this many characters of them.
-const MAX_CHARACTERS: usize = 4096;
+const MAX_WARNING_CHARS: usize = 4096;
 
-/// Returns a finding for each field that the API server, by the warnings of a Pod's dry run, would drop.
-pub fn dropped(origin: &Origin, guesses: &[Finding], warnings: &[String]) -> Vec<Finding> {
+/// Returns a finding for each field that the API server would drop, according to the warnings from the Pod's dry run.
+pub fn dropped(origin: &Origin, candidates: &[Finding], warnings: &[String]) -> Vec<Finding> {
     let (named, is_complete) = named_in(warnings);
     // Paths are compared as text, since the server's notation cannot tell a dot in a key from one between keys.
     let fields: Vec<_> = named.iter().filter_map(|path| locate(origin, path)).collect();
-    let is_named = |guess: &Finding| {
-        let guess = guess.field.to_string();
-        // A guess has only the start of a long key.
-        let start = guess.strip_suffix("...");
-        fields.iter().any(|field| *field == guess || start.is_some_and(|start| field.starts_with(start)))
+    let is_named = |candidate: &Finding| {
+        let candidate = candidate.field.to_string();
+        // A long key is shortened in a finding and ends in "...", so it is matched by prefix.
+        let start = candidate.strip_suffix("...");
+        fields.iter().any(|field| *field == candidate || start.is_some_and(|start| field.starts_with(start)))
     };
-    // Where the server has not named them all, a slip must not hide behind the others.
-    let stands = |guess: &&Finding| is_carried(origin, guess) && (!is_complete || is_named(guess));
+    // If the API server's list may be cut off, every candidate is reported. Otherwise a typo could hide behind many
+    // other unknown fields.
+    let is_reported = |candidate: &&Finding| is_in_pod_spec(origin, candidate) && (!is_complete || is_named(candidate));
     let newer_than_the_cluster = named.iter().filter_map(|path| newer_than_the_cluster(origin, path));
-    guesses.iter().filter(stands).cloned().chain(newer_than_the_cluster).collect()
+    candidates.iter().filter(is_reported).cloned().chain(newer_than_the_cluster).collect()
 }
 
-/// An unknown field that no dry run carries, such as `containers` one level above the pod spec, would just be ignored.
-/// Away from a pod template it only warns, since the installed CRD may be newer than berth.
-pub fn outside_the_pods(guess: &Finding, dry_runs: &[DryRun]) -> Option<Finding> {
+/// Reports an unknown field that is in no dry run and would be silently ignored, such as `containers` one level above
+/// the pod spec. Outside the field that a pod template comes from, the finding is only a warning, because the installed
+/// CRD may be newer than berth.
+pub fn outside_the_pods(candidate: &Finding, dry_runs: &[DryRun]) -> Option<Finding> {
     let mut origins = dry_runs.iter().filter_map(|dry_run| dry_run.workload.origin.as_ref());
-    if origins.clone().any(|origin| is_carried(origin, guess)) {
+    if origins.clone().any(|origin| is_in_pod_spec(origin, candidate)) {
         return None;
     }
-    Some(if origins.any(|origin| guess.field.is_within(&origin.field)) {
-        guess.clone()
+    Some(if origins.any(|origin| candidate.field.is_within(&origin.field)) {
+        candidate.clone()
     } else {
-        guess.clone().warning()
+        candidate.clone().warning()
     })
 }
 
-/// Whether the field goes into the pod spec.
-fn is_carried(origin: &Origin, guess: &Finding) -> bool {
-    origin.mappings.iter().any(|(template, user)| template.is_under("spec") && guess.field.is_within(user))
+/// Whether the candidate's field is copied into the pod spec, and so is part of the dry run.
+fn is_in_pod_spec(origin: &Origin, candidate: &Finding) -> bool {
+    origin.mappings.iter().any(|(template, user)| template.is_under("spec") && candidate.field.is_within(user))
 }
 
 /// Returns the paths that the warnings call unknown, and whether those are all that the server found.
@@ -55,7 +60,7 @@ fn named_in(warnings: &[String]) -> (Vec<String>, bool) {
     // A warning that was cut short has lost its closing quote.
     let named: Vec<String> = quoted.iter().filter_map(|path| serde_json::from_str(path).ok()).collect();
     let characters: usize = warnings.iter().map(|warning| warning.chars().count()).sum();
-    let is_complete = named.len() == quoted.len() && named.len() < MAX_NAMED && characters < MAX_CHARACTERS;
+    let is_complete = named.len() == quoted.len() && named.len() < MAX_REPORTED_FIELDS && characters < MAX_WARNING_CHARS;
     (named, is_complete)
 }
 
@@ -66,7 +71,7 @@ fn locate(origin: &Origin, path: &str) -> Option<String> {
     })
 }
 
-/// berth has no guess for a field that it knows.
+/// Warns about a field that berth knows and the cluster's Kubernetes does not. Such a field has no candidate finding.
 fn newer_than_the_cluster(origin: &Origin, path: &str) -> Option<Finding> {
     let path = FieldPath::from_server(path);
     let steps: Vec<&str> =
@@ -84,8 +89,8 @@ mod tests {
     use super::*;
 
     fn fields(warnings: &[String]) -> Vec<String> {
-        let guesses = [UNKNOWN_FIELD.at(["pod", "slip"], ""), UNKNOWN_FIELD.at(["elsewhere"], "")];
-        dropped(&Origin::pod_spec(["pod"]), &guesses, warnings)
+        let candidates = [UNKNOWN_FIELD.at(["pod", "slip"], ""), UNKNOWN_FIELD.at(["elsewhere"], "")];
+        dropped(&Origin::pod_spec(["pod"]), &candidates, warnings)
             .iter()
             .map(|finding| finding.field.to_string())
             .collect()
@@ -96,16 +101,16 @@ mod tests {
     }
 
     #[test]
-    fn a_guess_stands_if_the_server_names_it_and_a_known_field_is_reported_without_one() {
+    fn a_candidate_is_reported_if_the_server_names_it_and_a_known_field_needs_no_candidate() {
         assert_eq!(fields(&[]), [""; 0]);
         assert_eq!(fields(&["slip", "storedBefore", "hostUsers"].map(unknown)), ["pod.slip", "pod.hostUsers"]);
     }
 
     #[test]
-    fn every_guess_stands_where_the_servers_list_may_be_cut_off() {
+    fn every_candidate_is_reported_if_the_servers_list_may_be_cut_off() {
         let many = |count: usize| (0..count).map(unknown).collect::<Vec<_>>();
-        assert_eq!(fields(&many(MAX_NAMED - 1)), [""; 0]);
-        for warnings in [many(MAX_NAMED), vec!["é".repeat(MAX_CHARACTERS)], vec!["unknown field \"spec.lo".to_owned()]]
+        assert_eq!(fields(&many(MAX_REPORTED_FIELDS - 1)), [""; 0]);
+        for warnings in [many(MAX_REPORTED_FIELDS), vec!["é".repeat(MAX_WARNING_CHARS)], vec!["unknown field \"spec.lo".to_owned()]]
         {
             assert_eq!(fields(&warnings), ["pod.slip"]);
         }

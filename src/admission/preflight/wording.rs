@@ -17,7 +17,7 @@ pub fn plain(message: &str) -> (String, Option<String>) {
         detail.trim().replace(" RFC 1123 label", " name").replace(" RFC 1123 subdomain", " name").replace('`', "");
     let subject = if value.is_empty() { "this".to_owned() } else { shorten(value, 100) };
     let with_detail = |head: String| if detail.is_empty() { head } else { format!("{head}: {detail}") };
-    if let Some((problem, fix)) = common_slip(value, &detail) {
+    if let Some((problem, fix)) = common_mistake(value, &detail) {
         return (if value.is_empty() { problem.to_owned() } else { format!("{subject} {problem}") }, Some(fix));
     }
     match class {
@@ -40,8 +40,9 @@ pub fn plain(message: &str) -> (String, Option<String>) {
     }
 }
 
-/// Rewords the objections that people meet most, where Kubernetes' words do not say what to do. A problem follows the value.
-fn common_slip(value: &str, detail: &str) -> Option<(&'static str, String)> {
+/// Rewords the most common errors for which Kubernetes' message does not say what to do. Returns the problem and a fix.
+/// The caller puts the value, if there is one, in front of the problem.
+fn common_mistake(value: &str, detail: &str) -> Option<(&'static str, String)> {
     let is_number = value.trim_matches('"').parse::<u16>().is_ok();
     let (problem, fix) = match detail {
         "must specify a handler type" => {
@@ -71,7 +72,7 @@ fn common_slip(value: &str, detail: &str) -> Option<(&'static str, String)> {
     Some((problem, fix.to_owned()))
 }
 
-/// Splits `value: detail`. A value that is a structure, or empty, comes back as no value.
+/// Splits `value: detail`. The returned value is empty if the message has a structure or an empty string there.
 fn split_value(text: &str) -> (&str, &str) {
     let end = outside_brackets(text).find(|index| text[*index..].starts_with(": ")).unwrap_or(text.len());
     let (value, detail) = text.split_at(end);
@@ -79,7 +80,7 @@ fn split_value(text: &str) -> (&str, &str) {
     (if is_scalar && value != "\"\"" { value } else { "" }, detail.trim_start_matches(": "))
 }
 
-/// Splits at each `, ` that is in no bracket and no quotation.
+/// Splits at each `, ` that is outside brackets and quotes.
 pub fn split_outside_brackets(text: &str) -> Vec<&str> {
     let mut start = 0;
     let ends = outside_brackets(text).filter(|index| text[*index..].starts_with(", ")).chain([text.len()]);
@@ -87,7 +88,9 @@ pub fn split_outside_brackets(text: &str) -> Vec<&str> {
 }
 
 fn outside_brackets(text: &str) -> impl Iterator<Item = usize> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0usize, false, false);
+    let mut depth = 0usize;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     text.char_indices().filter_map(move |(index, letter)| {
         match letter {
             _ if std::mem::take(&mut is_escaped) => {}

@@ -6,7 +6,7 @@ use anyhow::Context;
 use kube::api::Portforwarder;
 use serde_json::Value;
 
-use crate::cli::workspace::{Pod, Workspace};
+use crate::cli::target::{Pod, Target};
 use crate::framework::description::MainServer;
 use crate::framework::info::KindInfo;
 use crate::k8s::api_error::ApiError;
@@ -42,24 +42,24 @@ pub struct Destination {
 
 impl Destination {
     /// Returns `None` while the server's pod is not running.
-    pub async fn find(workspace: &Workspace<'_>) -> anyhow::Result<Option<Self>> {
-        let pods = workspace.pods().await?;
-        let Some(pod) = pods.iter().find(|pod| workspace.may_serve(pod) && pod.is_running()) else { return Ok(None) };
+    pub async fn find(target: &Target<'_>) -> anyhow::Result<Option<Self>> {
+        let pods = target.pods().await?;
+        let Some(pod) = pods.iter().find(|pod| target.is_server_pod(pod) && pod.is_running()) else { return Ok(None) };
         let mut services = Vec::new();
         let keep = |object: Object| services.push(object.read::<Service>());
-        workspace.client.scan(&SERVICE, &pod.metadata.namespace, "", keep).await.context("cannot list services")?;
-        services.retain(|service| service.metadata.is_controlled_by(&workspace.metadata));
-        let port = port_of(pod, &services, &workspace.main_server)
+        target.client.scan(&SERVICE, &pod.metadata.namespace, "", keep).await.context("cannot list services")?;
+        services.retain(|service| service.metadata.is_controlled_by(&target.metadata));
+        let port = port_of(pod, &services, &target.main_server)
             .with_context(|| format!("pod {} declares no port for a browser", pod.metadata.name))?;
         Ok(Some(Self {
             pod: pod.metadata.name.clone(),
             port,
-            path: path_of(workspace.kind.info(), pod, &workspace.main_server).to_owned(),
+            path: path_of(target.kind.info(), pod, &target.main_server).to_owned(),
         }))
     }
 
-    pub async fn connect(&self, workspace: &Workspace<'_>) -> Result<Portforwarder, ApiError> {
-        workspace.client.forward(&workspace.metadata.namespace, &self.pod, self.port).await
+    pub async fn connect(&self, target: &Target<'_>) -> Result<Portforwarder, ApiError> {
+        target.client.forward(&target.metadata.namespace, &self.pod, self.port).await
     }
 }
 
@@ -69,7 +69,8 @@ impl fmt::Display for Destination {
     }
 }
 
-/// Returns the target of the pod's Service or, if it has none, the server's first port.
+/// Returns the target port of the Service that selects the pod. Without such a Service, returns the server container's
+/// first port.
 fn port_of(pod: &Pod, services: &[Service], main_server: &MainServer) -> Option<u16> {
     let selects =
         |service: &&Service| service.spec.selector.iter().all(|(key, value)| pod.metadata.label(key) == Some(value));

@@ -1,4 +1,4 @@
-//! Carries each local connection to the server's pod.
+//! Forwards each local connection to the server's pod.
 
 use std::cell::RefCell;
 use std::process::ExitCode;
@@ -9,18 +9,18 @@ use tokio::net::{TcpListener, TcpStream};
 
 use super::destination::Destination;
 use crate::cli::note;
-use crate::cli::workspace::Workspace;
+use crate::cli::target::Target;
 
 /// Runs until the process is ended. A connection that fails is reported and affects no other.
 pub async fn serve(
     listener: TcpListener,
-    workspace: &Workspace<'_>,
+    target: &Target<'_>,
     destination: Destination,
 ) -> anyhow::Result<ExitCode> {
     let destination = RefCell::new(destination);
     let connections = futures::stream::poll_fn(|cx| listener.poll_accept(cx).map(Some));
     let each = async |(local, _)| {
-        if let Err(error) = carry(local, workspace, &destination).await {
+        if let Err(error) = forward_connection(local, target, &destination).await {
             note(&format!("A connection failed: {error:#}"));
         }
         Ok(())
@@ -29,15 +29,15 @@ pub async fn serve(
     Ok(ExitCode::SUCCESS)
 }
 
-async fn carry(mut local: TcpStream, workspace: &Workspace<'_>, latest: &RefCell<Destination>) -> anyhow::Result<()> {
+async fn forward_connection(mut local: TcpStream, target: &Target<'_>, latest: &RefCell<Destination>) -> anyhow::Result<()> {
     let mut destination = latest.borrow().clone();
-    let mut forwarder = match destination.connect(workspace).await {
+    let mut forwarder = match destination.connect(target).await {
         Ok(forwarder) => forwarder,
         // The pod may have been replaced.
         Err(_) => {
-            destination = Destination::find(workspace).await?.context("no pod is running now")?;
+            destination = Destination::find(target).await?.context("no pod is running now")?;
             latest.replace(destination.clone());
-            destination.connect(workspace).await?
+            destination.connect(target).await?
         }
     };
     let streams = forwarder.take_stream(destination.port).zip(forwarder.take_error(destination.port));
@@ -46,7 +46,7 @@ async fn carry(mut local: TcpStream, workspace: &Workspace<'_>, latest: &RefCell
     let failure = tokio::select! {
         biased;
         Some(failure) = failure => Some(failure),
-        // Browsers drop connections as they like, so an error here is nothing to report.
+        // Browsers often drop connections, so a copy error is not reported.
         _ = tokio::io::copy_bidirectional(&mut local, &mut remote) => None,
     };
     forwarder.abort();

@@ -1,4 +1,5 @@
-//! `berth open`: the URL of an object, which is a local one where it has no route.
+//! `berth open`: prints an object's URL. If the object has no route, forwards a local port to it and prints the local
+//! URL.
 
 mod destination;
 mod forward;
@@ -10,14 +11,14 @@ use anyhow::Context;
 use tokio::net::TcpListener;
 
 use self::destination::Destination;
-use super::workspace::{Target, Workspace};
+use super::target::{TargetArgs, Target};
 use super::{note, print, printable};
 use crate::framework::dynamic::Kinds;
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    target: Target,
+    target: TargetArgs,
     /// Forward a local port even if there is a route
     #[arg(long)]
     forward: bool,
@@ -27,27 +28,27 @@ pub struct Options {
 }
 
 pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
-    let workspace = Workspace::find(&options.target, kinds).await?;
-    let is_unready = workspace.summary.ready == Some(false);
-    if let Some(address) = workspace.summary.address.as_deref().filter(|_| !options.forward && options.port.is_none()) {
+    let target = Target::find(&options.target, kinds).await?;
+    let is_unready = target.summary.ready == Some(false);
+    if let Some(address) = target.summary.address.as_deref().filter(|_| !options.forward && options.port.is_none()) {
         print(&format!("{}\n", printable(address)));
         if address.starts_with('/') {
             note("Put the address of your cluster's gateway before this path. If you have none, add --forward.");
         }
-        return Ok(if is_unready { workspace.fails("is not ready") } else { ExitCode::SUCCESS });
+        return Ok(if is_unready { target.report_failure("is not ready") } else { ExitCode::SUCCESS });
     }
-    let Some(destination) = Destination::find(&workspace).await? else {
-        return Ok(workspace.fails("has no running pod"));
+    let Some(destination) = Destination::find(&target).await? else {
+        return Ok(target.report_failure("has no running pod"));
     };
-    // A refusal comes now, and not once a browser is waiting.
-    destination.connect(&workspace).await.context("cannot forward a port")?.abort();
+    // Connect once first, so that an error such as a missing permission shows before a browser is waiting.
+    destination.connect(&target).await.context("cannot forward a port")?.abort();
     let port = options.port.unwrap_or(0);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
     let listener = listener.with_context(|| format!("cannot listen on port {port}; choose another with --port"))?;
     print(&format!("http://{}{}\n", listener.local_addr()?, printable(&destination.path)));
     note(&format!("Forwarding to {destination} until Ctrl-C. Every user of this machine can reach that address."));
     if is_unready {
-        workspace.fails("is not ready");
+        target.report_failure("is not ready");
     }
-    forward::serve(listener, &workspace, destination).await
+    forward::serve(listener, &target, destination).await
 }

@@ -1,12 +1,12 @@
-//! What a plan can say about the gate's logins without asking the provider.
+//! Checks the gate's login settings for `berth plan`, without contacting the identity provider.
 
 use super::baseline::Launch;
 
 /// Returns a line for the plan if the gate will refuse everybody whose provider does not send `email_verified`.
-pub fn doubt_about_addresses(gate: &Launch) -> Option<String> {
+pub fn email_verified_warning(gate: &Launch) -> Option<String> {
     gate.setting("oidc-issuer-url")?;
-    let names_by_address = gate.setting("oidc-username-claim").is_none_or(|claim| claim == "email");
-    if !names_by_address || gate.setting("oidc-trust-email") == Some("true") {
+    let uses_email_as_name = gate.setting("oidc-username-claim").is_none_or(|claim| claim == "email");
+    if !uses_email_as_name || gate.setting("oidc-trust-email") == Some("true") {
         return None;
     }
     Some(

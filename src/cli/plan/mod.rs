@@ -1,9 +1,9 @@
-//! `berth plan`: the engine's own decisions, shown and not carried out.
+//! `berth plan`: runs the engine's decision code against the cluster and prints the result, without writing anything.
 
 mod baseline;
 mod logins;
-mod reach;
-mod rivals;
+mod entry_points;
+mod upstream_controllers;
 mod simulation;
 
 use std::process::ExitCode;
@@ -14,7 +14,7 @@ use clap::ArgMatches;
 use serde::Serialize;
 use serde_json::json;
 
-use self::simulation::{Action, Item, adopt, simulate};
+use self::simulation::{Action, PlanLine, adopt, simulate};
 use super::{Format, counted, print, print_json, printable};
 use crate::admission::review::review;
 use crate::cluster::cache::Cache;
@@ -51,25 +51,26 @@ pub struct Options {
 
 /// The lines of the plan for one object.
 #[derive(Serialize)]
-struct Entry {
+struct ObjectPlan {
     kind: &'static str,
     namespace: String,
     name: String,
-    items: Vec<Item>,
+    items: Vec<PlanLine>,
 }
 
-/// `given` has the settings that the user gave.
+/// Runs the command. `given` holds the settings from the user's own flags and variables.
 pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCode> {
-    // A fence that was never raised lets no write through.
+    // A default `Fence` rejects every write, so this client is read-only.
     let client = Client::connect(&options.cluster, Default::default()).await?.fenced(Fence::default());
     let (setup, mut settings) = baseline::setup(&options.baseline, given, &client).await?;
     let kinds = &setup.kinds;
-    let (upstream, mut unchecked) = rivals::find(&client, kinds).await;
+    let (upstream, mut unchecked) = upstream_controllers::find(&client, kinds).await;
     unchecked.append(&mut settings.unchecked);
     let refusal = open_routes::refuse(kinds, &setup.shared).err().map(|why| why.to_string());
-    unchecked.extend(settings.gate.as_ref().and_then(logins::doubt_about_addresses));
+    unchecked.extend(settings.gate.as_ref().and_then(logins::email_verified_warning));
     let cache = Cache::keeping_everything(kinds.scope());
-    // The watches end with the first lists, which leaves a snapshot that the simulated writes can go into.
+    // Run the watches only until their first lists are complete. The cache is then a fixed snapshot, to which the
+    // simulated writes are applied.
     tokio::select! {
         () = watch::run(client.clone(), cache.clone()) => bail!("cannot read the cluster"),
         () = tokio::time::sleep(Duration::from_secs(300)) => bail!("the cluster could not be read within five minutes"),
@@ -83,15 +84,16 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
     let cluster = LiveCluster { client: client.clone(), cache: cache.clone() };
     let prober = ActivityProber::new(&setup.shared.lifecycle.signals, kinds, ProbeMode::Command)?;
     prober.once(options.namespace.as_deref().unwrap_or_default(), &cluster).await;
-    let (mut entries, mut objects) = (Vec::new(), 0);
+    let mut entries = Vec::new();
+    let mut objects = 0;
     for kind in kinds.admitted() {
         let resource = kind.info().resource;
         let stored = CacheView::new(&cache).list(resource, options.namespace.as_deref().unwrap_or_default())?;
         for object in stored.iter().map(|stored| stored.object()).filter(|object| !object.is_terminating()) {
-            let items = items_of(kinds, &**kind, &object, &client, &cache).await?;
+            let items = plan_lines(kinds, &**kind, &object, &client, &cache).await?;
             objects += 1;
             if !items.is_empty() {
-                entries.push(Entry {
+                entries.push(ObjectPlan {
                     kind: resource.kind,
                     namespace: object.namespace().to_owned(),
                     name: object.name().to_owned(),
@@ -100,26 +102,30 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
             }
         }
     }
-    let count = |action| entries.iter().flat_map(|entry| &entry.items).filter(|item| item.action == action).count();
-    let (restarts, deletions) = (count(Action::Restart), count(Action::Delete));
-    let (stops, unknown) = (count(Action::Stop), count(Action::Unknown));
-    let cutoffs = entries.iter().flat_map(|entry| &entry.items).filter(|item| item.cuts_off).count();
+    let count = |action| entries.iter().flat_map(|entry| &entry.items).filter(|line| line.action == action).count();
+    let restarts = count(Action::Restart);
+    let deletions = count(Action::Delete);
+    let stops = count(Action::Stop);
+    let unknown = count(Action::Unknown);
+    let cutoffs = entries.iter().flat_map(|entry| &entry.items).filter(|line| line.cuts_off_users).count();
     if options.output == Format::Json {
         print_json(
             &json!({"objects": entries, "upstream": upstream, "unchecked": unchecked, "restarts": restarts, "deletions": deletions, "stops": stops, "cutoffs": cutoffs, "refusal": refusal, "settings": settings}),
         );
     } else {
-        for Entry { kind, namespace, name, items } in &entries {
+        for ObjectPlan { kind, namespace, name, items } in &entries {
             let lines: String = items
                 .iter()
-                .map(|item| format!("  {:<8} {}\n", json!(item.action).text(), printable(&item.detail)))
+                .map(|line| format!("  {:<8} {}\n", json!(line.action).text(), printable(&line.detail)))
                 .collect();
             print(&format!("{kind} {namespace}/{name}\n{lines}\n"));
         }
         let own = settings.overridden.join(", ");
         let own = if own.is_empty() { own } else { format!(", with your own {own}") };
         print(&format!("Settings: {}{own}.\n", settings.source));
-        refusal.iter().for_each(|why| print(&format!("berth would refuse to start: {why}.\n")));
+        if let Some(why) = &refusal {
+            print(&format!("berth would refuse to start: {why}.\n"));
+        }
         upstream.iter().for_each(|line| print(&format!("Still live: {line}\n")));
         unchecked.iter().for_each(|line| print(&format!("Not checked: {line}\n")));
         if stops + unknown > 0 {
@@ -139,8 +145,8 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
             (deletions, "deletion"),
         ];
         let totals = totals.map(|(count, noun)| counted(count, noun)).join(", ");
-        let place = options.namespace.as_ref().map(|name| format!(" in namespace {name}")).unwrap_or_default();
-        print(&format!("{}{place}: {totals}. Nothing was written.\n", counted(objects, "object")));
+        let scope = options.namespace.as_ref().map(|name| format!(" in namespace {name}")).unwrap_or_default();
+        print(&format!("{}{scope}: {totals}. Nothing was written.\n", counted(objects, "object")));
     }
     Ok(if restarts + deletions + stops + cutoffs > 0 || refusal.is_some() {
         ExitCode::FAILURE
@@ -149,19 +155,20 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
     })
 }
 
-async fn items_of(
+async fn plan_lines(
     kinds: &Kinds,
     kind: &dyn AnyKind,
     object: &Object,
     client: &Client,
     cache: &Cache,
-) -> anyhow::Result<Vec<Item>> {
-    let (view, parsed) = (CacheView::new(cache), kind.parse(object.clone()));
+) -> anyhow::Result<Vec<PlanLine>> {
+    let view = CacheView::new(cache);
+    let parsed = kind.parse(object.clone());
     let findings = view.resolve(client, |cx| review(kinds, &parsed, None, cx).findings).await;
     let errors = findings.iter().filter(|finding| finding.is_error());
-    let mut items: Vec<_> = errors.map(|finding| Item::new(Action::Refuse, finding.to_string())).collect();
-    items.extend(view.resolve(client, |cx| foresee(&*parsed.parent, cx)).await.ok().flatten());
-    let look = |cx: Context| {
+    let mut items: Vec<_> = errors.map(|finding| PlanLine::new(Action::Refuse, finding.to_string())).collect();
+    items.extend(view.resolve(client, |cx| lifecycle_line(&*parsed.parent, cx)).await.ok().flatten());
+    let decide = |cx: Context| {
         if !kind.serves(object.namespace(), cx)? {
             return Ok(None);
         }
@@ -173,34 +180,35 @@ async fn items_of(
         let existing = actions.decisions.iter().map(existing).collect::<Result<Vec<_>, Unknown>>()?;
         actions.plan.unknown().map_or(Ok(Some((actions, existing))), Err)
     };
-    let gap = || format!("the API server did not answer about something that {} needs", object.name());
-    if let Some((actions, _)) = anyhow::Context::with_context(view.resolve(client, look).await, gap)? {
+    let fetch_error = || format!("the API server did not answer about something that {} needs", object.name());
+    if let Some((actions, _)) = anyhow::Context::with_context(view.resolve(client, decide).await, fetch_error)? {
         for adoption in actions.adoptions {
             let orphan = view.get(adoption.resource, object.namespace(), &adoption.live.name)?;
             items.extend(orphan.map(|orphan| adopt(adoption, orphan.object(), cache)));
         }
     }
-    // A second round shows what the first makes due, such as the old route going once the new one exists.
-    for round in 0..2 {
-        let Some((actions, existing)) = anyhow::Context::with_context(view.resolve(client, look).await, gap)? else {
+    // Simulate two passes. The second shows the deletions and restarts that follow from the first one's writes, such as
+    // an old route being deleted once the new one exists.
+    for pass in 0..2 {
+        let Some((actions, existing)) = anyhow::Context::with_context(view.resolve(client, decide).await, fetch_error)? else {
             break;
         };
-        for item in simulate(kind.info().resource, object, actions, &existing, cache) {
-            if (round == 0 || matches!(item.action, Action::Delete | Action::Restart)) && !items.contains(&item) {
-                items.push(item);
+        for line in simulate(kind.info().resource, object, actions, &existing, cache) {
+            if (pass == 0 || matches!(line.action, Action::Delete | Action::Restart)) && !items.contains(&line) {
+                items.push(line);
             }
         }
     }
-    anyhow::ensure!(!view.has_failed_fetches(), gap());
+    anyhow::ensure!(!view.has_failed_fetches(), fetch_error());
     Ok(items)
 }
 
-/// Returns the line that says what the lifecycle policy would make of the object.
-fn foresee(parent: &dyn AnyParent, cx: Context) -> Result<Option<Item>, Unknown> {
+/// Returns a line if the lifecycle policy would stop the object, or cannot tell whether it would.
+fn lifecycle_line(parent: &dyn AnyParent, cx: Context) -> Result<Option<PlanLine>, Unknown> {
     let is_served = parent.kind().serves(&parent.metadata().namespace, cx)?;
-    let Some(workspace) = PolicySubject::of(parent, cx)?.filter(|_| is_served) else { return Ok(None) };
-    Ok(forecast::of(&workspace, Reading::latest(&workspace, cx)?.as_ref(), cx.now).map(|forecast| match forecast {
-        Forecast::Stop(why) => Item::new(Action::Stop, why),
-        Forecast::Unknown(why) => Item::new(Action::Unknown, why),
+    let Some(subject) = PolicySubject::of(parent, cx)?.filter(|_| is_served) else { return Ok(None) };
+    Ok(forecast::of(&subject, Reading::latest(&subject, cx)?.as_ref(), cx.now).map(|forecast| match forecast {
+        Forecast::Stop(why) => PlanLine::new(Action::Stop, why),
+        Forecast::Unknown(why) => PlanLine::new(Action::Unknown, why),
     }))
 }

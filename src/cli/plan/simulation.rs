@@ -1,9 +1,9 @@
-//! Describes what a pass would write, and shows it in the cache for what is planned after it.
+//! Describes what a pass would write, and applies those writes to the cache so that later planning sees them.
 
 use serde::Serialize;
 use serde_json::json;
 
-use super::reach;
+use super::entry_points;
 use crate::cluster::cache::Cache;
 use crate::engine::adoption::Adoption;
 use crate::engine::decide::{Actions, ChildDecision, PatchPurpose, Step};
@@ -31,41 +31,43 @@ pub enum Action {
 
 /// One line of a plan.
 #[derive(PartialEq, Serialize)]
-pub struct Item {
+pub struct PlanLine {
     pub action: Action,
     pub detail: String,
-    /// Whether it is an obstacle that berth would not stop at, and that users would feel.
+    /// Set if the change removes a port, host or path by which users connect. It is shown as blocked, but berth would
+    /// make the change anyway.
     #[serde(skip)]
-    pub cuts_off: bool,
+    pub cuts_off_users: bool,
 }
 
-impl Item {
+impl PlanLine {
     pub fn new(action: Action, detail: String) -> Self {
-        Self { action, detail, cuts_off: false }
+        Self { action, detail, cuts_off_users: false }
     }
 }
 
-/// Shows the orphan as adopted.
-pub fn adopt(Adoption { resource, live, patch }: Adoption, orphan: Object, cache: &Cache) -> Item {
+/// Applies an adoption to the cache, and returns its line of the plan.
+pub fn adopt(Adoption { resource, live, patch }: Adoption, orphan: Object, cache: &Cache) -> PlanLine {
     let mut adopted = orphan.into_json();
     json_patch::merge(&mut adopted, &patch);
     cache.apply_own_write(resource, &as_stored(Object::new(adopted)));
-    Item::new(Action::Adopt, format!("{} {}", resource.kind, live.name))
+    PlanLine::new(Action::Adopt, format!("{} {}", resource.kind, live.name))
 }
 
-/// `existing` has the live child of each decision, where the parent controls one.
+/// Returns the lines for one pass, and applies its creations and deletions to the cache. `existing` has one entry for
+/// each decision: the live child, if the parent controls one.
 pub fn simulate(
     resource: &Resource,
     parent: &Object,
     actions: Actions,
     existing: &[Option<Object>],
     cache: &Cache,
-) -> Vec<Item> {
+) -> Vec<PlanLine> {
     let Actions { plan, decisions, prunings, .. } = actions;
     let has_record = |child: &Object| Record::read(child.annotation(RECORD)).is_some();
     let is_new_to_berth = parent.status()["observedGeneration"].is_null() && !existing.iter().flatten().any(has_record);
-    let mut items: Vec<_> = decisions.iter().filter_map(cut_off).collect();
-    let mut add = |action, detail| items.push(Item::new(action, detail));
+    let mut items: Vec<_> = decisions.iter().filter_map(lost_entry_points_line).collect();
+    let mut add = |action, detail| items.push(PlanLine::new(action, detail));
     for patch in &plan.parent_patches {
         add(Action::Change, format!("the {} itself: {}", resource.kind, brief(&changed_fields(&patch.patch))));
     }
@@ -120,15 +122,17 @@ pub fn simulate(
     items
 }
 
-fn cut_off(ChildDecision { child, step, .. }: &ChildDecision) -> Option<Item> {
+fn lost_entry_points_line(ChildDecision { child, step, .. }: &ChildDecision) -> Option<PlanLine> {
     let Step::Patch(patch) = step else { return None };
-    let lost = Some(reach::lost(child.resource, patch)).filter(|lost| !lost.is_empty())?;
-    let (kind, name) = (child.resource.kind, child.name());
+    let lost = Some(entry_points::lost(child.resource, patch)).filter(|lost| !lost.is_empty())?;
+    let kind = child.resource.kind;
+    let name = child.name();
     let detail = format!("{kind} {name} would lose {}, which cuts off whoever comes that way", brief(&lost));
-    Some(Item { cuts_off: true, ..Item::new(Action::Blocked, detail) })
+    Some(PlanLine { cuts_off_users: true, ..PlanLine::new(Action::Blocked, detail) })
 }
 
-/// Assumes that the gateway accepts a new route, so that the plan shows the old one going.
+/// Returns the manifest as it would be after creation. A new HTTPRoute is marked as accepted by its gateway, so that
+/// the plan shows the old route being deleted.
 fn as_created(resource: &Resource, mut manifest: Object) -> Object {
     if *resource == HTTP_ROUTE {
         manifest.set(&["status", "parents"], json!([{"conditions": [{"type": "Accepted", "status": "True"}]}]));

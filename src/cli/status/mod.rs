@@ -33,7 +33,9 @@ pub struct Options {
 pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<()> {
     let client = options.access.connect().await?;
     let namespace = if options.all_namespaces { "" } else { options.access.namespace(&client) };
-    let (mut rows, mut listed, mut forbidden) = (Vec::new(), Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut listed = Vec::new();
+    let mut forbidden = Vec::new();
     for kind in kinds.reconciled().iter().map(|kind| &**kind) {
         let resource = kind.info().resource;
         match client.scan(resource, namespace, "", |object| rows.push(Summary::of(kind, object))).await {
@@ -49,9 +51,9 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<()> {
         let plurals: Vec<_> = listed.iter().map(|kind| kind.info().resource.plural).collect();
         let what =
             if forbidden.is_empty() || plurals.is_empty() { "workloads".to_owned() } else { plurals.join(" or ") };
-        let place =
+        let scope =
             if namespace.is_empty() { String::new() } else { format!(" in namespace {namespace}; try -A for all") };
-        note(&format!("No {what}{place}."));
+        note(&format!("No {what}{scope}."));
     }
     if options.watch {
         return watch::run(&client, namespace, &listed, rows, options.output).await;
@@ -65,20 +67,21 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<()> {
 
 fn cells(row: &Summary) -> [String; 7] {
     let seconds_until = |text: &str| time(text).map_or(0, |time| time.as_second() - Timestamp::now().as_second());
-    let age = span(row.created.as_deref().map_or(0, |created| -seconds_until(created)));
-    let ahead =
-        row.next_stop.as_ref().map(|stop| format!("it stops in {} ({})", span(seconds_until(&stop.time)), stop.cause));
+    let age = short_duration(row.created.as_deref().map_or(0, |created| -seconds_until(created)));
+    let next_stop =
+        row.next_stop.as_ref().map(|stop| format!("it stops in {} ({})", short_duration(seconds_until(&stop.time)), stop.cause));
     let ready = row.ready.map_or("unknown", |is_ready| if is_ready { "yes" } else { "no" });
-    let way_in = match (&row.address, &row.url) {
+    let address_or_command = match (&row.address, &row.url) {
         (Some(address), _) => address.clone(),
         (None, Some(_)) => format!("{} open {}/{}", plugin::program(), row.kind.to_lowercase(), row.name),
         (None, None) => "-".to_owned(),
     };
-    [&row.namespace, row.kind, &row.name, ready, &age, &way_in, &row.why(&ahead.unwrap_or_default())].map(str::to_owned)
+    [&row.namespace, row.kind, &row.name, ready, &age, &address_or_command, &row.why(&next_stop.unwrap_or_default())].map(str::to_owned)
 }
 
-/// Writes a time in the largest unit of which it has two, as kubectl writes an age.
-fn span(seconds: i64) -> String {
+/// Formats a duration in the largest unit that fits at least twice, like kubectl's ages: 90 minutes is `90m`, and 150
+/// is `2h`.
+fn short_duration(seconds: i64) -> String {
     let unit = [(86400, "d"), (3600, "h"), (60, "m")].into_iter().find(|(unit, _)| seconds >= 2 * unit);
     unit.map_or(format!("{}s", seconds.max(0)), |(unit, suffix)| format!("{}{suffix}", seconds / unit))
 }

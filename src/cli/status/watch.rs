@@ -15,7 +15,7 @@ use crate::engine::summary::Summary;
 use crate::framework::dynamic::AnyKind;
 use crate::k8s::api_error::ErrorKind;
 
-/// Prints the rows and then each change, until the process is ended or its reader has gone.
+/// Prints the rows and then each change, until the process is killed or the output pipe is closed.
 pub async fn run(
     client: &Client,
     namespace: &str,
@@ -25,8 +25,9 @@ pub async fn run(
 ) -> anyhow::Result<()> {
     let follow = |kind| client.follow(AnyKind::info(kind).resource, namespace).map(move |change| (kind, change));
     let mut changes = futures::stream::select_all(kinds.iter().copied().map(follow).map(Box::pin));
-    let mut shown = Shown(rows.iter().map(|row| (key(row), Line { row: row.clone(), is_listed: true })).collect());
-    let (mut table, mut is_cut_off) = (Table::new(HEADING), false);
+    let mut printed = PrintedRows(rows.iter().map(|row| (key(row), Line { row: row.clone(), is_listed: true })).collect());
+    let mut table = Table::new(HEADING);
+    let mut is_disconnected = false;
     loop {
         let text = match format {
             Format::Json => rows.drain(..).map(|row| format!("{}\n", json!(row))).collect(),
@@ -38,16 +39,16 @@ pub async fn run(
         let Some((kind, change)) = changes.next().await else { return Ok(()) };
         match change {
             Ok(change) => {
-                is_cut_off &= matches!(change, Change::ListBegins);
-                rows = shown.after(kind, change);
+                is_disconnected &= matches!(change, Change::ListBegins);
+                rows = printed.apply(kind, change);
             }
             Err(error) if error.kind == ErrorKind::Forbidden => {
                 return Err(error).with_context(|| format!("cannot watch {}", kind.info().resource.plural));
             }
-            // A watch that has expired only lists again.
-            Err(error) if error.kind == ErrorKind::Expired || is_cut_off => {}
+            // An expired watch just lists again, which needs no message. A lost connection is reported only once.
+            Err(error) if error.kind == ErrorKind::Expired || is_disconnected => {}
             Err(error) => {
-                is_cut_off = true;
+                is_disconnected = true;
                 note(&format!("The watch was cut off, and is being tried again: {error}"));
             }
         }
@@ -61,17 +62,18 @@ fn key(row: &Summary) -> Key {
 }
 
 /// The last line that was printed for each object.
-struct Shown(BTreeMap<Key, Line>);
+struct PrintedRows(BTreeMap<Key, Line>);
 
 struct Line {
     row: Summary,
-    /// Whether the latest list has had it. One that went while the watch was down is known only by its absence.
+    /// Whether the object has been seen since the latest list began. An object that was deleted while the watch was
+    /// down is detected only by its absence from that list.
     is_listed: bool,
 }
 
-impl Shown {
-    /// Returns the rows to print.
-    fn after(&mut self, kind: &dyn AnyKind, change: Change) -> Vec<Summary> {
+impl PrintedRows {
+    /// Records a change, and returns the rows to print for it.
+    fn apply(&mut self, kind: &dyn AnyKind, change: Change) -> Vec<Summary> {
         let is_of_kind = |line: &Line| line.row.kind == kind.info().resource.kind;
         match change {
             Change::ListBegins => {
@@ -95,7 +97,8 @@ impl Shown {
 }
 
 fn deleted(row: Summary) -> Summary {
-    let (reason, message) = ("Deleted".to_owned(), "it was deleted".to_owned());
+    let reason = "Deleted".to_owned();
+    let message = "it was deleted".to_owned();
     Summary {
         ready: Some(false),
         reason,

@@ -1,4 +1,4 @@
-//! Finds how the berth in the cluster is started.
+//! Reads the arguments and environment of the berth that is installed in the cluster.
 
 use super::Launch;
 use crate::cluster::client::Client;
@@ -15,7 +15,8 @@ pub struct Installed {
     pub gate: Option<Launch>,
 }
 
-/// Unless a namespace is given, it asks the webhook configuration, since any tenant may name a Deployment `berth`.
+/// Finds berth's Deployments. If no namespace is given, it is taken from the webhook configuration. A search by name
+/// would be unsafe, because any tenant can name a Deployment `berth`.
 pub async fn find(client: &Client, namespace: Option<&String>) -> Result<Option<Installed>, ApiError> {
     let namespace = match namespace {
         Some(namespace) => namespace.clone(),
@@ -28,7 +29,8 @@ pub async fn find(client: &Client, namespace: Option<&String>) -> Result<Option<
         return Ok(None);
     }
     let Some(launch) = launch_of(client, &namespace, NAME, NAME).await? else { return Ok(None) };
-    // Whoever may not read the gate's Deployment still gets a plan from the operator's settings.
+    // Errors are ignored, so that a user who may not read the gate's Deployment still gets a plan from the operator's
+    // settings.
     let gate = launch_of(client, &namespace, gated::NAME, "gate").await.ok().flatten();
     Ok(Some(Installed { namespace, launch, gate }))
 }

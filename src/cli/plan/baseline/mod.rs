@@ -52,7 +52,7 @@ pub struct Provenance {
     pub source: String,
     /// The flags that the user gave, on the command line or by their variables.
     pub overridden: Vec<String>,
-    /// What the source sets and cannot be known from here.
+    /// Settings of the source whose values this command cannot read, such as those from `valueFrom`.
     #[serde(skip)]
     pub unchecked: Vec<String>,
     /// How the source starts the gate, if it has one.
@@ -60,10 +60,11 @@ pub struct Provenance {
     pub gate: Option<Launch>,
 }
 
-/// Returns the kinds as the plan's source has them, with the user's own settings over that.
+/// Builds the kinds from the baseline settings, overridden by the user's own flags and variables.
 pub async fn setup(options: &Options, given: &ArgMatches, client: &Client) -> anyhow::Result<(Setup, Provenance)> {
     let mut provenance = Provenance { source: "berth's defaults".to_owned(), ..Provenance::default() };
-    let (mut launch, mut namespace) = (Launch::default(), None);
+    let mut launch = Launch::default();
+    let mut namespace = None;
     if !options.defaults {
         match installed::find(client, given.get_one("system_namespace")).await {
             Ok(Some(found)) => {
@@ -101,8 +102,8 @@ fn merge(
     flags.extend(namespace.map(|namespace| format!("--system-namespace={namespace}").into()));
     for arg in command.get_arguments() {
         let flag = arg.get_long().unwrap_or_default();
-        let installed = chosen(&theirs, arg).or_else(|| Some(variables.get(&settings::variable(flag))?.into()));
-        let value = match (chosen(given, arg), installed) {
+        let installed = explicit_value(&theirs, arg).or_else(|| Some(variables.get(&settings::variable(flag))?.into()));
+        let value = match (explicit_value(given, arg), installed) {
             (Some(value), _) => {
                 provenance.overridden.push(format!("--{flag}"));
                 value
@@ -120,14 +121,16 @@ fn merge(
 }
 
 impl Launch {
-    /// Returns the value of a setting that is written as the chart writes it, or is in its variable.
+    /// Returns a setting's value from its `--flag=value` argument or else from its `BERTH_*` variable. The form `--flag
+    /// value` is not recognised, and the chart does not use it.
     pub fn setting(&self, flag: &str) -> Option<&str> {
         let start = format!("--{flag}=");
         let variable = self.env.iter().find(|variable| variable.name == settings::variable(flag));
         self.args.iter().rev().find_map(|arg| arg.strip_prefix(&start)).or(variable.map(|variable| &*variable.value))
     }
 
-    /// Returns the variables whose values are written out, and notes the settings that come from elsewhere.
+    /// Returns the variables that have literal values. Settings that come from `envFrom` or `valueFrom` are added to
+    /// `unchecked`.
     fn variables(&self, unchecked: &mut Vec<String>) -> BTreeMap<String, String> {
         if !self.env_from.is_empty() {
             unchecked.push("the variables in berth's envFrom. Give any settings among them as flags".to_owned());
@@ -143,7 +146,7 @@ impl Launch {
         variables
     }
 
-    /// Reads its arguments and upstream's variables as `berth run` would.
+    /// Parses the container's arguments and upstream's variables as `berth run` would.
     fn flags(&self, variables: &BTreeMap<String, String>) -> anyhow::Result<ArgMatches> {
         let words = self.command.iter().chain(&self.args).skip_while(|word| *word != "run").skip(1);
         let words = words.map(|word| expand(word, variables));
@@ -159,7 +162,7 @@ fn expand(text: &str, variables: &BTreeMap<String, String>) -> String {
     variables.iter().fold(text.to_owned(), |text, (name, value)| text.replace(&format!("$({name})"), value))
 }
 
-/// This process's variables are the user's own, and say nothing of berth's pod.
+/// Stops clap from reading this process's environment, which is the user's and not that of berth's pod.
 fn without_variables(command: Command) -> Command {
     command.mut_args(|arg| arg.env(None))
 }
@@ -173,8 +176,8 @@ fn parse(command: Command, arguments: Vec<OsString>) -> anyhow::Result<ArgMatche
     })
 }
 
-/// Returns the value of a setting, unless it has only its default.
-fn chosen(matches: &ArgMatches, arg: &Arg) -> Option<OsString> {
+/// Returns a setting's value if it was set explicitly, and `None` if it has its default.
+fn explicit_value(matches: &ArgMatches, arg: &Arg) -> Option<OsString> {
     let id = arg.get_id().as_str();
     matches.value_source(id).filter(|source| *source != ValueSource::DefaultValue)?;
     Some(matches.get_raw(id)?.collect::<Vec<_>>().join(",".as_ref()))
@@ -190,9 +193,10 @@ mod tests {
     /// Returns the settings that are not at their defaults, and what could not be known.
     fn merged(container: Value, own: &[&str]) -> anyhow::Result<(String, Vec<String>)> {
         let command = || settings::of_kinds(Command::new("plan"));
-        let (given, mut provenance) = (command().get_matches_from([&["plan"], own].concat()), Provenance::default());
+        let given = command().get_matches_from([&["plan"], own].concat());
+        let mut provenance = Provenance::default();
         let matches = merge(&decode(&container), Some("ops".to_owned()), &given, &mut provenance)?;
-        let show = |arg: &Arg| Some(format!("{}={}", arg.get_long()?, chosen(&matches, arg)?.display()));
+        let show = |arg: &Arg| Some(format!("{}={}", arg.get_long()?, explicit_value(&matches, arg)?.display()));
         Ok((command().get_arguments().filter_map(show).collect::<Vec<_>>().join(" "), provenance.unchecked))
     }
 

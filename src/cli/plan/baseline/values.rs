@@ -1,4 +1,4 @@
-//! Reads the chart's values, and gives the arguments and variables that the chart would.
+//! Reads Helm values files, and derives the arguments and environment that the chart would give berth.
 
 use std::path::PathBuf;
 
@@ -12,8 +12,8 @@ use crate::k8s::{read, yaml};
 use crate::kinds;
 use crate::offline::{source, syntax};
 
-/// The values whose names and types are checked.
-const READ: [&str; 3] = ["kinds", "settings", "env"];
+/// The top-level keys that are checked for typos and for their type.
+const CHECKED_KEYS: [&str; 3] = ["kinds", "settings", "env"];
 
 pub fn read(paths: &[PathBuf]) -> anyhow::Result<Value> {
     let mut values = json!({});
@@ -24,7 +24,7 @@ pub fn read(paths: &[PathBuf]) -> anyhow::Result<Value> {
     Ok(values)
 }
 
-/// Lays the documents of a file over the values so far, as Helm does.
+/// Merges each YAML document of a file into `values`, as Helm does.
 fn add(values: &mut Value, text: &str) -> anyhow::Result<()> {
     let documents = yaml::documents(text).map_err(|error| {
         let line = error.location().map_or(0, |location| location.line() as usize);
@@ -37,7 +37,7 @@ fn add(values: &mut Value, text: &str) -> anyhow::Result<()> {
             "this is not a file of the chart's values"
         );
         for (key, value) in document.entries() {
-            match nearest(key.trim(), READ) {
+            match nearest(key.trim(), CHECKED_KEYS) {
                 Some(meant) if meant != key => bail!("the chart has no value {key:?}. Did you mean {meant:?}?"),
                 Some("env") => ensure!(value.is_array() || value.is_null(), "env must be a list"),
                 Some(_) => ensure!(value.is_object() || value.is_null(), "{key} must be a map"),
@@ -64,7 +64,7 @@ pub fn of(values: &Value) -> anyhow::Result<Launch> {
     Ok(Launch { args, env: read::decode(&values["env"]), ..Launch::default() })
 }
 
-/// Returns the gate's own settings, if the values turn it on.
+/// Returns the gate's arguments and environment, if the values enable the gate.
 pub fn of_the_gate(values: &Value) -> Option<Launch> {
     let gate = Some(&values["gate"]).filter(|gate| !gate["domain"].text().trim().is_empty())?;
     Some(Launch { args: flags(&gate["settings"]).collect(), env: read::decode(&gate["env"]), ..Launch::default() })
@@ -89,7 +89,7 @@ fn gate_arguments(values: &Value, on: &[&str]) -> Vec<String> {
     vec![format!("--gate-domain={domain}"), format!("--gate-kinds={}", gated.join(","))]
 }
 
-/// Spells a value as the chart's `berth.setting` does.
+/// Formats a value as the chart's template `berth.setting` does.
 fn setting(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
@@ -111,7 +111,7 @@ mod tests {
     }
 
     #[test]
-    fn values_become_the_charts_arguments_and_a_slip_is_named() {
+    fn values_become_the_charts_arguments_and_a_typo_is_named() {
         const ALL: &str = "--controllers=pvcviewer,notebook,viewer,submarine,instance";
         let first = "kinds: {viewer: no, instance: false}\nsettings: {a: 1, b: [x, z], c: [], d: [{e: 1}], f: gone}";
         for (files, expected) in [

@@ -1,11 +1,11 @@
-//! The objects that preflight creates in dry runs.
+//! Builds and sends preflight's dry runs: of a Pod, of its workload, and of a PodTemplate.
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use super::objections::lacks_account;
+use super::translator::lacks_account;
 use crate::admission::review::DryRun;
 use crate::cluster::client::{Client, Reply};
 use crate::framework::child::Child;
@@ -18,54 +18,56 @@ use crate::k8s::resource::{POD, POD_TEMPLATE, Resource};
 use crate::k8s::workload::{TRIAL_NAME, trial_pod};
 
 /// Makes the dry runs of one workload.
-pub struct Trial<'a> {
+pub struct DryRunner<'a> {
     pub client: &'a Client,
     pub dry_run: &'a DryRun,
     pub workload: &'a Child,
 }
 
-impl Trial<'_> {
-    /// Tries the Pod that the workload's controller would make from `template`.
+impl DryRunner<'_> {
+    /// Dry-runs the Pod that the workload's controller would make from `template`.
     pub async fn pod(&self, template: &Value) -> Reply {
-        let pod = self.addressed(&POD, self.as_in_a_pod(template));
-        // A namespace that the same `kubectl apply` made gets its default service account a moment later, and until
-        // then every pod in it is refused.
-        let may_be_early = self.dry_run.substitute_account.is_some() && pod.spec()["serviceAccountName"] == "default";
-        let mut pauses = [50, 150, 400].into_iter().filter(|_| may_be_early);
+        let pod = self.dry_run_object(&POD, self.as_in_a_pod(template));
+        // A namespace that the same `kubectl apply` has just created gets its default service account a moment later.
+        // Until then every pod in it is refused, so that error is retried.
+        let may_lack_account = self.dry_run.substitute_account.is_some() && pod.spec()["serviceAccountName"] == "default";
+        let mut retry_delays = [50, 150, 400].into_iter().filter(|_| may_lack_account);
         loop {
             let reply = self.client.dry_run(&POD, &pod).await;
-            match pauses.next().filter(|_| reply.body.as_ref().is_err_and(lacks_account)) {
+            match retry_delays.next().filter(|_| reply.body.as_ref().is_err_and(lacks_account)) {
                 Some(millis) => sleep(Duration::from_millis(millis)).await,
                 None => return reply,
             }
         }
     }
 
-    /// Tries the workload, and returns its pod template if a webhook has changed that.
+    /// Dry-runs the workload, and returns its pod template if a mutating webhook changed it.
     pub async fn mutated_template(&self) -> Option<Value> {
         let mut workload = self.workload.manifest.clone();
-        // Its own name may be taken, by the workload that this one would replace or adopt.
+        // Use a generated name. The real one may be taken by the workload that this one would replace or adopt.
         workload.unset(&["metadata", "name"]);
-        let (resource, written) = (self.workload.resource, self.workload.manifest.template());
-        let mut stored = self.client.preview(resource, &self.addressed(resource, workload.into_json())).await.ok()?;
+        let resource = self.workload.resource;
+        let written = self.workload.manifest.template();
+        let mut stored = self.client.preview(resource, &self.dry_run_object(resource, workload.into_json())).await.ok()?;
         let stored = stored.unset(&["spec", "template"])?;
         let is_unchanged = equivalent(&stored["metadata"], &written["metadata"])
             && canonical::spec(&stored["spec"]) == canonical::spec(&written["spec"]);
         if is_unchanged { None } else { Some(stored) }
     }
 
-    /// Has the pod template validated as berth rendered it. A PodTemplate passes by the plugins and webhooks that work
-    /// on pods and workloads, and every Kubernetes validates it, which before 1.34 is not so of a StatefulSet's template.
-    pub async fn bare_template(&self) -> Result<(), ApiError> {
+    /// Validates the pod template as berth rendered it, by dry-running a PodTemplate. A PodTemplate bypasses the
+    /// admission plugins and webhooks for pods and workloads. Every Kubernetes version also validates it, whereas a
+    /// StatefulSet's template is not validated before 1.34.
+    pub async fn validate_template(&self) -> Result<(), ApiError> {
         let body = json!({"template": self.as_in_a_pod(self.workload.manifest.template())});
-        match self.client.dry_run(&POD_TEMPLATE, &self.addressed(&POD_TEMPLATE, body)).await.body {
-            // A quota on PodTemplates is asked only about a valid one.
+        match self.client.dry_run(&POD_TEMPLATE, &self.dry_run_object(&POD_TEMPLATE, body)).await.body {
+            // Quotas are checked after validation, so this error means that the template is valid.
             Err(error) if error.kind == ErrorKind::OverQuota => Ok(()),
             result => result.map(drop),
         }
     }
 
-    fn addressed(&self, resource: &Resource, body: Value) -> Object {
+    fn dry_run_object(&self, resource: &Resource, body: Value) -> Object {
         let mut object = Object::new(body);
         object.set(&["apiVersion"], resource.api_version());
         object.set(&["kind"], resource.kind);

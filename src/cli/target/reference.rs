@@ -1,4 +1,4 @@
-//! `KIND/NAME`, read as kubectl reads it.
+//! Parses `KIND/NAME` as kubectl does.
 
 use anyhow::{anyhow, ensure};
 
@@ -23,9 +23,11 @@ pub fn parse<'a, 'k>(text: &'a str, kinds: &'k Kinds) -> anyhow::Result<(&'k dyn
     Ok((&**kind, name))
 }
 
-/// Returns each of the kind's names in lower case: bare, with its group, and with each version and its group.
+/// Returns every accepted spelling of the kind, in lower case. Its name, plural and short names can each be written as
+/// `name`, `name.group` or `name.version.group`.
 fn spellings(info: &KindInfo) -> Vec<String> {
-    let (resource, crds) = (info.resource, (info.crds)());
+    let resource = info.resource;
+    let crds = (info.crds)();
     let short_names = crds[0]["spec"]["names"]["shortNames"].items().iter().map(Json::text);
     let mut spellings = Vec::new();
     for name in [resource.kind, resource.plural].into_iter().chain(short_names).map(str::to_lowercase) {

@@ -1,4 +1,4 @@
-//! What is still live of the controllers that berth replaces.
+//! Finds the webhooks and leader Leases of the upstream controllers that berth replaces.
 
 use jiff::Timestamp;
 
@@ -10,7 +10,8 @@ use crate::k8s::meta::time;
 use crate::k8s::object::Object;
 use crate::k8s::resource::{LEASE, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS};
 
-/// Returns their webhooks and Leases, and what could not be searched for those: berth's own account may not list either.
+/// Returns two lists of messages: the upstream webhooks and Leases that are still live, and the searches that failed. A
+/// search can fail because berth's own service account may list neither resource.
 pub async fn find(client: &Client, kinds: &Kinds) -> (Vec<String>, Vec<String>) {
     let mut unchecked = Vec::new();
     let mut live = Vec::new();

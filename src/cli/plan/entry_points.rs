@@ -1,4 +1,4 @@
-//! Whether a change to a Service or a route would close a way by which users come in.
+//! Finds the entry points that a patch would remove from a Service or a route: ports, hosts, gateways and paths.
 
 use std::collections::BTreeSet;
 
@@ -8,19 +8,19 @@ use crate::engine::decide::Patch;
 use crate::k8s::json::Json;
 use crate::k8s::resource::{Resource, SERVICE};
 
-/// Returns each way in that the live object has and the patched one lacks.
+/// Returns the entry points that the live object has and the patched object lacks, such as `port 80`.
 pub fn lost(resource: &Resource, patch: &Patch) -> Vec<String> {
     let mut patched = patch.live.json().clone();
     json_patch::merge(&mut patched, &patch.body);
-    let ways = match resource {
+    let entry_points_of = match resource {
         _ if *resource == SERVICE => of_service,
         _ if resource.is_route() => of_route,
         _ => return Vec::new(),
     };
-    let after = ways(&patched["spec"]);
+    let after = entry_points_of(&patched["spec"]);
     let has_every_host = after.contains("host *");
-    let is_kept = |way: &String| after.contains(way) || (has_every_host && way.starts_with("host "));
-    ways(patch.live.spec()).into_iter().filter(|way| !is_kept(way)).collect()
+    let is_kept = |point: &String| after.contains(point) || (has_every_host && point.starts_with("host "));
+    entry_points_of(patch.live.spec()).into_iter().filter(|point| !is_kept(point)).collect()
 }
 
 fn of_service(spec: &Value) -> BTreeSet<String> {
@@ -28,10 +28,11 @@ fn of_service(spec: &Value) -> BTreeSet<String> {
     ports.chain(spec["externalName"].as_str().map(|name| format!("the external name {name}"))).collect()
 }
 
-/// Reads a VirtualService, an HTTPRoute or an Ingress, each of which has only some of these fields.
+/// Lists the entry points of a VirtualService, an HTTPRoute or an Ingress. Each of those has only some of the fields
+/// read here.
 fn of_route(spec: &Value) -> BTreeSet<String> {
-    let mut ways = BTreeSet::new();
-    let mut add = |noun: &str, value: &Value| ways.extend(value.as_str().map(|value| format!("{noun} {value}")));
+    let mut points = BTreeSet::new();
+    let mut add = |noun: &str, value: &Value| points.extend(value.as_str().map(|value| format!("{noun} {value}")));
     ["hosts", "hostnames"].iter().flat_map(|list| spec[list].items()).for_each(|host| add("host", host));
     spec["gateways"].items().iter().for_each(|gateway| add("gateway", gateway));
     for gateway in spec["parentRefs"].items() {
@@ -47,5 +48,5 @@ fn of_route(spec: &Value) -> BTreeSet<String> {
         rule["matches"].items().iter().for_each(|case| add("path", &case["path"]["value"]));
         rule["http"]["paths"].items().iter().for_each(|case| add("path", &case["path"]));
     }
-    ways
+    points
 }

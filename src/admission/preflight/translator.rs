@@ -1,4 +1,4 @@
-//! Turns the API server's answer to a dry run into findings in the user's own fields.
+//! Translates the API server's error for a dry run into findings that point at the user's own fields.
 
 use super::{not_checked, quota};
 use crate::admission::review::DryRun;
@@ -10,19 +10,19 @@ use crate::k8s::api_error::{ApiError, ErrorKind};
 use crate::k8s::json::Json;
 use crate::workspace::diagnosis::objection;
 
-/// Where the API server stopped, in the order of its checks.
+/// The check at which the API server refused a dry run. The variants are in the order in which it runs its checks.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Stage {
     Decoding,
-    /// It stopped at a plugin that may come before the structure is checked.
-    Elsewhere,
-    Structure,
+    /// Another admission plugin or a webhook, which may run before validation.
+    OtherPlugin,
+    Validation,
     LimitRange,
     PodSecurity,
     Quota,
     Passed,
-    /// It gave no answer.
-    Unanswered,
+    /// The dry run itself failed, for example with a transient error, so nothing is known about the pod.
+    Inconclusive,
 }
 
 pub fn lacks_account(error: &ApiError) -> bool {
@@ -34,9 +34,9 @@ pub fn pod_spec() -> FieldPath {
     ["spec"].into()
 }
 
-/// Reports an objection to something that is not in the template. It only warns, since the user cannot mend it, and a
-/// webhook may treat the real pod differently.
-pub fn added(what: &str) -> Finding {
+/// Reports an error in something that was injected into the pod and is not in the template. The finding is only a
+/// warning, because the user cannot fix it and a webhook may treat the real pod differently.
+pub fn injected_warning(what: &str) -> Finding {
     let message = format!(
         "the pod may not start, because something else in the cluster, such as a webhook, adds {}",
         shorten(what, 500)
@@ -44,19 +44,21 @@ pub fn added(what: &str) -> Finding {
     POD_QUESTIONED.at(["spec"], message).fix("That is not in your object; ask your administrator")
 }
 
-/// Reads the answers to the dry runs of one workload.
-pub struct Objections<'a> {
+/// Translates the errors from the dry runs of one workload into findings. `policies` and `validation` have more of its
+/// methods.
+pub struct ErrorTranslator<'a> {
     pub dry_run: &'a DryRun,
     pub workload: &'a Child,
 }
 
-impl Objections<'_> {
+impl ErrorTranslator<'_> {
     /// Returns the user's field for a path in the pod template, if the user wrote it.
     pub fn locate(&self, path: &FieldPath) -> Option<FieldPath> {
         self.workload.origin.as_ref()?.locate(path)
     }
 
-    /// Returns the user's field for a path in the pod template, or the one that the template derives from.
+    /// Returns the user's field for a path in the pod template. If the user did not write that path, returns the field
+    /// that the template is derived from.
     pub fn field(&self, path: &FieldPath) -> FieldPath {
         self.workload.origin.as_ref().map(|origin| origin.blame(path)).unwrap_or_default()
     }
@@ -65,25 +67,26 @@ impl Objections<'_> {
         self.locate(&pod_spec()).is_some()
     }
 
-    /// Of a pod that berth writes, the user can change nothing directly.
-    pub fn fix_or_ask(&self, fix: &str) -> String {
+    /// Returns `fix` if the user wrote the pod spec. If berth generates the pod spec, the user cannot edit it and gets
+    /// general advice instead.
+    pub fn fix_if_editable(&self, fix: &str) -> String {
         if self.is_users_pod() { fix } else { "Use another namespace, or ask your administrator" }.to_owned()
     }
 
-    pub fn of_pod(&self, error: &ApiError) -> (Vec<Finding>, Stage) {
+    pub fn translate(&self, error: &ApiError) -> (Vec<Finding>, Stage) {
         let text = objection(&error.message);
-        let whole = self.field(&pod_spec());
+        let pod_field = self.field(&pod_spec());
         let one = |finding, stage| (vec![finding], stage);
-        let questioned = || POD_QUESTIONED.at(&whole, format!("the pod may not start: {}", shorten(text, 500)));
+        let may_not_start = || POD_QUESTIONED.at(&pod_field, format!("the pod may not start: {}", shorten(text, 500)));
         if text.contains("admission webhook") && !error.is_transient() || text.starts_with("ValidatingAdmissionPolicy")
         {
-            one(questioned(), Stage::Elsewhere)
+            one(may_not_start(), Stage::OtherPlugin)
         } else if error.is_invalid() {
-            (self.invalid_pod(error), Stage::Structure)
+            (self.invalid_pod(error), Stage::Validation)
         } else if error.kind == ErrorKind::BadRequest {
             let detail = text.split_once("as a Pod: ").map_or(text, |(_, detail)| detail);
             one(
-                POD_REFUSED.at(whole, format!("the API server cannot read the pod: {}", shorten(detail, 300))),
+                POD_REFUSED.at(pod_field, format!("the API server cannot read the pod: {}", shorten(detail, 300))),
                 Stage::Decoding,
             )
         } else if let Some(violations) = text.strip_prefix("violates PodSecurity ") {
@@ -94,7 +97,7 @@ impl Objections<'_> {
             let shortage = quota::shortage(excess, &self.dry_run.replaced).filter(|_| !self.workload.is_stopped());
             (
                 shortage
-                    .map(|message| QUOTA_EXHAUSTED.at(whole, message).fix("The pod starts when there is room"))
+                    .map(|message| QUOTA_EXHAUSTED.at(pod_field, message).fix("The pod starts when there is room"))
                     .into_iter()
                     .collect(),
                 Stage::Quota,
@@ -108,16 +111,16 @@ impl Objections<'_> {
                 .into_iter()
                 .find(|(_, kind)| text.contains(kind) && text.ends_with(" found"))
         {
-            one(self.missing_class(member, kind, text), Stage::Elsewhere)
+            one(self.missing_class(member, kind, text), Stage::OtherPlugin)
         } else if lacks_account(error) {
-            one(not_checked("the namespace has no service account to try a pod with"), Stage::Elsewhere)
+            one(not_checked("the namespace has no service account to try a pod with"), Stage::OtherPlugin)
         } else if error.is_transient()
             || text.contains("cannot create resource")
             || text.starts_with("status unknown for quota")
         {
-            one(not_checked(&format!("the dry run failed: {}", shorten(text, 150))), Stage::Unanswered)
+            one(not_checked(&format!("the dry run failed: {}", shorten(text, 150))), Stage::Inconclusive)
         } else {
-            one(questioned(), Stage::Elsewhere)
+            one(may_not_start(), Stage::OtherPlugin)
         }
     }
 
@@ -125,7 +128,7 @@ impl Objections<'_> {
         let spec = self.workload.pod_spec();
         let name = spec.json()[member].text();
         if name.is_empty() || !objection.split([' ', '"']).any(|word| word == name) {
-            return added(&format!("a {kind} that does not exist: {objection}"));
+            return injected_warning(&format!("a {kind} that does not exist: {objection}"));
         }
         MISSING_REFERENCE
             .at(self.field(&pod_spec().field(member)), format!("{kind} {name:?} does not exist"))

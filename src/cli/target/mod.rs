@@ -1,4 +1,5 @@
-//! The one object that `KIND/NAME` names, with its pods, as a user with the `view` role can read them.
+//! Finds the object that a command's `KIND/NAME` argument names, and its pods. The `view` role is enough for these
+//! reads.
 
 mod reference;
 
@@ -20,7 +21,7 @@ use crate::k8s::resource::POD;
 pub use crate::k8s::serving_pod::Pod;
 
 #[derive(clap::Args)]
-pub struct Target {
+pub struct TargetArgs {
     /// The object, such as notebook/lab. KIND is written as for kubectl
     #[arg(value_name = "KIND/NAME")]
     object: String,
@@ -29,7 +30,7 @@ pub struct Target {
 }
 
 /// An object of one of berth's kinds, as it was when the command began.
-pub struct Workspace<'a> {
+pub struct Target<'a> {
     pub client: Client,
     pub metadata: ObjectMeta,
     pub summary: Summary,
@@ -38,20 +39,21 @@ pub struct Workspace<'a> {
     pub is_running: bool,
 }
 
-impl fmt::Display for Workspace<'_> {
+impl fmt::Display for Target<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}/{}", self.kind.info().name, self.metadata.name)
     }
 }
 
-impl<'a> Workspace<'a> {
-    pub async fn find(target: &Target, kinds: &'a Kinds) -> anyhow::Result<Self> {
-        let (kind, name) = reference::parse(&target.object, kinds)?;
-        let client = target.access.connect().await?;
-        let (info, namespace) = (kind.info(), target.access.namespace(&client));
+impl<'a> Target<'a> {
+    pub async fn find(args: &TargetArgs, kinds: &'a Kinds) -> anyhow::Result<Self> {
+        let (kind, name) = reference::parse(&args.object, kinds)?;
+        let client = args.access.connect().await?;
+        let info = kind.info();
+        let namespace = args.access.namespace(&client);
         let Some(object) = client.get(info.resource, namespace, name).await? else {
             let mut names = Vec::new();
-            // Without the list there is only no hint.
+            // An error is ignored, because the list is needed only to suggest a name.
             let _ = client.scan(info.resource, namespace, "", |other| names.push(other.name().to_owned())).await;
             let hint = nearest(name, names.iter().map(String::as_str))
                 .map_or("Name another with -n".to_owned(), |meant| format!("Did you mean {meant:?}?"));
@@ -63,32 +65,34 @@ impl<'a> Workspace<'a> {
         Ok(Self { summary: Summary::of(kind, object), client, metadata, main_server, kind, is_running: !is_stopped })
     }
 
-    /// Returns its pods as they are now. The server's come first, and of those the live and then the newest.
+    /// Lists the object's current pods. The main server's pods come first. Among those, live pods come first, and then
+    /// newer ones.
     pub async fn pods(&self) -> anyhow::Result<Vec<Pod>> {
         let mut pods = Vec::new();
-        let keep_ours = |object: Object| pods.extend(Some(object.read::<Pod>()).filter(|pod| self.has(pod)));
+        let keep_ours = |object: Object| pods.extend(Some(object.read::<Pod>()).filter(|pod| self.owns(pod)));
         self.client.scan(&POD, &self.metadata.namespace, "", keep_ours).await.context("cannot list pods")?;
         pods.sort_by_cached_key(|pod| {
             let has_server = pod.containers().any(|name| name == self.main_server.container);
-            Reverse((self.may_serve(pod), has_server, pod.is_live(), pod.metadata.seniority()))
+            Reverse((self.is_server_pod(pod), has_server, pod.is_live(), pod.metadata.seniority()))
         });
         Ok(pods)
     }
 
-    /// Whether the pod is of the workload that has the server.
-    pub fn may_serve(&self, pod: &Pod) -> bool {
+    /// Whether the pod belongs to the workload that runs the main server.
+    pub fn is_server_pod(&self, pod: &Pod) -> bool {
         self.main_server
             .workload
             .is_none_or(|workload| (self.kind.info().workload_of)(&pod.metadata.labels) == Some(workload))
     }
 
-    fn has(&self, pod: &Pod) -> bool {
+    fn owns(&self, pod: &Pod) -> bool {
         (self.kind.info().workload_of)(&pod.metadata.labels)
             .is_some_and(|workload| self.kind.info().is_one_per_namespace || workload == self.metadata.name)
     }
 
-    /// Says what is so of the object, with the cause that its status gives, and returns the exit status for that.
-    pub fn fails(&self, state: &str) -> ExitCode {
+    /// Prints a problem such as "is not ready" together with the object's status message, and returns the exit code for
+    /// a failure.
+    pub fn report_failure(&self, state: &str) -> ExitCode {
         let Summary { kind, name, message, .. } = &self.summary;
         note(format!("{kind} {name} {state}: {message}").trim_end_matches([':', ' ']));
         ExitCode::FAILURE
