@@ -1,4 +1,5 @@
-//! All kinds under some settings, in a fake cluster, for a unit test to admit, plan or render one more object.
+//! A fixture for unit tests. It builds all kinds from command-line flags, and admits, plans or renders an object
+//! against a fake cluster.
 
 use clap::{Command, FromArgMatches};
 use serde_json::Value;
@@ -17,7 +18,8 @@ pub struct Fixture {
 }
 
 impl Fixture {
-    /// A boolean flag needs its value here.
+    /// Builds the kinds from `flags` and puts `objects` in the cluster. A boolean flag needs an explicit value, as in
+    /// `--route-timeouts=true`.
     pub fn new(flags: &[&str], objects: impl IntoIterator<Item = Value>) -> Self {
         let matches = add_settings(Command::new("fixture").no_binary_name(true)).get_matches_from(flags);
         let shared = Shared::from_arg_matches(&matches).unwrap();

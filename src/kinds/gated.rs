@@ -22,7 +22,7 @@ pub struct GateSettings {
     gate_kinds: Vec<String>,
 }
 
-/// How the operator keeps other pods from going round the gate.
+/// How the operator keeps other pods from bypassing the gate.
 #[derive(Clone, Debug, clap::Args)]
 pub struct IsolationSettings {
     /// Where berth reaches the gate, to test that the cluster enforces NetworkPolicies [default: the Service berth-gate]
@@ -43,7 +43,7 @@ pub struct IsolationSettings {
 }
 
 impl GateSettings {
-    /// Whether the kind is behind the gate once that is on.
+    /// Whether `--gate-kinds` lists the kind. The list has an effect only while the gate is on.
     fn includes(&self, kind: &KindInfo) -> bool {
         self.gate_kinds.iter().any(|name| name == kind.name)
     }
@@ -55,7 +55,7 @@ impl GateSettings {
 }
 
 impl Shared {
-    /// Returns the gate as it concerns this kind, if the gate is on.
+    /// Returns the gate's configuration for this kind, or `None` if the gate is off.
     pub fn gated(&self, kind: &KindInfo) -> Option<Gated> {
         Some(Gated {
             domain: self.gate.settings.gate_domain.clone()?,

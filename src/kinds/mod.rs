@@ -22,14 +22,14 @@ use crate::framework::dynamic::AnyKind;
 use crate::framework::info::KindInfo;
 use crate::framework::kind::Kind;
 
-/// A kind that can be switched on, with the way from the command line to it.
+/// A kind that can be enabled, with the functions that add its flags and build it from the parsed command line.
 pub struct Registration {
     pub info: &'static KindInfo,
     add_settings: fn(Command) -> Command,
     pub build: fn(&ArgMatches, &Shared) -> anyhow::Result<Arc<dyn AnyKind>>,
 }
 
-/// Registers a kind whose module has `Settings`, from which its `new` builds it.
+/// Registers a kind. Its module must have a `Settings` type, and the kind a constructor `new(Settings, &Shared)`.
 macro_rules! register {
     ($module:ident::$kind:ident) => {
         Registration {
@@ -50,7 +50,7 @@ pub static ALL: &[Registration] = &[
     register!(instance::Instances),
 ];
 
-/// Adds the shared settings under the command's present heading, and each kind's under its own.
+/// Adds the shared flags under the command's current help heading, and each kind's flags under a heading of its own.
 pub fn add_settings(command: Command) -> Command {
     let add =
         |command: Command, kind: &Registration| (kind.add_settings)(command.next_help_heading(kind.info.resource.kind));

@@ -10,7 +10,8 @@ use crate::workspace::exposure::Backend;
 
 const INSTANCE: &str = "instance";
 
-/// Fails with a message that names the kinds, and every way out that would work for them.
+/// Fails if any kind would be published with no login. The message names those kinds, and every fix that would work for
+/// them.
 pub fn refuse(kinds: &Kinds, shared: &Shared) -> anyhow::Result<()> {
     let open: Vec<_> =
         kinds.reconciled().iter().filter(|kind| kind.config().has_open_routes).map(|kind| kind.info()).collect();

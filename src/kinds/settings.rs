@@ -66,7 +66,7 @@ enum Routing {
 
 pub(super) fn workspace_kinds() -> PossibleValuesParser {
     let kinds = super::ALL.iter().map(|kind| kind.info).filter(|info| info.stop_switch.is_some());
-    // An empty list is how a chart value or a variable says none.
+    // Accept the empty string, which is how a chart value or an environment variable says "no kinds".
     PossibleValuesParser::new(
         kinds.map(|info| PossibleValue::new(info.name)).chain([PossibleValue::new("").hide(true)]),
     )
@@ -78,7 +78,8 @@ impl Shared {
         self.lifecycle.policy(stops_idle, &self.cluster_domain, self.gate.settings.gate_request_period)
     }
 
-    /// Returns the annotations of a pod that holds somebody's running work, which an autoscaler would otherwise end.
+    /// Returns the annotations that keep a node autoscaler from evicting a pod, and so from ending a user's running
+    /// work.
     pub fn autoscaler_annotations(&self) -> BTreeMap<&'static str, &'static str> {
         if self.autoscaler_may_evict {
             return BTreeMap::new();
@@ -94,7 +95,7 @@ impl Shared {
         self.route_filter.clone().unwrap_or_default()
     }
 
-    /// Returns what these settings put before the routes of every kind.
+    /// Returns the login that these settings put in front of the routes of every kind.
     pub fn login(&self) -> Login {
         Login { filters: self.filters(), is_at_gateway: self.gateway_has_login, ..Login::default() }
     }
@@ -107,7 +108,8 @@ impl Shared {
         }
     }
 
-    /// Returns how a kind that follows `--routing` is published. `is_on` is its own switch for routes.
+    /// Returns how a kind that follows `--routing` is published. `is_on` is the kind's own flag that enables its
+    /// routes.
     pub fn exposure(&self, kind: &KindInfo, is_on: bool) -> Exposure {
         Exposure {
             backend: self.backend().filter(|_| is_on),
@@ -121,7 +123,8 @@ impl Shared {
         }
     }
 
-    /// Returns the configuration of a workspace kind that is published in this way, as the base for the kind's own.
+    /// Returns the base configuration of a workspace kind that is published through `exposure`. The kind adds its own
+    /// fields to the result.
     pub fn config(&self, kind: &KindInfo, exposure: &Arc<Exposure>) -> Config {
         Config {
             policy: Some(self.policy(kind)),

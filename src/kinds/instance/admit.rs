@@ -1,4 +1,4 @@
-//! What an Instance must be to start.
+//! The finding codes of Instances and Templates, and the rules that check an Instance without reading the cluster.
 
 use std::collections::BTreeSet;
 
@@ -113,16 +113,18 @@ fn names_an_object(reference: FieldPath, kind: &str, name: &str) -> Option<Findi
 }
 
 pub fn ports_are_distinct(ports: &[PublicPort]) -> Vec<Finding> {
-    let (mut findings, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut findings = Vec::new();
+    let mut seen = BTreeSet::new();
     for (index, port) in ports.iter().enumerate() {
         let field = |member| FieldPath::from(["spec", "publicExposure"]).item("ports", index).field(member);
         let public = (port.port != 0).then(|| ("port", port.port.to_string()));
         for (member, value) in
             [("name", quote(&port.name)), ("targetPort", port.target_port.to_string())].into_iter().chain(public)
         {
-            findings.extend((!seen.insert((member, value.clone()))).then(|| {
-                DUPLICATE.at(field(member), format!("another port has the {member} {value}")).fix("Change one of them")
-            }));
+            if !seen.insert((member, value.clone())) {
+                let message = format!("another port has the {member} {value}");
+                findings.push(DUPLICATE.at(field(member), message).fix("Change one of them"));
+            }
         }
         findings.extend(values::port_is_in_range(field("targetPort"), port.target_port.into()));
         findings.extend(values::port_is_in_range(field("port"), port.port.into()).filter(|_| port.port != 0));

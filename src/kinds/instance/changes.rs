@@ -1,4 +1,4 @@
-//! What a new or edited Instance must be, given its Template, its namespace and the other Instances.
+//! Admission rules for a new or edited Instance that read the cluster: its Template, its namespace and other Instances.
 
 use std::collections::BTreeSet;
 
@@ -18,31 +18,31 @@ use crate::workspace::pod_checks::references::warn_if_missing;
 
 pub fn validate(kind: &Instances, instance: &Instance, old: Option<&Instance>, cx: Context) -> Checks {
     let mut checks = Checks::default();
-    // A reference that was missing or malformed can be mended, and is then checked as at creation.
-    let bound = old.filter(|old| references_are_names(&old.spec).is_empty());
-    if let Some(old) = bound {
-        checks.add(references_stay(instance, old));
+    // An update may fix a reference that was missing or malformed. The Instance is then checked as if it were new.
+    let valid_old = old.filter(|old| references_are_names(&old.spec).is_empty());
+    if let Some(old) = valid_old {
+        checks.add(references_are_unchanged(instance, old));
     }
     if old.is_none_or(|old| old.spec.public_exposure != instance.spec.public_exposure) {
-        checks.add(public::too_many(&kind.settings.public, &instance.spec.public_exposure.ports));
+        checks.add(public::check_port_count(&kind.settings.public, &instance.spec.public_exposure.ports));
     }
     if instance.spec.template.name.is_empty() || instance.spec.tenant.name.is_empty() {
         return checks;
     }
-    let starts = instance.run_state().is_running() && !bound.is_some_and(|old| old.run_state().is_running());
-    if bound.is_none() {
+    let starts = instance.run_state().is_running() && !valid_old.is_some_and(|old| old.run_state().is_running());
+    if valid_old.is_none() {
         checks.attempt(tenant_owns_the_namespace(instance, cx));
     }
-    if bound.is_none() || starts {
+    if valid_old.is_none() || starts {
         let (namespace, name) = instance.template_key();
         checks.add(warn_if_missing(TEMPLATE_REF, &TEMPLATE, namespace, name, cx));
         checks.add(warn_if_missing(TENANT_REF, &TENANT, "", &instance.spec.tenant.name, cx));
     }
     if let Some(Some(template)) = checks.known(StoredTemplate::of(kind, instance, cx)) {
-        if bound.is_none() {
+        if valid_old.is_none() {
             match names_fit(instance, &template) {
                 Some(finding) => checks.add([finding]),
-                None => checks.attempt(names_are_its_own(kind, instance, &template, cx)),
+                None => checks.attempt(child_names_are_unique(kind, instance, &template, cx)),
             }
             checks.attempt(template_is_usable(instance, &template, cx));
         }
@@ -55,7 +55,7 @@ pub fn validate(kind: &Instances, instance: &Instance, old: Option<&Instance>, c
     checks
 }
 
-fn references_stay(instance: &Instance, old: &Instance) -> Vec<Finding> {
+fn references_are_unchanged(instance: &Instance, old: &Instance) -> Vec<Finding> {
     let changes = [
         (TEMPLATE_REF, instance.template_key() != old.template_key()),
         (TENANT_REF, instance.spec.tenant.name != old.spec.tenant.name),
@@ -70,9 +70,9 @@ fn references_stay(instance: &Instance, old: &Instance) -> Vec<Finding> {
 
 fn tenant_owns_the_namespace(instance: &Instance, cx: Context) -> Result<Option<Finding>, Unknown> {
     let namespace = cx.reference::<Namespace>("", instance.namespace())?.unwrap_or_default().metadata;
-    let is_a_tenants = namespace.label("crownlabs.polito.it/type") == Some("tenant");
+    let is_tenant_namespace = namespace.label("crownlabs.polito.it/type") == Some("tenant");
     let owner =
-        namespace.label("crownlabs.polito.it/name").filter(|owner| is_a_tenants && *owner != instance.spec.tenant.name);
+        namespace.label("crownlabs.polito.it/name").filter(|owner| is_tenant_namespace && *owner != instance.spec.tenant.name);
     Ok(owner.map(|owner| {
         FOREIGN_TENANT
             .at(FieldPath::from(TENANT_REF).field("name"), format!("this namespace belongs to the Tenant {owner:?}"))
@@ -88,39 +88,44 @@ fn names_fit(instance: &Instance, template: &StoredTemplate) -> Option<Finding> 
 }
 
 fn child_names(instance: &Instance, template: &StoredTemplate) -> BTreeSet<String> {
-    let stem = identity::stem(instance.name());
-    template.spec.environment_list.iter().map(|environment| format!("{stem}-{}", environment.name)).collect()
+    let base_name = identity::base_name(instance.name());
+    template.spec.environment_list.iter().map(|environment| format!("{base_name}-{}", environment.name)).collect()
 }
 
-/// Returns the tags by which an Instance is found by those whose children could be named like its own.
+/// Returns the index tags that let a name collision be found.
+///
+/// A child is named `<instance>-<environment>`. So Instance `a` with the environment `b-c` collides with Instance `a-b`
+/// with the environment `c`. The Instance `a-b` gets the tags `=a-b`, for its whole name, and `<a`, for its prefix.
 pub fn name_tags(instance: &Instance) -> Vec<String> {
-    let stem = identity::stem(instance.name());
-    beginnings(&stem).map(begun_tag).chain([named_tag(&stem)]).collect()
+    let base_name = identity::base_name(instance.name());
+    dash_prefixes(&base_name).map(prefix_tag).chain([exact_name_tag(&base_name)]).collect()
 }
 
-/// Returns each part of a name from its start to a dash.
-fn beginnings(stem: &str) -> impl Iterator<Item = &str> {
-    stem.match_indices('-').map(|(end, _)| &stem[..end])
+/// Returns each prefix of a name that ends before a dash: `a` and `a-b` for `a-b-c`.
+fn dash_prefixes(base_name: &str) -> impl Iterator<Item = &str> {
+    base_name.match_indices('-').map(|(end, _)| &base_name[..end])
 }
 
-fn named_tag(stem: &str) -> String {
-    format!("={stem}")
+fn exact_name_tag(base_name: &str) -> String {
+    format!("={base_name}")
 }
 
-fn begun_tag(beginning: &str) -> String {
-    format!("<{beginning}")
+fn prefix_tag(prefix: &str) -> String {
+    format!("<{prefix}")
 }
 
-/// Refuses a name that gives children the names of another Instance's, even if that one has no children yet.
-fn names_are_its_own(
+/// Refuses an Instance whose children would have the same names as another Instance's, even if the other Instance has
+/// no children yet.
+fn child_names_are_unique(
     kind: &Instances,
     instance: &Instance,
     template: &StoredTemplate,
     cx: Context,
 ) -> Result<Option<Finding>, Unknown> {
-    let (stem, own) = (identity::stem(instance.name()), child_names(instance, template));
+    let base_name = identity::base_name(instance.name());
+    let own = child_names(instance, template);
     let mut others = Vec::new();
-    for tag in beginnings(&stem).chain([&*stem]).map(named_tag).chain([begun_tag(&stem)]) {
+    for tag in dash_prefixes(&base_name).chain([&*base_name]).map(exact_name_tag).chain([prefix_tag(&base_name)]) {
         others.extend(cx.tagged_partial::<Instance>(instance.namespace(), &tag)?);
     }
     for other in others {
@@ -135,11 +140,12 @@ fn names_are_its_own(
     Ok(None)
 }
 
-/// An Instance that already runs passes, since `berth plan` checks stored objects as if they were new.
+/// Refuses a Template whose environments cannot be created. An Instance that has already started is exempt, because
+/// `berth plan` checks stored objects as if they were new.
 fn template_is_usable(instance: &Instance, template: &StoredTemplate, cx: Context) -> Result<Option<Finding>, Unknown> {
     let diskless = template.spec.environment_list.iter().find(|environment| environment.lacks_disk());
-    let problem = match (template.faults.first(), diskless) {
-        (Some(fault), _) => format!("{}: {}", fault.field, fault.message),
+    let problem = match (template.errors.first(), diskless) {
+        (Some(error), _) => format!("{}: {}", error.field, error.message),
         (None, Some(environment)) => format!("environment {:?} is persistent and has no disk", environment.name),
         (None, None) => return Ok(None),
     };
@@ -161,7 +167,7 @@ fn shared_volumes_exist(resolved: &Resolved) -> Result<Option<Finding>, Unknown>
     }))
 }
 
-/// An update warns only of the fields that it changes.
+/// Warns about fields that will be ignored. On an update, only the fields that changed are checked.
 fn fields_have_an_effect(
     kind: &Instances,
     spec: &InstanceSpec,
@@ -186,8 +192,8 @@ fn fields_have_an_effect(
         );
     }
     if spec.public_exposure != before.public_exposure && !spec.public_exposure.ports.is_empty() {
-        let hindrance = public::hindrance(&kind.settings.public, &template.spec);
-        findings.extend(hindrance.map(|why| IGNORED_FIELD.at(["spec", "publicExposure"], why)));
+        let unavailable_reason = public::unavailable_reason(&kind.settings.public, &template.spec);
+        findings.extend(unavailable_reason.map(|why| IGNORED_FIELD.at(["spec", "publicExposure"], why)));
     }
     let has_old_form = spec.customization_urls != unset.customization_urls;
     let has_new_form = !(spec.content_urls.is_empty() && spec.status_check_url.is_empty());

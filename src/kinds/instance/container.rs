@@ -23,19 +23,23 @@ pub const SIDECARS: [&str; 2] = [WEBSOCKIFY, X_SERVER];
 const BASE_PATH_VARIABLE: &str = "CROWNLABS_BASE_PATH";
 const BASE_PATH_FLAG: &str = "--base-path=";
 
-/// `is_sound` says whether the Template can be trusted to render a pod from.
-pub fn children(env: &InstanceEnv, mounts: &[Mount], is_sound: bool) -> Vec<Child> {
+/// Returns the environment's claim, if it is persistent, and its Deployment. `is_renderable` says whether the Template
+/// can be trusted to render a pod from.
+pub fn children(env: &InstanceEnv, mounts: &[Mount], is_renderable: bool) -> Vec<Child> {
     let mut children = Vec::new();
     if env.spec.persistent {
         children.push(Child::new(&CLAIM, json!({"metadata": env.metadata(), "spec": env.spec.disk()})));
     }
-    let (mut deployment, state, switch) = (deployment(env, mounts), env.run_state(), PowerSwitch::replicas(1));
-    if is_sound && serves_another_path(env) {
+    let mut deployment = deployment(env, mounts);
+    let state = env.run_state();
+    let switch = PowerSwitch::replicas(1);
+    if is_renderable && serves_another_path(env) {
         deployment = deployment.managing(&[&["spec", "template", "spec"]]);
     }
-    // A pod without a disk is only hidden when it is stopped, since ending it would lose its data.
-    let must_run_on = !state.is_running() && !env.is_persistent();
-    children.push(if must_run_on {
+    // A pod without a disk keeps running when the Instance is stopped, because deleting it would lose its data. It
+    // loses only its Service and its route.
+    let keeps_running = !state.is_running() && !env.is_persistent();
+    children.push(if keeps_running {
         state.apply_at_creation(deployment, switch)
     } else {
         state.apply(deployment, switch)
@@ -43,19 +47,21 @@ pub fn children(env: &InstanceEnv, mounts: &[Mount], is_sound: bool) -> Vec<Chil
     children
 }
 
-/// Returns the path that is built into a pod.
+/// Returns the URL path that a pod is configured to serve, from its environment variable or its sidecar's flag.
 pub fn base_path_of<'a>(pod: &'a PodSpec) -> Option<&'a str> {
-    // A Template's author can name an application `websockify` and give it any arguments, but no variable.
+    // The variable is checked first because it cannot be forged. A Template's author can name an application
+    // `websockify` and give it any arguments, but cannot set a variable.
     pod.containers().find_map(|container| container.variable(BASE_PATH_VARIABLE)).or_else(|| {
         let sidecar = pod.containers().find(|container| container.name() == WEBSOCKIFY)?;
         sidecar.args().find_map(|argument| argument.strip_prefix(BASE_PATH_FLAG))
     })
 }
 
-/// Whether the live pod is a copy of another Instance's. This is the one case in which its template is written again.
+/// Whether the live Deployment serves another Instance's path, because it was copied from that Instance. This is the
+/// only case in which berth rewrites the pod template.
 pub fn serves_another_path(env: &InstanceEnv) -> bool {
     let Some(LiveWorkload::Deployment(live)) = &env.live else { return false };
-    base_path_of(live.pod_spec()).and_then(path_id_in).is_some_and(|id| id != env.of.path_id)
+    base_path_of(live.pod_spec()).and_then(path_id_in).is_some_and(|id| id != env.resolved.path_id)
 }
 
 fn deployment(env: &InstanceEnv, mounts: &[Mount]) -> Child {
@@ -72,8 +78,8 @@ fn deployment(env: &InstanceEnv, mounts: &[Mount]) -> Child {
             .unzip();
     let sidecars = env.is_desktop().then(|| [websockify(env), x_server(env)]);
     let containers: Vec<_> =
-        sidecars.into_iter().flatten().chain([application(env, volume_mounts)]).map(confined).collect();
-    let annotations = Some(&env.of.kind.pod_annotations).filter(|annotations| !annotations.is_empty());
+        sidecars.into_iter().flatten().chain([application(env, volume_mounts)]).map(unprivileged).collect();
+    let annotations = Some(&env.resolved.kind.pod_annotations).filter(|annotations| !annotations.is_empty());
     let manifest = json!({
         "metadata": env.metadata(),
         "spec": {
@@ -82,7 +88,7 @@ fn deployment(env: &InstanceEnv, mounts: &[Mount]) -> Child {
             "template": {
                 "metadata": {"labels": env.selector(), "annotations": annotations},
                 "spec": {
-                    "initContainers": downloader(env).map(|container| [confined(container)]),
+                    "initContainers": downloader(env).map(|container| [unprivileged(container)]),
                     "containers": containers,
                     "volumes": volumes,
                     "hostname": environment.guest_mode(),
@@ -117,7 +123,7 @@ fn volume(mount: &Mount) -> (Value, Value) {
     }
 }
 
-fn confined(mut container: Value) -> Value {
+fn unprivileged(mut container: Value) -> Value {
     container.set(
         &["securityContext"],
         json!({"capabilities": {"drop": ["ALL"]}, "privileged": false, "allowPrivilegeEscalation": false}),
@@ -129,16 +135,17 @@ fn port(name: &str, number: u16) -> Value {
     json!({"name": name, "containerPort": number, "protocol": "TCP"})
 }
 
-fn sized([cpu, most_cpu]: [&str; 2], [memory, most_memory]: [&str; 2]) -> Value {
-    json!({"requests": {"cpu": cpu, "memory": memory}, "limits": {"cpu": most_cpu, "memory": most_memory}})
+fn resources([cpu, cpu_limit]: [&str; 2], [memory, memory_limit]: [&str; 2]) -> Value {
+    json!({"requests": {"cpu": cpu, "memory": memory}, "limits": {"cpu": cpu_limit, "memory": memory_limit}})
 }
 
-fn from_application(env: &InstanceEnv, name: &str, resource: &str, divisor: Option<&str>) -> Value {
+fn resource_variable(env: &InstanceEnv, name: &str, resource: &str, divisor: Option<&str>) -> Value {
     json!({"name": name, "valueFrom": {"resourceFieldRef": {"containerName": env.spec.name, "resource": resource, "divisor": divisor}}})
 }
 
 fn application(env: &InstanceEnv, volume_mounts: Vec<Value>) -> Value {
-    let (environment, options) = (env.spec, &env.spec.container_startup_options);
+    let environment = env.spec;
+    let options = &env.spec.container_startup_options;
     let mut container = json!({
         "name": environment.name,
         "image": environment.image,
@@ -146,16 +153,17 @@ fn application(env: &InstanceEnv, volume_mounts: Vec<Value>) -> Value {
         "workingDir": options.enforce_workdir.then(|| environment.content_path()),
         "resources": environment.compute(Quantity::ZERO, Quantity::ZERO),
         "volumeMounts": volume_mounts,
-        "env": [from_application(env, "CROWNLABS_CPU_REQUESTS", "requests.cpu", None), from_application(env, "CROWNLABS_CPU_LIMITS", "limits.cpu", None)],
+        "env": [resource_variable(env, "CROWNLABS_CPU_REQUESTS", "requests.cpu", None), resource_variable(env, "CROWNLABS_CPU_LIMITS", "limits.cpu", None)],
     });
     if !env.is_desktop() {
         container.push(&["env"], json!({"name": BASE_PATH_VARIABLE, "value": env.base_path()}));
         container.push(&["env"], json!({"name": "CROWNLABS_LISTEN_PORT", "value": GUI_PORT.to_string()}));
         container.push(&["ports"], port("gui", GUI_PORT));
         let path = if environment.rewrite_url { "/".to_owned() } else { env.base_path() };
-        // code-server, which must have its path stripped, would take each request for a user and never be idle.
+        // code-server needs `rewriteURL`, and would count each HTTP probe as user activity and never be idle. So such
+        // an application gets a TCP probe if idle Instances are stopped.
         let handler = match environment.rewrite_url
-            && env.of.kind.config.policy.as_ref().is_some_and(|policy| policy.stops_idle)
+            && env.resolved.kind.config.policy.as_ref().is_some_and(|policy| policy.stops_idle)
         {
             true => json!({"tcpSocket": {"port": "gui"}}),
             false => json!({"httpGet": {"path": path, "port": "gui"}}),
@@ -182,11 +190,11 @@ fn websockify(env: &InstanceEnv) -> Value {
         ],
         "env": [
             {"name": "POD_NAME", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}},
-            from_application(env, "APP_CPU_LIMITS", "limits.cpu", Some("1m")),
-            from_application(env, "APP_MEM_LIMITS", "limits.memory", None),
+            resource_variable(env, "APP_CPU_LIMITS", "limits.cpu", Some("1m")),
+            resource_variable(env, "APP_MEM_LIMITS", "limits.memory", None),
         ],
         "ports": [port("gui", GUI_PORT), port("metrics", 9090)],
-        "resources": sized(["10m", "100m"], ["30Mi", "100Mi"]),
+        "resources": resources(["10m", "100m"], ["30Mi", "100Mi"]),
         "readinessProbe": probe(json!({"httpGet": {"path": "/healthz", "port": "gui"}})),
     })
 }
@@ -195,13 +203,14 @@ fn x_server(env: &InstanceEnv) -> Value {
     json!({
         "name": X_SERVER, "image": env.settings().sidecar(&env.settings().vnc_image),
         "ports": [port("xvnc", 5900)],
-        "resources": sized(["50m", "250m"], ["200Mi", "600Mi"]),
+        "resources": resources(["50m", "250m"], ["200Mi", "600Mi"]),
         "readinessProbe": probe(json!({"tcpSocket": {"port": "xvnc"}})),
     })
 }
 
 fn downloader(env: &InstanceEnv) -> Option<Value> {
-    let (spec, settings) = (&env.of.instance.spec, env.settings());
+    let spec = &env.resolved.instance.spec;
+    let settings = env.settings();
     let origins = [
         spec.content_urls.get(&env.spec.name).map(|urls| &urls.origin),
         (env.index == 0).then_some(&spec.customization_urls.content_origin),
@@ -213,7 +222,7 @@ fn downloader(env: &InstanceEnv) -> Option<Value> {
         "image": settings.sidecar(settings.content_downloader_image.as_ref().unwrap_or(&settings.content_tools_image)),
         "args": settings.content_downloader_image.is_none().then_some(["download"]),
         "env": [{"name": "SOURCE_ARCHIVE", "value": origin}, {"name": "DESTINATION_PATH", "value": "/media/data"}],
-        "resources": sized(["500m", "1"], ["256Mi", "1Gi"]),
+        "resources": resources(["500m", "1"], ["256Mi", "1Gi"]),
         "volumeMounts": [{"name": DATA, "mountPath": "/media/data"}],
     }))
 }

@@ -31,9 +31,10 @@ pub fn service(env: &InstanceEnv) -> Child {
     Child::new(&SERVICE, json!({"metadata": {"name": env.name, "labels": labels}, "spec": spec}))
 }
 
-/// Whether the gate stands before the environment. The operator may have let guests in without it.
+/// Whether the environment is behind the gate. An environment for guests (`Exam` or `Exercise`) is not, if the
+/// administrator has allowed unauthenticated modes.
 pub fn is_gated(env: &InstanceEnv) -> bool {
-    let exposure = &env.of.kind.exposure;
+    let exposure = &env.resolved.kind.exposure;
     exposure.gate().is_some() && !(env.spec.guest_mode().is_some() && exposure.login.admits_guests())
 }
 
@@ -50,30 +51,31 @@ pub fn route(env: &InstanceEnv) -> Route {
         ..Endpoint::default()
     };
     let is_for_guests = env.spec.guest_mode().is_some();
-    // A Gateway may well leave the guests' hosts unauthenticated, so an HTTPRoute names one only where that is allowed.
+    // A Gateway may leave the guests' hosts unauthenticated. So an HTTPRoute names a guest host only if unauthenticated
+    // modes are allowed.
     let names_its_host = !settings.gateway_api || (is_for_guests && settings.unauthenticated_modes);
-    // A route for any host would also match the gate's.
+    // A route for any host could also match the gate's hosts. In that case the route must name its host.
     let must_name_it =
-        !is_for_guests && env.of.kind.exposure.trespasses(settings.gateway.as_slice(), std::iter::empty());
+        !is_for_guests && env.resolved.kind.exposure.trespasses(settings.gateway.as_slice(), std::iter::empty());
     let host = if names_its_host || must_name_it { env.host() } else { "*".to_owned() };
     Route {
         labels: json!(env.labels()),
         tls_secret: Some("crownlabs-ingress-secret"),
         is_for_guests,
-        root: format!("/instance/{}/", env.of.path_id),
+        root: format!("/instance/{}/", env.resolved.path_id),
         part: env.spec.name.clone(),
         ..Route::new(env.route_name(), vec![host], settings.gateway.iter().cloned().collect(), vec![endpoint])
     }
 }
 
-/// Strips the Instance's prefix where the guest or the application expects paths without it.
+/// Strips the Instance's path prefix if the virtual machine or the application expects paths without it.
 fn rewrite(env: &InstanceEnv) -> Rewrite {
     let is_machine = env.spec.is_machine();
     let is_stripped = if is_machine { !env.is_2023 } else { env.spec.rewrite_url && !env.is_desktop() };
     if is_stripped { Rewrite::Strip { matches_bare_prefix: !is_machine } } else { Rewrite::None }
 }
 
-/// Returns the path at which the environment's own server answers.
+/// Returns the path at which the environment's own server listens, after the route's rewrite.
 pub fn served_path(env: &InstanceEnv) -> String {
     if matches!(rewrite(env), Rewrite::None) { env.base_path() } else { "/".to_owned() }
 }
@@ -83,7 +85,8 @@ pub fn published<'a>(all: &'a [InstanceEnv]) -> impl Iterator<Item = &'a Instanc
     all.iter().filter(|env| env.spec.has_gui() && !env.is_shadowed)
 }
 
-/// Returns the first environment that has a route. It reads only the status, since a user may not see the Template.
+/// Returns the server of the first environment that has a route. Only the status is read, because a user may not be
+/// allowed to read the Template.
 pub fn main_server(status: &InstanceStatus) -> MainServer {
     let routed = status.environments.iter().find(|environment| environment.exposition_accepted);
     let name = routed.or(status.environments.first()).map(|environment| environment.name.clone()).unwrap_or_default();
@@ -95,7 +98,7 @@ pub fn main_server(status: &InstanceStatus) -> MainServer {
     MainServer { container: name, workload: None, port: Some("gui"), path }
 }
 
-/// Returns the endpoints as the status shows them, since the gate may not read the Template.
+/// Derives the endpoints from the status alone, because the gate is not allowed to read the Template.
 pub fn of_status(instance: &Instance) -> Vec<Endpoint> {
     let root = format!("/instance/{}/", instance.published_path_id());
     let endpoint = |prefix: String, part: Option<&EnvironmentStatus>| Endpoint {
@@ -107,7 +110,8 @@ pub fn of_status(instance: &Instance) -> Vec<Endpoint> {
     let environments = &instance.status.environments;
     let mut endpoints: Vec<_> =
         environments.iter().map(|it| endpoint(format!("{root}{}/", it.name), Some(it))).collect();
-    // An Instance from 2023 has a path that is not its environment's name, and one with no status has only its root.
+    // Two cases need one more endpoint. An Instance from 2023 has a path that is not its environment's name, and an
+    // Instance with no status has only its root path.
     let opened = instance.status.url.find(&root).map_or(root.as_str(), |start| &instance.status.url[start..]);
     if endpoints.is_empty() || (opened != root && endpoints.iter().all(|it| it.prefix != opened)) {
         endpoints.push(endpoint(opened.to_owned(), environments.first()));
@@ -115,7 +119,8 @@ pub fn of_status(instance: &Instance) -> Vec<Endpoint> {
     endpoints
 }
 
-/// Reads from a pod what [`rewrite`] decided when that pod's workload was made.
+/// Returns a pod's environment, and whether its server expects the path prefix to be stripped. This recovers from the
+/// pod what [`rewrite`] decided when the workload was created.
 pub fn part_of(pod: &serving_pod::Pod) -> Part {
     let name = pod.metadata.label(ENVIRONMENT_LABEL);
     let is_machine = pod.metadata.label("kubevirt.io") == Some("virt-launcher");
@@ -130,16 +135,16 @@ pub fn part_of(pod: &serving_pod::Pod) -> Part {
 /// Returns the URL that CrownLabs' dashboard opens.
 pub fn url(all: &[InstanceEnv]) -> Result<Option<String>, Unknown> {
     let Some(env) = published(all).next() else { return Ok(None) };
-    if let Some(gate) = env.of.kind.exposure.gate().filter(|_| is_gated(env)) {
-        return Ok(Some(format!("{}{}/", gate.domain.origin(env.of.instance.namespace()), env.base_path())));
+    if let Some(gate) = env.resolved.kind.exposure.gate().filter(|_| is_gated(env)) {
+        return Ok(Some(format!("{}{}/", gate.domain.origin(env.resolved.instance.namespace()), env.base_path())));
     }
     let is_direct = env.is_2023 || (env.settings().direct_status_url && all.len() == 1);
     if is_direct && !env.is_running() {
         return Ok(None);
     }
-    let instance = &env.of.instance.metadata;
+    let instance = &env.resolved.instance.metadata;
     let is_whole_path = is_direct && !(env.is_2023 && env.spec.is_machine());
-    let path = if is_whole_path { env.base_path() } else { format!("/instance/{}", env.of.path_id) } + "/";
-    let host = env.of.kind.exposure.ingress_host(&env.route_name(), instance, env.of.cx)?.unwrap_or_else(|| env.host());
+    let path = if is_whole_path { env.base_path() } else { format!("/instance/{}", env.resolved.path_id) } + "/";
+    let host = env.resolved.kind.exposure.ingress_host(&env.route_name(), instance, env.resolved.cx)?.unwrap_or_else(|| env.host());
     Ok(Some(Url { host: Some(&host), is_https: true, path: &path }.to_string()))
 }

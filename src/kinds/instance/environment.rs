@@ -1,15 +1,15 @@
-//! What follows from one entry of a Template's `environmentList`, whichever Instance runs it.
+//! The properties of one entry of a Template's `environmentList` that do not depend on the Instance.
 
 use serde_json::{Value, json};
 
 use super::api::{Environment, TemplateSpec};
-use super::kubevirt::{GUEST, MACHINE};
+use super::kubevirt::{VMI, MACHINE};
 use crate::k8s::json::Json;
 use crate::k8s::quantity::Quantity;
 use crate::k8s::resource::{DEPLOYMENT, Resource};
 
 pub const GUI_PORT: u16 = 6080;
-/// The modes whose users are not tenants, as they are written in a host name.
+/// The modes for guests, who are users without a Tenant. Each is spelled as in the subdomain that serves it.
 pub const GUEST_MODES: [&str; 2] = ["exam", "exercise"];
 
 /// What an environment is, and where its image comes from.
@@ -33,7 +33,7 @@ impl EnvironmentType {
 }
 
 impl Environment {
-    /// Returns its type, unless the Template gives none that exists.
+    /// Returns the environment's type, or `None` if `environmentType` is missing or unknown.
     pub(super) fn kind(&self) -> Option<EnvironmentType> {
         EnvironmentType::BY_NAME.into_iter().find(|(name, _)| *name == self.environment_type).map(|(_, kind)| kind)
     }
@@ -43,7 +43,8 @@ impl Environment {
         matches!(self.kind(), Some(VirtualMachine | CloudVm | LocalVm))
     }
 
-    /// Whether it is a `Container` from 2023, which gets a desktop. That CRD always filled in `mode` and `deleteAfter`.
+    /// Whether the environment is a `Container` from 2023, which gets a VNC desktop. The CRD of 2023 always defaulted
+    /// `mode` and `deleteAfter`, so either field identifies such a Template.
     pub(super) fn is_desktop(&self, template: &TemplateSpec) -> bool {
         self.kind() == Some(EnvironmentType::Container) && !(self.mode.is_empty() && template.delete_after.is_empty())
     }
@@ -52,7 +53,7 @@ impl Environment {
         self.gui_enabled != Some(false)
     }
 
-    /// Returns which of [`GUEST_MODES`] it is in.
+    /// Returns the environment's mode, if that is one of [`GUEST_MODES`].
     pub(super) fn guest_mode(&self) -> Option<&'static str> {
         let [exam, exercise] = GUEST_MODES;
         match self.mode.as_str() {
@@ -81,7 +82,7 @@ impl Environment {
         amount(&self.resources.cpu).floor()
     }
 
-    /// Returns the requests and limits of its container or domain.
+    /// Returns the requests and limits of the environment's container, or of its KubeVirt domain.
     pub(super) fn compute(&self, cpu_overhead: Quantity, memory_overhead: Quantity) -> Value {
         let reserved =
             Quantity::milli(self.cores().saturating_mul(10 * i64::from(self.resources.reserved_cpu_percentage)));
@@ -96,7 +97,7 @@ impl Environment {
         json!({"requests": list(reserved), "limits": list(Quantity::whole(self.cores()) + cpu_overhead)})
     }
 
-    /// Returns the spec of its disk's claim.
+    /// Returns the spec of the claim for the environment's disk.
     pub(super) fn disk(&self) -> Value {
         let class = Some(&self.storage_class_name).filter(|class| !class.is_empty());
         json!({"accessModes": ["ReadWriteOnce"], "storageClassName": class, "resources": {"requests": {"storage": amount(&self.resources.disk).to_string()}}})
@@ -109,18 +110,18 @@ impl Environment {
     pub(super) fn workload(&self) -> &'static Resource {
         match (self.is_machine(), self.persistent) {
             (true, true) => &MACHINE,
-            (true, false) => &GUEST,
+            (true, false) => &VMI,
             (false, _) => &DEPLOYMENT,
         }
     }
 }
 
-/// An absent quantity is zero.
+/// Parses a quantity. An absent quantity is zero.
 pub fn amount(value: &Value) -> Quantity {
     Quantity::of(value).unwrap_or_default()
 }
 
-/// Returns a readiness probe with the timing that all of CrownLabs' have.
+/// Returns a readiness probe for `handler`, with the timing that CrownLabs gives all its probes.
 pub fn probe(mut handler: Value) -> Value {
     json_patch::merge(
         &mut handler,

@@ -20,7 +20,7 @@ pub const ENVIRONMENT_LABEL: &str = "crownlabs.polito.it/environment";
 pub const WORKSPACE_LABEL: &str = "crownlabs.polito.it/workspace";
 pub const MANAGED_BY: &str = "crownlabs.polito.it/managed-by";
 const TEMPLATE_LABEL: &str = "crownlabs.polito.it/template";
-/// Another controller turns this to `false`, so it is set only once.
+/// Another controller sets this label to `false`, so berth sets it only if it is missing.
 const WATCH_LABEL: &str = "crownlabs.polito.it/watch-for-instance-termination";
 const POWERED_OFF: &str = "crownlabs.polito.it/last-powered-off-timestamp";
 
@@ -33,8 +33,8 @@ const ANIMALS: [&str; 24] = [
     "Lynx", "Marmot", "Narwhal", "Otter", "Owl", "Panda", "Puffin", "Raven", "Seal", "Tapir", "Walrus", "Wombat",
 ];
 
-/// Returns the Instance's name as its children's names start.
-pub fn stem(name: &str) -> String {
+/// Returns the start of the names of an Instance's children: the Instance's name, with dashes for dots.
+pub fn base_name(name: &str) -> String {
     name.replace('.', "-")
 }
 
@@ -63,7 +63,7 @@ pub fn node_selector<'a>(spec: &'a InstanceSpec, template: &'a TemplateSpec) -> 
     chosen.filter(|selector| !selector.is_empty())
 }
 
-/// The name looks random, and is the same whenever it is asked for.
+/// Returns a name such as "Brave Otter". It looks random, but is derived from the Instance's namespace and name.
 fn pretty_name(instance: &Instance) -> String {
     let seed = usize::from_str_radix(&fingerprint(json!([instance.namespace(), instance.name()]))[..7], 16)
         .unwrap_or_default();
@@ -85,14 +85,15 @@ fn missing_labels(instance: &Instance, template: &TemplateSpec) -> Vec<(&'static
     if has_status_check && instance.metadata.label(WATCH_LABEL).is_none_or(str::is_empty) {
         labels.push((WATCH_LABEL, "true".to_owned()));
     }
-    // A value that is no label would have the API server refuse the Instance before our own message could.
+    // Skip invalid label values. The API server would reject the Instance before our webhook could give a better
+    // message.
     labels.retain(|(key, value)| is_label_value(value) && instance.metadata.label(key) != Some(value));
     labels
 }
 
 /// Sets the labels and the pretty name at admission, which saves the reconciler a write.
 pub fn fill(kind: &Instances, object: &mut Object, old: Option<&Object>, cx: Context) {
-    /// A pretty name of the wrong type stays as it was sent, to be refused.
+    /// Reads `prettyName` as raw JSON, so that a value of the wrong type is left for validation to refuse.
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Sent {
@@ -102,7 +103,7 @@ pub fn fill(kind: &Instances, object: &mut Object, old: Option<&Object>, cx: Con
         return;
     }
     let instance: Instance = object.read();
-    // With generateName there is no name to go by yet, and the reconciler picks one.
+    // With `generateName` the Instance has no name yet to derive a pretty name from. The reconciler sets it later.
     if read::decode::<Sent>(object.spec()).pretty_name.is_blank() && !instance.name().is_empty() {
         let kept = old.map(|old| old.read::<Instance>().spec.pretty_name).filter(|kept| !kept.is_empty());
         object.set(&["spec", "prettyName"], kept.unwrap_or_else(|| pretty_name(&instance)));
@@ -115,7 +116,8 @@ pub fn fill(kind: &Instances, object: &mut Object, old: Option<&Object>, cx: Con
     }
 }
 
-/// Returns what the reconciler must still set, for an Instance that no webhook saw or whose Template has changed.
+/// Returns the labels, pretty name and power-off annotation that the reconciler must update. Labels and the name can be
+/// missing if no webhook saw the Instance, or if its Template has changed.
 pub fn patch(instance: &Instance, template: &TemplateSpec, now: Timestamp) -> Option<ParentPatch> {
     let mut patch = Value::Null;
     for (key, value) in missing_labels(instance, template) {

@@ -14,27 +14,29 @@ use crate::k8s::meta::Labels;
 use crate::k8s::pod::Pod;
 use crate::workspace::lifecycle::RunState;
 
-/// One entry of a Template's `environmentList`, as one Instance has it.
+/// One entry of a Template's `environmentList`, as it applies to one Instance.
 pub struct InstanceEnv<'a> {
-    pub of: &'a Resolved<'a>,
+    pub resolved: &'a Resolved<'a>,
     pub index: usize,
     pub spec: &'a Environment,
-    /// The name of its workload, disk and Service.
+    /// The name of the environment's workload, disk and Service.
     pub name: String,
-    /// Whether it has children with the names, selector and paths of 2023, which it keeps for life.
+    /// Whether the environment's children have the names, selector and paths of 2023. Such an environment is never
+    /// migrated.
     pub is_2023: bool,
-    /// Whether the first environment has a 2023 selector, which would match this one's pods too.
+    /// Whether this is a later environment of an Instance whose first environment is from 2023. The selector of 2023
+    /// would match this environment's pods too, so it cannot be created.
     pub is_shadowed: bool,
     pub live: Option<LiveWorkload>,
 }
 
 impl InstanceEnv<'_> {
     pub fn settings(&self) -> &Settings {
-        &self.of.kind.settings
+        &self.resolved.kind.settings
     }
 
     pub fn run_state(&self) -> RunState<'_> {
-        self.of.instance.run_state()
+        self.resolved.instance.run_state()
     }
 
     pub fn is_running(&self) -> bool {
@@ -42,55 +44,57 @@ impl InstanceEnv<'_> {
     }
 
     pub fn is_desktop(&self) -> bool {
-        self.spec.is_desktop(&self.of.template.spec)
+        self.spec.is_desktop(&self.resolved.template.spec)
     }
 
-    /// Goes by the live workload, since stopping one that has no disk would lose its data whatever the Template now says.
+    /// Whether the environment's data survives a stop. A live workload overrides the Template, because stopping a
+    /// workload that has no disk loses its data even if the Template was edited to say `persistent`.
     pub fn is_persistent(&self) -> bool {
         self.live.as_ref().map_or(self.spec.persistent, LiveWorkload::survives_a_stop)
     }
 
-    /// Returns the volumes of its live virtual machine.
-    pub fn guest_volumes(&self) -> Option<&[Volume]> {
-        self.live.as_ref()?.guest_volumes()
+    /// Returns the volumes of the environment's live virtual machine, if it has one.
+    pub fn vm_volumes(&self) -> Option<&[Volume]> {
+        self.live.as_ref()?.vm_volumes()
     }
 
-    /// A machine's volumes are written once and its cloud-init is not, which must name only those that it has.
+    /// Whether the claim can be mounted. A live machine's volumes never change, but its cloud-init Secret is updated,
+    /// and must list only the claims that the machine has.
     pub fn can_mount(&self, claim: &str) -> bool {
-        self.guest_volumes().is_none() || self.guest_volume_of(claim).is_some()
+        self.vm_volumes().is_none() || self.vm_volume_of(claim).is_some()
     }
 
     /// Returns the name of the machine's volume for a claim, which is also the virtiofs tag that the guest mounts.
-    pub fn tag_of(&self, claim: &str) -> String {
-        self.guest_volume_of(claim).map_or_else(|| mounts::new_tag(claim), |volume| volume.name.clone())
+    pub fn virtiofs_tag(&self, claim: &str) -> String {
+        self.vm_volume_of(claim).map_or_else(|| mounts::new_virtiofs_tag(claim), |volume| volume.name.clone())
     }
 
-    fn guest_volume_of(&self, claim: &str) -> Option<&Volume> {
-        let mut volumes = self.guest_volumes()?.iter();
+    fn vm_volume_of(&self, claim: &str) -> Option<&Volume> {
+        let mut volumes = self.vm_volumes()?.iter();
         volumes.find(|volume| volume.name == claim || volume.persistent_volume_claim.claim_name == claim)
     }
 
     pub fn selector(&self) -> Labels {
-        let mut selector = identity::selector(self.of.instance);
+        let mut selector = identity::selector(self.resolved.instance);
         if !self.is_2023 {
             selector.insert(ENVIRONMENT_LABEL.to_owned(), self.spec.name.clone());
         }
         selector
     }
 
-    /// Whether a pod of the Instance is this environment's.
+    /// Whether a pod of the Instance belongs to this environment.
     pub fn has_pod(&self, pod: &Pod) -> bool {
         pod.metadata.label(ENVIRONMENT_LABEL) == (!self.is_2023).then_some(self.spec.name.as_str())
     }
 
-    /// Returns the labels of its children.
+    /// Returns the labels of the environment's children.
     pub fn labels(&self) -> Labels {
         let mut labels = self.selector();
         labels.insert(MANAGED_BY.to_owned(), "instance".to_owned());
         labels
     }
 
-    /// Returns the metadata of its workload and its disk.
+    /// Returns the metadata of the environment's workload and disk.
     pub fn metadata(&self) -> Value {
         json!({"name": self.name, "labels": self.labels()})
     }
@@ -109,7 +113,7 @@ impl InstanceEnv<'_> {
             (true, true) => "vnc",
             (true, false) => "app",
         };
-        format!("/instance/{}/{last}", self.of.path_id)
+        format!("/instance/{}/{last}", self.resolved.path_id)
     }
 
     pub fn host(&self) -> String {
@@ -118,6 +122,6 @@ impl InstanceEnv<'_> {
     }
 
     pub fn node_selector(&self) -> Option<&Labels> {
-        identity::node_selector(&self.of.instance.spec, &self.of.template.spec)
+        identity::node_selector(&self.resolved.instance.spec, &self.resolved.template.spec)
     }
 }

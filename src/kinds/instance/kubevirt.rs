@@ -12,9 +12,10 @@ use crate::workspace::lifecycle::PowerSwitch;
 
 pub static MACHINE: Resource =
     Resource::custom("kubevirt.io", "v1", "VirtualMachine", "virtualmachines").keeping(Trim::CHILDREN);
-/// Each is kept whoever owns it, since that of a persistent environment belongs to its VirtualMachine.
-pub static GUEST: Resource = Resource::custom("kubevirt.io", "v1", "VirtualMachineInstance", "virtualmachineinstances")
-    .keeping(Trim::narrow::<Guest>());
+/// The cache keeps every VirtualMachineInstance (VMI), whoever owns it. The VMI of a persistent environment is owned by
+/// its VirtualMachine and not by the Instance.
+pub static VMI: Resource = Resource::custom("kubevirt.io", "v1", "VirtualMachineInstance", "virtualmachineinstances")
+    .keeping(Trim::narrow::<Vmi>());
 pub static DATA_VOLUME: Resource =
     Resource::custom("cdi.kubevirt.io", "v1beta1", "DataVolume", "datavolumes").keeping(Trim::narrow::<Named>());
 
@@ -30,14 +31,14 @@ read_types! {
         pub running: Option<bool>,
         pub run_strategy: String,
         pub data_volume_templates: Vec<Named>,
-        pub template: GuestTemplate,
+        pub template: VmiTemplate,
     }
 
-    pub struct GuestTemplate {
-        pub spec: GuestTemplateSpec,
+    pub struct VmiTemplate {
+        pub spec: VmiTemplateSpec,
     }
 
-    pub struct GuestTemplateSpec {
+    pub struct VmiTemplateSpec {
         pub volumes: Vec<Volume>,
         pub domain: Domain,
     }
@@ -50,7 +51,7 @@ read_types! {
         pub interfaces: Vec<Interface>,
     }
 
-    /// It keeps every field, since berth writes the list of them back.
+    /// A network interface. Unknown fields are kept, because berth writes the whole list of interfaces back.
     pub struct Interface {
         pub mac_address: String,
         #[serde(flatten)]
@@ -63,14 +64,14 @@ read_types! {
         pub conditions: Vec<Condition>,
     }
 
-    /// A VirtualMachineInstance: a machine while it runs.
-    pub struct Guest {
+    /// A VirtualMachineInstance (VMI), which exists only while a machine runs.
+    pub struct Vmi {
         pub metadata: Identity,
-        pub spec: GuestSpec,
-        pub status: GuestStatus,
+        pub spec: VmiSpec,
+        pub status: VmiStatus,
     }
 
-    pub struct GuestSpec {
+    pub struct VmiSpec {
         pub volumes: Vec<Volume>,
     }
 
@@ -92,7 +93,7 @@ read_types! {
         pub name: String,
     }
 
-    pub struct GuestStatus {
+    pub struct VmiStatus {
         pub phase: String,
         pub conditions: Vec<Condition>,
         pub interfaces: Vec<InterfaceStatus>,
@@ -104,15 +105,16 @@ read_types! {
 }
 
 readable!(Machine, MACHINE);
-readable!(Guest, GUEST);
-impl Index for Guest {}
+readable!(Vmi, VMI);
+impl Index for Vmi {}
 
 impl Machine {
     pub fn is_switched_off(&self) -> bool {
         self.spec.running == Some(false) || self.spec.run_strategy == "Halted"
     }
 
-    /// KubeVirt refuses `running` beside `runStrategy`, so a machine that has the latter is switched by that.
+    /// Returns the field that powers the machine on and off. KubeVirt refuses `running` together with `runStrategy`, so
+    /// a machine that has a `runStrategy` is switched through that field.
     pub fn switch(live: Option<&Self>) -> PowerSwitch {
         if live.is_some_and(|live| !live.spec.run_strategy.is_empty()) {
             PowerSwitch { field: &["spec", "runStrategy"], on: "Always".into(), off: "Halted".into() }

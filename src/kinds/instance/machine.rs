@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::environment::{EnvironmentType, GUI_PORT, amount, probe};
 use super::instance_env::InstanceEnv;
-use super::kubevirt::{DATA_VOLUME, GUEST, Guest, Interface, MACHINE, Machine};
+use super::kubevirt::{DATA_VOLUME, VMI, Vmi, Interface, MACHINE, Machine};
 use super::mounts::Mount;
 use super::workload::LiveWorkload;
 use crate::framework::child::Child;
@@ -13,11 +13,11 @@ use crate::k8s::json::Json;
 use crate::k8s::quantity::Quantity;
 
 pub fn children(env: &InstanceEnv, mounts: &[Mount], cloud_init: Option<&str>) -> Result<Vec<Child>, Unknown> {
-    let spec = guest(env, mounts, cloud_init);
+    let spec = vmi_spec(env, mounts, cloud_init);
     if !env.spec.persistent {
-        // Stopping only hides it, since ending it would lose its data.
-        let guest = Child::new(&GUEST, json!({"metadata": env.metadata(), "spec": spec}));
-        return Ok(vec![Child { create: env.is_running(), ..guest }]);
+        // A VMI without a disk keeps running when the Instance is stopped, because deleting it would lose its data.
+        let vmi = Child::new(&VMI, json!({"metadata": env.metadata(), "spec": spec}));
+        return Ok(vec![Child { create: env.is_running(), ..vmi }]);
     }
     let live = env.live.as_ref().and_then(LiveWorkload::machine);
     let template = json!({"metadata": {"labels": env.selector()}, "spec": spec});
@@ -25,22 +25,24 @@ pub fn children(env: &InstanceEnv, mounts: &[Mount], cloud_init: Option<&str>) -
         Child::new(&MACHINE, json!({"metadata": env.metadata(), "spec": {"template": template}})).with_state();
     let mut machine = env.run_state().apply(machine, Machine::switch(live));
     if let Some(live) = live
-        && let Some(interfaces) = with_pinned_mac(live, env.of.cx)?
+        && let Some(interfaces) = with_pinned_mac(live, env.resolved.cx)?
     {
         machine = machine.holding(&["spec", "template", "spec", "domain", "devices", "interfaces"], json!(interfaces));
     }
-    // A disk that came from the machine's own dataVolumeTemplates is the machine's, and goes with it.
+    // A disk from the machine's own `dataVolumeTemplates` is owned by the machine and deleted with it, so berth plans
+    // no DataVolume.
     let has_own_disk = live.is_some_and(|live| !live.spec.data_volume_templates.is_empty());
     Ok(if has_own_disk { vec![machine] } else { vec![disk(env), machine] })
 }
 
-/// Returns the live interfaces with the running guest's address, so that it keeps that across restarts.
+/// Returns the machine's interfaces with the MAC address of its running VMI, so that the address survives restarts.
+/// Returns `None` if the address is already pinned or not known yet.
 fn with_pinned_mac(live: &Machine, cx: Context) -> Result<Option<Vec<Interface>>, Unknown> {
     let mut interfaces = live.spec.template.spec.domain.devices.interfaces.clone();
     let Some(first) = interfaces.first_mut().filter(|first| first.mac_address.is_empty()) else { return Ok(None) };
-    let guest: Option<Guest> = cx.get(&live.metadata.namespace, &live.metadata.name)?;
+    let vmi: Option<Vmi> = cx.get(&live.metadata.namespace, &live.metadata.name)?;
     let Some(running) =
-        guest.and_then(|guest| guest.status.interfaces.into_iter().next()).filter(|it| !it.mac.is_empty())
+        vmi.and_then(|vmi| vmi.status.interfaces.into_iter().next()).filter(|it| !it.mac.is_empty())
     else {
         return Ok(None);
     };
@@ -48,7 +50,7 @@ fn with_pinned_mac(live: &Machine, cx: Context) -> Result<Option<Vec<Interface>>
     Ok(Some(interfaces))
 }
 
-fn guest(env: &InstanceEnv, mounts: &[Mount], cloud_init: Option<&str>) -> Value {
+fn vmi_spec(env: &InstanceEnv, mounts: &[Mount], cloud_init: Option<&str>) -> Value {
     let environment = env.spec;
     let root = if environment.persistent {
         json!({"name": "root", "dataVolume": {"name": env.name}})
@@ -56,7 +58,8 @@ fn guest(env: &InstanceEnv, mounts: &[Mount], cloud_init: Option<&str>) -> Value
         json!({"name": "root", "containerDisk": {"image": environment.image, "imagePullSecret": "registry-credentials", "imagePullPolicy": "IfNotPresent"}})
     };
     let disk = |name: &str| json!({"name": name, "disk": {"bus": "virtio"}});
-    let (mut volumes, mut disks) = (vec![root], vec![disk("root")]);
+    let mut volumes = vec![root];
+    let mut disks = vec![disk("root")];
     if let Some(secret) = cloud_init {
         volumes.push(json!({"name": "cloud-init", "cloudInitNoCloud": {"secretRef": {"name": secret}}}));
         disks.push(disk("cloud-init"));
@@ -64,7 +67,7 @@ fn guest(env: &InstanceEnv, mounts: &[Mount], cloud_init: Option<&str>) -> Value
     let mut devices = json!({"disks": disks, "interfaces": [{"name": "default", "bridge": {}}]});
     for mount in mounts {
         if let Mount::Claim { name, is_read_only, .. } = mount {
-            let tag = env.tag_of(name);
+            let tag = env.virtiofs_tag(name);
             volumes.push(json!({"name": tag, "persistentVolumeClaim": {"claimName": name, "readOnly": is_read_only}}));
             devices.push(&["filesystems"], json!({"name": tag, "virtiofs": {}}));
         }
@@ -97,7 +100,8 @@ fn disk(env: &InstanceEnv) -> Child {
     Child::new(&DATA_VOLUME, json!({"metadata": env.metadata(), "spec": {"source": source, "pvc": claim}})).with_state()
 }
 
-/// CDI reads this as a URL, and so refuses `ubuntu:noble` for its port. Such an image is given its full name.
+/// Returns the URL from which CDI imports an image. CDI would read the tag in `docker://ubuntu:noble` as an invalid
+/// port, so such an image is expanded to its full name.
 fn registry_url(image: &str) -> String {
     let is_port = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let has_bad_port = !image.contains('/') && image.split_once(':').is_some_and(|(_, rest)| !is_port(rest));

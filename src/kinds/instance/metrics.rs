@@ -1,4 +1,4 @@
-//! Upstream's histogram of the time that an environment takes to be ready, under its name.
+//! The histogram of how long an environment takes to become ready. It has upstream's metric name.
 
 use std::collections::HashSet;
 
@@ -19,7 +19,8 @@ type Labels = Vec<(&'static str, String)>;
 
 pub struct ReadyTimes {
     histograms: Family<Labels, Histogram, fn() -> Histogram>,
-    /// A series goes with its Template's environment, so that they do not grow for ever.
+    /// The label sets in use. A series is removed when its Template no longer has the environment, so that the number
+    /// of series does not grow for ever.
     series: Mutex<HashSet<Labels>>,
 }
 

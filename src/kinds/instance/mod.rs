@@ -1,4 +1,7 @@
 //! CrownLabs' Instance: for each environment of a Template, a virtual machine or a container with its disk and route.
+//!
+//! Two generations of CrownLabs are supported. "2023" in these modules means the older one, in which an Instance had a
+//! single environment and its children were named after the Instance alone.
 
 mod admit;
 pub mod api;
@@ -34,7 +37,7 @@ use kube::core::SelectorExt;
 use serde_json::Value;
 
 use self::api::{InstanceSpec, InstanceStatus};
-use self::kubevirt::{DATA_VOLUME, GUEST, MACHINE};
+use self::kubevirt::{DATA_VOLUME, VMI, MACHINE};
 use self::metrics::ReadyTimes;
 pub use self::settings::Settings;
 use self::template::{TEMPLATE, Templates};
@@ -93,10 +96,10 @@ static INFO: KindInfo = KindInfo {
         path: "/mutate-crownlabs-polito-it-v1alpha2-instance",
     }),
     stop_switch: Some(StopSwitch::SpecField(RUNNING)),
-    children: &[&SECRET, &SERVICE, &INGRESS, &HTTP_ROUTE, &CLAIM, &DEPLOYMENT, &DATA_VOLUME, &MACHINE, &GUEST],
+    children: &[&SECRET, &SERVICE, &INGRESS, &HTTP_ROUTE, &CLAIM, &DEPLOYMENT, &DATA_VOLUME, &MACHINE, &VMI],
     reads: &[&TEMPLATE, &TENANT, &WORKSPACE, &SHARED_VOLUME],
     workload_of: |labels| labels.get(identity::INSTANCE_LABEL).map(String::as_str),
-    parent_of_orphan: |resource, orphan| named_by(resource, orphan).or_else(|| restored::instance_of(orphan)),
+    parent_of_orphan: |resource, orphan| instance_of_unlabelled(resource, orphan).or_else(|| restored::instance_of(orphan)),
     pod_selector: identity::INSTANCE_LABEL,
     part_of: endpoints::part_of,
     event_source: "Instance",
@@ -105,8 +108,9 @@ static INFO: KindInfo = KindInfo {
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(|| crd::shape(&instance_crd()));
 
-/// Returns the Instance of a child that has no labels to tell it, or not all of them.
-fn named_by<'a>(resource: &Resource, orphan: &'a Orphan) -> Option<&'a str> {
+/// Returns the name of the Instance that an orphan belongs to, for the children that lack some or all of the Instance's
+/// labels: those for the gate and those for public exposure.
+fn instance_of_unlabelled<'a>(resource: &Resource, orphan: &'a Orphan) -> Option<&'a str> {
     gated::parent_of(INFO.name, orphan).or_else(|| public::instance_of(resource, orphan))
 }
 
@@ -143,7 +147,7 @@ impl Instances {
         let exposure = Arc::new(settings.exposure(shared));
         let templates = Arc::new(Templates(settings.clone()));
         let mut config = Config {
-            // CDI asks this of whoever clones a claim from another namespace.
+            // CDI requires this permission of whoever clones a claim from another namespace.
             extra_permissions: vec![PolicyRule::on_subresource(&DATA_VOLUME, "source", &["create"])],
             referenced_kinds: vec![templates.clone()],
             metrics: Some(Box::new(ReadyTimes::default())),
@@ -176,7 +180,7 @@ impl Kind for Instances {
     fn serves(&self, namespace: &str, cx: Context) -> Result<bool, Unknown> {
         match &self.settings.namespace_selector {
             Some(selector) if !selector.selects_all() => {
-                // An Instance's namespace exists, so one that is not found has yet to reach the cache.
+                // An Instance's namespace always exists. If it is not found, the cache has not caught up yet.
                 let namespace: Namespace = cx.reference("", namespace)?.ok_or(Unknown(&NAMESPACE))?;
                 Ok(selector.matches(&namespace.metadata.labels))
             }
@@ -197,7 +201,7 @@ impl Kind for Instances {
         changes::validate(self, instance, old, cx)
     }
 
-    /// The routes depend on the Template, so `render` plans them.
+    /// The description has no route. The routes depend on the Template, so `render` plans them.
     fn describe<'a>(&self, instance: &'a Instance) -> Description<'a> {
         Description {
             is_stopped: !instance.run_state().is_running(),
@@ -243,13 +247,13 @@ impl Instance {
         RunState::with_spec_field(&INFO, &self.metadata, self.spec.running)
     }
 
-    /// Returns the namespace and the name of its Template.
+    /// Returns the namespace and the name of the Instance's Template.
     fn template_key(&self) -> (&str, &str) {
         let template = &self.spec.template;
         (if template.namespace.is_empty() { self.namespace() } else { &template.namespace }, &template.name)
     }
 
-    /// Returns the uid in the URL of its status, or else its own.
+    /// Returns the uid in `status.url`, or the Instance's own uid if that URL has none.
     fn published_path_id(&self) -> &str {
         restored::path_id_in(&self.status.url).unwrap_or(&self.metadata.uid)
     }

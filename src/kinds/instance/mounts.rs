@@ -20,8 +20,8 @@ pub const INCOMPLETE: Reason = Reason::OfKind("MyDriveIncomplete");
 pub const VOLUME_NOT_FOUND: Reason = Reason::OfKind("SharedVolumeNotFound");
 const VOLUME_TYPE: &str = "crownlabs.polito.it/volume-type";
 const NFS_SECRET: &str = "mydrive-info";
-/// QEMU does not start with a longer virtiofs tag, and KubeVirt does not check it.
-const LONGEST_TAG: usize = 36;
+/// The limit on a virtiofs tag. QEMU does not start with a longer tag, and KubeVirt does not check the length.
+const MAX_TAG_BYTES: usize = 36;
 
 /// What one environment mounts, and the claims that mirror its shared volumes into the Instance's namespace.
 #[derive(Default)]
@@ -51,40 +51,42 @@ impl SharedVolumeMount {
 }
 
 fn tail(name: &str, length: usize) -> String {
-    let name = identity::stem(name);
+    let name = identity::base_name(name);
     name[name.ceil_char_boundary(name.len().saturating_sub(length))..].to_owned()
 }
 
-/// The result is also a volume's name, which has no dots and no leading dash.
+/// Returns the name of a mirror claim. The result is also used as a volume name, so it has no dots and no leading dash.
 fn mirror_name(parts: &[String]) -> String {
     format!("{}-mirror", parts.join("-")).trim_start_matches('-').to_owned()
 }
 
-/// Returns the part of a shared volume's name that its mirror's name has.
+/// Returns the part of a SharedVolume's name that goes into the name of its mirror claim.
 pub fn volume_part(volume: &str) -> String {
     tail(volume, 27).trim_start_matches('-').to_owned()
 }
 
-/// Returns the virtiofs tag that a new machine gives a claim. It is the claim's name if that fits.
-pub fn new_tag(claim: &str) -> String {
-    if claim.len() <= LONGEST_TAG {
+/// Returns the virtiofs tag that a new machine gives a claim. The tag is the claim's name, shortened with a hash if it
+/// is too long.
+pub fn new_virtiofs_tag(claim: &str) -> String {
+    if claim.len() <= MAX_TAG_BYTES {
         return claim.to_owned();
     }
     let suffix = format!("-{}", &fingerprint(json!(claim))[..8]);
-    let start: String = claim.chars().take(LONGEST_TAG - suffix.len()).collect();
+    let start: String = claim.chars().take(MAX_TAG_BYTES - suffix.len()).collect();
     format!("{}{suffix}", start.trim_end_matches('-'))
 }
 
-/// Whether the claim is one that mirrors some shared volume for this Instance. It holds no data of its own.
+/// Whether the claim mirrors a SharedVolume for this Instance. A mirror claim holds no data of its own.
 pub fn is_mirror_for(instance: &Instance, claim: &ObjectMeta) -> bool {
     claim.label(MANAGED_BY) == Some("instance")
         && claim.label(VOLUME_TYPE) == Some("mirror")
         && claim.name.ends_with(&format!("-{}-mirror", tail(instance.name(), 27)))
 }
 
-/// The inner error says what is missing.
+/// Returns what the environment mounts. The inner error names a missing SharedVolume, or a missing key of the drive's
+/// Secret.
 pub fn of(env: &InstanceEnv) -> Result<Result<Mounts, Cause>, Unknown> {
-    // A pod's mounts are written once, so an existing one's drive need not be looked up.
+    // An existing Deployment normally keeps its mounts, so the drive need not be looked up for it.
     let needs_drive = env.spec.mounts_my_drive()
         && (env.live.is_none() || env.spec.is_machine() || container::serves_another_path(env));
     let drive = if needs_drive { my_drive(env)? } else { Ok(None) };
@@ -101,11 +103,13 @@ pub fn of(env: &InstanceEnv) -> Result<Result<Mounts, Cause>, Unknown> {
     }))
 }
 
-/// The drive is a mirror claim, unless that is absent and the Secret of 2023 names an NFS share.
+/// Returns the mount of the Tenant's drive. The drive is a mirror claim. If that claim is absent and the Secret of 2023
+/// exists, the drive is the NFS share that the Secret names.
 fn my_drive(env: &InstanceEnv) -> Result<Result<Option<Mount>, Cause>, Unknown> {
-    let (cx, instance) = (env.of.cx, env.of.instance);
+    let cx = env.resolved.cx;
+    let instance = env.resolved.instance;
     let name = mirror_name(&[tail(&format!("{}-drive", instance.spec.tenant.name), 55)]);
-    let has_claim = match env.guest_volumes() {
+    let has_claim = match env.vm_volumes() {
         Some(_) => env.can_mount(&name),
         None => cx.exists(&CLAIM, instance.namespace(), &name)?,
     };
@@ -125,8 +129,9 @@ fn nfs_share(secret: &Secret) -> Result<Mount, Cause> {
 /// Names the first of the environment's SharedVolumes that does not exist.
 pub fn missing_volume(env: &InstanceEnv) -> Result<Option<Cause>, Unknown> {
     for mount in &env.spec.shared_volume_mounts {
-        let (namespace, volume) = (mount.namespace(&env.of.template.namespace), &mount.shared_volume.name);
-        if env.of.cx.view.reference(&SHARED_VOLUME, namespace, volume)?.is_none() {
+        let namespace = mount.namespace(&env.resolved.template.namespace);
+        let volume = &mount.shared_volume.name;
+        if env.resolved.cx.view.reference(&SHARED_VOLUME, namespace, volume)?.is_none() {
             return Ok(Some(VOLUME_NOT_FOUND.because(format!("SharedVolume {namespace}/{volume} not found"))));
         }
     }
@@ -135,8 +140,9 @@ pub fn missing_volume(env: &InstanceEnv) -> Result<Option<Cause>, Unknown> {
 
 /// Returns a shared volume's mount, with the claim that mirrors it.
 fn shared(env: &InstanceEnv, mount: &SharedVolumeMount) -> (Mount, Child) {
-    let (namespace, volume) = (mount.namespace(&env.of.template.namespace), &mount.shared_volume.name);
-    let name = mirror_name(&[volume_part(volume), tail(env.of.instance.name(), 27)]);
+    let namespace = mount.namespace(&env.resolved.template.namespace);
+    let volume = &mount.shared_volume.name;
+    let name = mirror_name(&[volume_part(volume), tail(env.resolved.instance.name(), 27)]);
     let claim = json!({
         "metadata": {"name": name, "labels": {MANAGED_BY: "instance", VOLUME_TYPE: "mirror"}},
         "spec": {
@@ -146,7 +152,7 @@ fn shared(env: &InstanceEnv, mount: &SharedVolumeMount) -> (Mount, Child) {
             "dataSourceRef": {"kind": CLAIM.kind, "name": format!("shvol-{volume}"), "namespace": namespace},
         },
     });
-    let is_manager = env.of.tenant.managed_workspaces().any(|managed| managed == env.of.workspace());
+    let is_manager = env.resolved.tenant.managed_workspaces().any(|managed| managed == env.resolved.workspace());
     (
         Mount::Claim { name, path: mount.mount_path.clone(), is_read_only: mount.read_only && !is_manager },
         Child { holds_state: false, ..Child::new(&CLAIM, claim) },

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use super::kubevirt::{Guest, Machine};
+use super::kubevirt::{Vmi, Machine};
 use crate::framework::cause::{Cause, Reason};
 use crate::k8s::condition::{Condition, Conditions, READY};
 use crate::k8s::workload::Workload;
 use crate::workspace::diagnosis;
 
-/// The state of an environment or an Instance, in the order in which one environment's outweighs another's.
+/// The state of an environment or an Instance. The variants are in order of precedence: when environments differ, the
+/// earliest variant decides the Instance's phase. See [`combined`] for the exceptions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     Failed,
@@ -32,9 +33,9 @@ fn is_over_quota(condition: &&Condition) -> bool {
     condition.reason() == "FailedCreate" && condition.message().contains("exceeded quota")
 }
 
-/// Returns the message of a guest that a ResourceQuota holds back.
-fn quota_refusal(guest: &Guest) -> Option<&str> {
-    guest.status.conditions.if_false("Synchronized").filter(is_over_quota).map(Condition::message)
+/// Returns KubeVirt's error message if a ResourceQuota keeps the VMI's pod from being created.
+fn quota_refusal(vmi: &Vmi) -> Option<&str> {
+    vmi.status.conditions.if_false("Synchronized").filter(is_over_quota).map(Condition::message)
 }
 
 fn starting(is_over_quota: bool) -> Phase {
@@ -45,9 +46,9 @@ fn running(is_ready: bool) -> Phase {
     if is_ready { Phase::Ready } else { Phase::Running }
 }
 
-pub fn of_machine(machine: &Machine, guest: Option<&Guest>) -> Option<Phase> {
+pub fn of_machine(machine: &Machine, vmi: Option<&Vmi>) -> Option<Phase> {
     Some(match machine.status.printable_status.as_str() {
-        "Starting" => starting(guest.and_then(quota_refusal).is_some()),
+        "Starting" => starting(vmi.and_then(quota_refusal).is_some()),
         "Provisioning" | "WaitingForVolumeBinding" => Phase::Importing,
         "Running" | "Migrating" | "Paused" => running(machine.status.ready),
         "Stopping" | "Terminating" => Phase::Stopping,
@@ -58,12 +59,12 @@ pub fn of_machine(machine: &Machine, guest: Option<&Guest>) -> Option<Phase> {
     })
 }
 
-pub fn of_guest(guest: &Guest) -> Option<Phase> {
-    Some(match guest.status.phase.as_str() {
-        _ if guest.metadata.is_terminating() => Phase::Stopping,
-        "Pending" => starting(quota_refusal(guest).is_some()),
+pub fn of_vmi(vmi: &Vmi) -> Option<Phase> {
+    Some(match vmi.status.phase.as_str() {
+        _ if vmi.metadata.is_terminating() => Phase::Stopping,
+        "Pending" => starting(quota_refusal(vmi).is_some()),
         "Scheduling" | "Scheduled" => Phase::Starting,
-        "Running" => running(guest.status.conditions.if_true(READY).is_some()),
+        "Running" => running(vmi.status.conditions.if_true(READY).is_some()),
         "Succeeded" | "Failed" | "Unknown" => Phase::Failed,
         _ => return None,
     })
@@ -78,31 +79,33 @@ pub fn of_deployment(deployment: &Workload) -> Phase {
     }
 }
 
-/// Says in KubeVirt's own words why a machine, or a bare guest, in this phase is not ready.
-pub fn machine_cause(machine: Option<&Machine>, guest: Option<&Guest>, phase: Option<Phase>) -> Cause {
-    if let Some(refusal) = guest.and_then(quota_refusal) {
+/// Explains why a VirtualMachine, or a VMI without one, is not ready. The message quotes KubeVirt's state and
+/// conditions.
+pub fn machine_cause(machine: Option<&Machine>, vmi: Option<&Vmi>, phase: Option<Phase>) -> Cause {
+    if let Some(refusal) = vmi.and_then(quota_refusal) {
         return Reason::QuotaExceeded.because(diagnosis::objection(refusal));
     }
-    let of_guest = guest.map(|guest| (guest.status.phase.as_str(), &guest.status.conditions[..]));
+    let of_vmi = vmi.map(|vmi| (vmi.status.phase.as_str(), &vmi.status.conditions[..]));
     let of_machine = machine.map(|machine| (machine.status.printable_status.as_str(), &machine.status.conditions[..]));
-    let (state, own_conditions) = of_machine.or(of_guest).unwrap_or_default();
-    let (_, pod_conditions) = of_guest.or(of_machine).unwrap_or_default();
-    let complaint = own_conditions
+    let (state, own_conditions) = of_machine.or(of_vmi).unwrap_or_default();
+    let (_, pod_conditions) = of_vmi.or(of_machine).unwrap_or_default();
+    let failure = own_conditions
         .if_true("Failure")
         .or(pod_conditions.if_false("Synchronized"))
         .or(pod_conditions.if_false("PodScheduled"));
-    let message = match complaint {
+    let message = match failure {
         _ if state.is_empty() => "KubeVirt has not reported on the machine yet".to_owned(),
-        Some(complaint) => format!("the machine is {state} and not ready: {}", complaint.message()),
+        Some(failure) => format!("the machine is {state} and not ready: {}", failure.message()),
         None => format!("the machine is {state} and not ready"),
     };
     let is_failing = matches!(phase, Some(Phase::Failed | Phase::CreationLoopBackoff))
-        || complaint.is_some()
+        || failure.is_some()
         || state.starts_with("Error");
     if is_failing { Reason::OfKind("MachineFailing") } else { Reason::Starting }.because(message)
 }
 
-/// `Ready` and `Off` hold only if every environment is so.
+/// Combines the environments' phases into the Instance's phase. The result is `Ready` or `Off` only if every
+/// environment has that phase.
 pub fn combined(phases: &[Option<Phase>]) -> Option<Phase> {
     match *phases.iter().flatten().min()? {
         first if phases.iter().all(|phase| *phase == Some(first)) => Some(first),

@@ -26,19 +26,21 @@ pub fn plan(kind: &Instances, instance: &Instance, cx: Context) -> Plan {
         is_complete = environments(kind, instance, cx, plan)?;
         Ok(())
     });
-    // What an incomplete plan leaves out may still be wanted, unless the whole Instance is stopped.
-    let stops_the_rest = !instance.run_state().is_running() || (is_complete && plan.unknown().is_none());
-    plan.attempt(|plan| other_routes(kind, instance, stops_the_rest, cx, plan));
+    // Children that an incomplete plan leaves out may still be wanted. So they are stopped only if the plan is
+    // complete, or if the whole Instance is stopped.
+    let stops_unplanned = !instance.run_state().is_running() || (is_complete && plan.unknown().is_none());
+    plan.attempt(|plan| unplanned_routes(kind, instance, stops_unplanned, cx, plan));
     if public::is_closed(&kind.settings.public, instance) {
         public::close(&kind.settings.public, instance, &mut plan);
     }
-    if stops_the_rest {
-        stop_the_rest(instance, cx, &mut plan);
+    if stops_unplanned {
+        stop_unplanned(instance, cx, &mut plan);
     }
     plan
 }
 
-/// Plans each environment of the Template, and returns whether those are known to be all that the Instance should have.
+/// Plans each environment of the Template. Returns whether the plan is complete, which means that the Instance should
+/// have no other environments.
 fn environments(kind: &Instances, instance: &Instance, cx: Context, plan: &mut Plan) -> Result<bool, Unknown> {
     let resolved = match Resolved::of(kind, instance, cx)? {
         Ok(resolved) => resolved,
@@ -48,39 +50,41 @@ fn environments(kind: &Instances, instance: &Instance, cx: Context, plan: &mut P
         }
     };
     plan.parent_patches.extend(identity::patch(instance, &resolved.template.spec, cx.now));
-    if instance.run_state().is_running() && !quota::take_a_place(&resolved, plan)? {
+    if instance.run_state().is_running() && !quota::acquire_slot(&resolved, plan)? {
         return Ok(false);
     }
     let all = resolved.environments()?;
     for env in &all {
         plan.attempt(|plan| environment(env, &all, plan));
     }
-    if resolved.template.faults.is_empty() || !resolved.template.spec.allow_public_exposure {
+    if resolved.template.errors.is_empty() || !resolved.template.spec.allow_public_exposure {
         plan.attempt(|plan| public::plan(&resolved, plan));
     }
-    if let Some(fault) = resolved.template.faults.first().filter(|_| all.is_empty()) {
-        plan.block(in_template(fault));
+    if let Some(error) = resolved.template.errors.first().filter(|_| all.is_empty()) {
+        plan.block(in_template(error));
     }
-    // A Template that cannot be read may only seem to have lost an environment.
-    Ok(resolved.template.faults.is_empty())
+    // An invalid Template may only seem to have lost an environment, so its plan does not count as complete.
+    Ok(resolved.template.errors.is_empty())
 }
 
 fn in_template(problem: impl std::fmt::Display) -> Cause {
     Reason::OfKind("TemplateInvalid").because(format!("in the Template, {problem}"))
 }
 
-/// Returns why the environment's workload cannot be created, whatever else exists.
-fn defect(env: &InstanceEnv) -> Option<Cause> {
+/// Returns why the environment's workload cannot be created, if the cause is the Template or the Instance's existing
+/// children.
+fn creation_blocker(env: &InstanceEnv) -> Option<Cause> {
     if env.is_shadowed {
         let message = "this Instance has its children from 2023, which allow one environment; create a new Instance";
         return Some(Reason::OfKind("OldLayout").because(message));
     }
-    match (&env.live, env.of.template.fault(env.index)) {
+    match (&env.live, env.resolved.template.error_for(env.index)) {
         (Some(live), _) if live.resource() != env.spec.workload() => {
-            let (needed, held) = (env.spec.workload().kind, live.resource().kind);
-            Some(in_template(format!("the environment now needs a {needed}, and this Instance has a {held}")))
+            let needed = env.spec.workload().kind;
+            let existing = live.resource().kind;
+            Some(in_template(format!("the environment now needs a {needed}, and this Instance has a {existing}")))
         }
-        (None, Some(fault)) => Some(in_template(fault)),
+        (None, Some(error)) => Some(in_template(error)),
         (None, None) if env.spec.lacks_disk() => Some(in_template("the environment is persistent and has no disk")),
         _ => None,
     }
@@ -91,45 +95,46 @@ fn environment(env: &InstanceEnv, all: &[InstanceEnv], plan: &mut Plan) -> Resul
         Ok(mounts) => (mounts, None),
         Err(cause) => (Mounts::default(), Some(cause)),
     };
-    // Nobody watches the tenant operator's Secret, so only looking again finds it mended.
+    // berth does not watch the tenant operator's Secret, so it polls until the Secret is fixed.
     if unmountable.as_ref().is_some_and(|cause| cause.reason == mounts::INCOMPLETE) {
-        plan.revisit_at(env.of.cx.now + Duration::from_secs(15));
+        plan.revisit_at(env.resolved.cx.now + Duration::from_secs(15));
     }
-    let obstacle = defect(env).or(unmountable);
-    // What a faulty Template asks for is not trusted with berth's permissions, even beside a workload that exists.
-    let is_sound = obstacle.is_none() && env.of.template.fault(env.index).is_none();
-    let may_expose = is_sound || env.live.is_some();
+    let obstacle = creation_blocker(env).or(unmountable);
+    // berth must not use its permissions to create what an invalid Template asks for, even if the workload already
+    // exists.
+    let is_renderable = obstacle.is_none() && env.resolved.template.error_for(env.index).is_none();
+    let may_expose = is_renderable || env.live.is_some();
     // Two environments can share one mirror.
     mounts.mirrors.retain(|mirror| !plan.has_child(mirror.resource, mirror.name()));
-    let inner = workload(env, all, mounts, is_sound)?;
+    let inner = workload(env, all, mounts, is_renderable)?;
 
     let part = &env.spec.name;
     if env.is_running() {
         plan.children.push(Child { create: may_expose, part: part.clone(), ..endpoints::service(env) });
     }
     plan.children.extend(inner.into_iter().map(|child| Child {
-        create: child.create && is_sound,
+        create: child.create && is_renderable,
         part: part.clone(),
         ..child
     }));
     if env.spec.has_gui() && env.is_running() {
         let route = Route { create: may_expose, ..endpoints::route(env) };
-        env.of.kind.exposure.publish(&route, &env.of.instance.metadata, env.of.cx, plan);
+        env.resolved.kind.exposure.publish(&route, &env.resolved.instance.metadata, env.resolved.cx, plan);
     }
     plan.obstacles.extend(obstacle.map(|cause| Obstacle { part: Some(part.clone()), cause }));
     Ok(())
 }
 
-/// Returns the environment's workload, after the claims and the Secret that it needs.
+/// Returns the claims and the Secret that the environment's workload needs, followed by the workload.
 fn workload(
     env: &InstanceEnv,
     all: &[InstanceEnv],
     Mounts { mounts, mirrors }: Mounts,
-    is_sound: bool,
+    is_renderable: bool,
 ) -> Result<Vec<Child>, Unknown> {
     let mut children = mirrors;
     match &env.live {
-        // The Template now asks for another kind of workload, and the one that exists is left to run.
+        // The Template asks for another kind of workload than the live one. The live workload is left running.
         Some(live) if live.resource() != env.spec.workload() => {
             if env.is_running() {
                 children.push(Child::existing(live.resource(), live.name()));
@@ -137,18 +142,19 @@ fn workload(
         }
         _ if env.spec.is_machine() => {
             let secret = cloud_init::secret_of(env, all);
-            if let Some(secret) = secret.as_ref().filter(|secret| secret.is_filled_here && is_sound) {
+            if let Some(secret) = secret.as_ref().filter(|secret| secret.is_filled_here && is_renderable) {
                 children.push(cloud_init::secret(env, &secret.name, &mounts)?);
             }
             children.extend(machine::children(env, &mounts, secret.as_ref().map(|secret| secret.name.as_str()))?);
         }
-        _ => children.extend(container::children(env, &mounts, is_sound)),
+        _ => children.extend(container::children(env, &mounts, is_renderable)),
     }
     Ok(children)
 }
 
-/// Closes the routes that the plan does not mention, or else keeps them behind the login.
-fn other_routes(
+/// Handles the Instance's routes that are not in the plan. They are withdrawn if `closes` is true, and otherwise kept
+/// behind the login.
+fn unplanned_routes(
     kind: &Instances,
     instance: &Instance,
     closes: bool,
@@ -168,12 +174,12 @@ fn other_routes(
     Ok(())
 }
 
-/// Whatever the Instance has and the plan does not mention is of an environment that is stopped or has been removed.
-/// It loses its Service, and is powered off if its data survives that. No disk is ever deleted.
-fn stop_the_rest(instance: &Instance, cx: Context, plan: &mut Plan) {
+/// Stops the environments that are not in the plan, because they are stopped or were removed from the Template. Their
+/// Services are deleted, and their workloads are powered off if the data survives that. No disk is ever deleted.
+fn stop_unplanned(instance: &Instance, cx: Context, plan: &mut Plan) {
     plan.attempt(|plan| {
         for Named { metadata: service } in cx.children(&SERVICE, &instance.metadata)? {
-            // Public exposure's Service has no such label.
+            // The label check skips the Service for public exposure, which does not have this label.
             if service.label(MANAGED_BY).is_some() && !plan.has_child(&SERVICE, &service.name) {
                 plan.unwanted.push((&SERVICE, service.name));
             }

@@ -2,7 +2,7 @@
 
 use super::api::TemplateSpec;
 use super::instance_env::InstanceEnv;
-use super::kubevirt::{DATA_VOLUME, GUEST, MACHINE};
+use super::kubevirt::{DATA_VOLUME, VMI, MACHINE};
 use super::template::{ENVIRONMENTS, TEMPLATE};
 use super::tenancy::Tenant;
 use super::workload::LiveWorkload;
@@ -16,11 +16,11 @@ use crate::k8s::meta::ObjectMeta;
 use crate::k8s::resource::{CLAIM, DEPLOYMENT};
 use crate::k8s::types::Named;
 
-/// A stored Template, with what keeps its environments from being created.
+/// A stored Template, with the validation errors that keep its environments from being created.
 pub struct StoredTemplate {
     pub namespace: String,
     pub spec: TemplateSpec,
-    pub faults: Vec<Finding>,
+    pub errors: Vec<Finding>,
 }
 
 impl StoredTemplate {
@@ -34,26 +34,28 @@ impl StoredTemplate {
             let parsed = parse(&*kind.templates, stored.object());
             Self {
                 namespace: namespace.to_owned(),
-                faults: parsed.blocking().cloned().collect(),
+                errors: parsed.blocking().cloned().collect(),
                 spec: parsed.parent.spec,
             }
         }))
     }
 
-    /// Returns a fault of the environment at `index`, or of the Template as a whole.
-    pub fn fault(&self, index: usize) -> Option<&Finding> {
+    /// Returns an error that affects the environment at `index`. The error is in that environment or in the Template as
+    /// a whole.
+    pub fn error_for(&self, index: usize) -> Option<&Finding> {
         let list = FieldPath::from(ENVIRONMENTS);
         let is_of_an_environment =
-            |fault: &Finding| fault.field.strip_prefix(&list).is_some_and(|rest| !rest.is_empty());
-        self.faults.iter().find(|fault| !is_of_an_environment(fault) || fault.field.is_within(&list.index(index)))
+            |error: &Finding| error.field.strip_prefix(&list).is_some_and(|rest| !rest.is_empty());
+        self.errors.iter().find(|error| !is_of_an_environment(error) || error.field.is_within(&list.index(index)))
     }
 }
 
-/// In 2023 an Instance had one environment, and its children had the Instance's own name.
+/// Whether the Instance has children in the layout of 2023. An Instance then had one environment, and its children had
+/// the Instance's own name.
 pub fn has_2023_children(instance: &ObjectMeta, cx: Context) -> Result<bool, Unknown> {
-    let stem = identity::stem(&instance.name);
-    for resource in [&DEPLOYMENT, &MACHINE, &GUEST, &CLAIM, &DATA_VOLUME] {
-        if cx.owned_as::<Named>(resource, instance, &stem)?.is_some() {
+    let base_name = identity::base_name(&instance.name);
+    for resource in [&DEPLOYMENT, &MACHINE, &VMI, &CLAIM, &DATA_VOLUME] {
+        if cx.owned_as::<Named>(resource, instance, &base_name)?.is_some() {
             return Ok(true);
         }
     }
@@ -66,13 +68,13 @@ pub struct Resolved<'a> {
     pub instance: &'a Instance,
     pub template: StoredTemplate,
     pub tenant: Tenant,
-    /// The uid that its paths hold.
+    /// The uid in the Instance's URL paths. After a restore it can differ from `metadata.uid`; see `restored::path_id`.
     pub path_id: String,
     pub cx: Context<'a>,
 }
 
 impl<'a> Resolved<'a> {
-    /// The inner error says which of the two does not exist.
+    /// Looks up the Instance's Template and Tenant. The inner error says which of them does not exist.
     pub fn of(kind: &'a Instances, instance: &'a Instance, cx: Context<'a>) -> Result<Result<Self, Cause>, Unknown> {
         let Some(template) = StoredTemplate::of(kind, instance, cx)? else {
             let (namespace, name) = instance.template_key();
@@ -94,13 +96,13 @@ impl<'a> Resolved<'a> {
     }
 
     pub fn environments(&self) -> Result<Vec<InstanceEnv<'_>>, Unknown> {
-        let stem = identity::stem(self.instance.name());
+        let base_name = identity::base_name(self.instance.name());
         let has_2023_children = has_2023_children(&self.instance.metadata, self.cx)?;
         let environments = self.template.spec.environment_list.iter().enumerate().map(|(index, spec)| {
             let is_2023 = has_2023_children && index == 0;
-            let name = if is_2023 { stem.clone() } else { format!("{stem}-{}", spec.name) };
+            let name = if is_2023 { base_name.clone() } else { format!("{base_name}-{}", spec.name) };
             let live = LiveWorkload::named(&self.instance.metadata, &name, self.cx)?;
-            Ok(InstanceEnv { of: self, index, spec, name, is_2023, is_shadowed: has_2023_children && index > 0, live })
+            Ok(InstanceEnv { resolved: self, index, spec, name, is_2023, is_shadowed: has_2023_children && index > 0, live })
         });
         environments.collect()
     }

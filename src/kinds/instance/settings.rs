@@ -98,14 +98,16 @@ impl Settings {
         Ok(())
     }
 
-    /// Routes are written once, as the workloads behind them are.
+    /// Returns how Instances are published. A route keeps the host and paths that it was created with, because the
+    /// workload behind it does too.
     pub fn exposure(&self, shared: &Shared) -> Exposure {
         let guests = Guests {
             subdomains: &GUEST_MODES,
             ordinary_host: self.host.clone(),
             are_admitted: self.unauthenticated_modes,
         };
-        // With no URL an Ingress lets nobody in, which must not hit one that only waits for its HTTPRoute.
+        // An Ingress with authentication but no auth URL lets nobody in. In Gateway API mode that must not lock an
+        // existing Ingress that is only waiting to be replaced by its HTTPRoute.
         let guards_ingresses = self.auth && (self.auth_url.is_some() || !self.gateway_api);
         let auth_url = guards_ingresses.then(|| self.auth_url.clone().unwrap_or_default());
         let gateway = self.gateway.clone().unwrap_or_default();
@@ -113,7 +115,8 @@ impl Settings {
         if let Some((gated, (namespace, _))) = exposure.gated.as_mut().zip(gateway.split_once('/'))
             && self.unauthenticated_modes
         {
-            // Guests come by a route, so the gateway must reach their pods.
+            // Guests bypass the gate and arrive through a route, so the gateway's namespace must be able to reach their
+            // pods.
             gated.trusted_namespaces.push(namespace.to_owned());
         }
         Exposure {
@@ -127,7 +130,7 @@ impl Settings {
         }
     }
 
-    /// Virtual machines work without it, so a failure is only logged.
+    /// Reads the file of `--instance-master-key`. Virtual machines work without that key, so a failure is only logged.
     pub fn read_master_key(&self) -> Option<String> {
         let path = self.master_key.as_ref()?;
         let key = std::fs::read_to_string(path)

@@ -1,8 +1,8 @@
-//! An Instance's status. Whatever other components keep there is carried over.
+//! An Instance's status. Fields that other CrownLabs components write there are preserved.
 
 use super::api::{EnvironmentStatus, InstanceStatus};
 use super::instance_env::InstanceEnv;
-use super::kubevirt::Guest;
+use super::kubevirt::Vmi;
 use super::phase::{self, Phase};
 use super::resolved::Resolved;
 use super::workload::LiveWorkload;
@@ -16,8 +16,9 @@ use crate::k8s::pod::Pod;
 use crate::k8s::types::Service;
 use crate::workspace::{diagnosis, pods};
 
-/// A first start that took longer is an Instance that was created stopped, and says nothing about start-up times.
-const LONGEST_OBSERVED_SECONDS: i64 = 1800;
+/// A first start that took longer than this is left out of the histogram. Such an Instance was presumably created
+/// stopped, so its age says nothing about start-up times.
+const MAX_OBSERVED_SECONDS: i64 = 1800;
 
 pub fn report(
     kind: &Instances,
@@ -43,7 +44,7 @@ pub fn report(
         environments: entries,
         ..instance.status.clone()
     };
-    place(&mut status, instance, &observed);
+    set_node(&mut status, instance, &observed);
 
     let mut report = Report::new(status, outcome.blocker().or_else(|| worst_cause(&observed)).as_ref());
     report.revisit = observed.iter().filter_map(|observed| observed.cause.as_ref()?.until).min();
@@ -72,8 +73,9 @@ fn unresolved(kind: &Instances, instance: &Instance) -> InstanceStatus {
     status
 }
 
-/// Says where the Instance runs. Between two pods of a running Instance the last place stays.
-fn place(status: &mut InstanceStatus, instance: &Instance, observed: &[Observed]) {
+/// Sets the node name and the node selector from a live pod. While a running Instance has no live pod, the last values
+/// stay.
+fn set_node(status: &mut InstanceStatus, instance: &Instance, observed: &[Observed]) {
     if !instance.run_state().is_running() {
         status.node_name.clear();
         status.node_selector.clear();
@@ -84,22 +86,23 @@ fn place(status: &mut InstanceStatus, instance: &Instance, observed: &[Observed]
     }
 }
 
-/// Returns the cause of the environment that gives the Instance its phase, among those in trouble if there are any.
+/// Returns the cause of the environment that decides the Instance's phase. Environments that are in trouble take
+/// precedence over those that are not.
 fn worst_cause(observed: &[Observed]) -> Option<Cause> {
     let causes = observed.iter().filter_map(|observed| Some((observed, observed.cause.as_ref()?)));
-    let (worst, cause) = causes.min_by_key(|(of, cause)| (!cause.is_trouble(), of.phase.is_none(), of.phase))?;
+    let (worst, cause) = causes.min_by_key(|(env, cause)| (!cause.is_trouble(), env.phase.is_none(), env.phase))?;
     Some(if observed.len() > 1 { cause.in_part(&worst.env.spec.name) } else { cause.clone() })
 }
 
-/// An environment with its pods and what follows from them.
+/// An environment with its pods, and the phase and cause derived from them.
 struct Observed<'a> {
     env: &'a InstanceEnv<'a>,
-    /// They are listed newest first.
+    /// The environment's pods, newest first.
     pods: Vec<Pod>,
-    /// The trouble that kept its children from being as planned.
+    /// The problem that kept the environment's children from being written as planned.
     blocker: Option<Cause>,
     phase: Option<Phase>,
-    /// Why it is not ready.
+    /// Why the environment is not ready.
     cause: Option<Cause>,
 }
 
@@ -115,9 +118,10 @@ impl<'a> Observed<'a> {
         Ok(Self { env, pods, phase, cause: blocker.clone().or(cause), blocker: blocker.filter(Cause::is_trouble) })
     }
 
-    /// Returns its entry in the stored status. A status from 2023 has no list, and speaks for the first environment.
+    /// Returns the environment's entry in the stored status. A status from 2023 has no list of environments, and its
+    /// top-level fields describe the first environment.
     fn stored(&self) -> EnvironmentStatus {
-        let status = &self.env.of.instance.status;
+        let status = &self.env.resolved.instance.status;
         if status.environments.is_empty() && self.env.index == 0 {
             return EnvironmentStatus {
                 initial_ready_time: status.initial_ready_time.clone(),
@@ -132,12 +136,12 @@ impl<'a> Observed<'a> {
         if self.phase != Some(Phase::Ready) || !self.stored().initial_ready_time.is_empty() {
             return None;
         }
-        let resolved = self.env.of;
+        let resolved = self.env.resolved;
         Some((resolved.cx.now.as_second() - resolved.instance.metadata.created()?.as_second()).max(0))
     }
 
     fn ip(&self) -> Result<String, Unknown> {
-        let resolved = self.env.of;
+        let resolved = self.env.resolved;
         let mut of_pods = self.pods.iter().filter(|pod| pod.is_live()).map(|pod| pod.status.pod_ip.clone());
         Ok(match resolved.cx.owned::<Service>(&resolved.instance.metadata, &self.env.name)? {
             Some(service) if service.is_headless() => of_pods.find(|ip| !ip.is_empty()).unwrap_or_default(),
@@ -147,8 +151,9 @@ impl<'a> Observed<'a> {
     }
 
     fn entry(&self) -> Result<EnvironmentStatus, Unknown> {
-        let (env, stored) = (self.env, self.stored());
-        let is_routed = || env.of.kind.exposure.is_accepted(&env.route_name(), &env.of.instance.metadata, env.of.cx);
+        let env = self.env;
+        let stored = self.stored();
+        let is_routed = || env.resolved.kind.exposure.is_accepted(&env.route_name(), &env.resolved.instance.metadata, env.resolved.cx);
         let first_ready = self.first_ready().map(|age| duration::go_style(age.unsigned_abs()));
         Ok(EnvironmentStatus {
             name: env.spec.name.clone(),
@@ -161,8 +166,9 @@ impl<'a> Observed<'a> {
     }
 
     fn milestone(&self) -> Option<Milestone> {
-        let seconds = self.first_ready().filter(|age| *age <= LONGEST_OBSERVED_SECONDS)?;
-        let (environment, resolved) = (self.env.spec, self.env.of);
+        let seconds = self.first_ready().filter(|age| *age <= MAX_OBSERVED_SECONDS)?;
+        let environment = self.env.spec;
+        let resolved = self.env.resolved;
         let labels = vec![
             ("environment", environment.name.clone()),
             ("persistent", environment.persistent.to_string()),
@@ -188,36 +194,38 @@ impl<'a> Observed<'a> {
 
 /// Returns the environment's phase, and why that is not `Ready`.
 fn of_workload(env: &InstanceEnv, pods: &[Pod]) -> Result<(Option<Phase>, Option<Cause>), Unknown> {
-    let (cx, stopped) = (env.of.cx, env.run_state().cause());
+    let cx = env.resolved.cx;
+    let stopped = env.run_state().cause();
     let live = match &env.live {
         Some(live) if env.is_running() || env.is_persistent() => live,
         _ if env.is_running() => return Ok((None, Some(diagnosis::starting()))),
         _ => return Ok((Some(Phase::Off), stopped)),
     };
-    let guest_of_machine: Option<Guest> = match live {
+    let machine_vmi: Option<Vmi> = match live {
         LiveWorkload::Machine(machine) => cx.get(&machine.metadata.namespace, &machine.metadata.name)?,
         _ => None,
     };
     let phase = match live {
         LiveWorkload::Deployment(deployment) => Some(phase::of_deployment(deployment)),
-        LiveWorkload::Machine(machine) => phase::of_machine(machine, guest_of_machine.as_ref()),
-        LiveWorkload::Guest(guest) => phase::of_guest(guest),
+        LiveWorkload::Machine(machine) => phase::of_machine(machine, machine_vmi.as_ref()),
+        LiveWorkload::Vmi(vmi) => phase::of_vmi(vmi),
     };
     let cause = match live {
         _ if stopped.is_some() || phase == Some(Phase::Ready) => stopped,
         LiveWorkload::Deployment(deployment) => Some(diagnosis::diagnose(deployment, pods, cx)?),
         LiveWorkload::Machine(machine) => {
-            Some(or_of_launcher(phase::machine_cause(Some(machine), guest_of_machine.as_ref(), phase), pods, cx)?)
+            Some(or_launcher_cause(phase::machine_cause(Some(machine), machine_vmi.as_ref(), phase), pods, cx)?)
         }
-        LiveWorkload::Guest(guest) => Some(or_of_launcher(phase::machine_cause(None, Some(guest), phase), pods, cx)?),
+        LiveWorkload::Vmi(vmi) => Some(or_launcher_cause(phase::machine_cause(None, Some(vmi), phase), pods, cx)?),
     };
     Ok((phase, cause))
 }
 
-/// KubeVirt says of a machine only that it is starting, also when its pod has lost its node or cannot be set up there.
-fn or_of_launcher(of_machine: Cause, pods: &[Pod], cx: Context) -> Result<Cause, Unknown> {
+/// Returns the node problem of the machine's launcher pod if there is one and `machine_cause` reports no trouble.
+/// KubeVirt reports only that a machine is starting, even when its pod has lost its node or cannot be set up there.
+fn or_launcher_cause(machine_cause: Cause, pods: &[Pod], cx: Context) -> Result<Cause, Unknown> {
     match pods.iter().find(|pod| pod.is_live()) {
-        Some(pod) if !of_machine.is_trouble() => Ok(diagnosis::trouble_on_node(pod, cx)?.unwrap_or(of_machine)),
-        _ => Ok(of_machine),
+        Some(pod) if !machine_cause.is_trouble() => Ok(diagnosis::trouble_on_node(pod, cx)?.unwrap_or(machine_cause)),
+        _ => Ok(machine_cause),
     }
 }

@@ -15,7 +15,7 @@ pub static TENANT: Resource =
     Resource::custom(GROUP, "v1alpha2", "Tenant", "tenants").cluster_scoped().keeping(Trim::narrow::<Tenant>());
 pub static WORKSPACE: Resource = Resource::custom(GROUP, "v1alpha1", "Workspace", "workspaces")
     .cluster_scoped()
-    .keeping(Trim::narrow::<Workspace>());
+    .keeping(Trim::narrow::<CrownLabsWorkspace>());
 pub static SHARED_VOLUME: Resource =
     Resource::custom(GROUP, "v1alpha2", "SharedVolume", "sharedvolumes").keeping(Trim::narrow::<Named>());
 
@@ -28,12 +28,12 @@ read_types! {
 
     pub struct TenantSpec {
         pub public_keys: Vec<String>,
-        /// It stays JSON, so that a value such as `false` is not taken for a quota without limits.
+        /// Kept as raw JSON, so that a value such as `false` is not decoded as a quota without limits.
         pub personal_workspace: Value,
     }
 
     /// A course or a team.
-    pub struct Workspace {
+    pub struct CrownLabsWorkspace {
         pub metadata: Identity,
         pub spec: WorkspaceSpec,
     }
@@ -53,11 +53,11 @@ read_types! {
 }
 
 readable!(Tenant, TENANT);
-readable!(Workspace, WORKSPACE);
-impl Index for Workspace {}
+readable!(CrownLabsWorkspace, WORKSPACE);
+impl Index for CrownLabsWorkspace {}
 
 impl Index for Tenant {
-    /// Tags it with each Workspace that it manages.
+    /// Tags the Tenant with the name of each Workspace that it manages.
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
         Some(self.managed_workspaces().map(str::to_owned).collect())
     }
@@ -69,7 +69,7 @@ impl Tenant {
         as_manager.filter_map(|(key, _)| key.strip_prefix("crownlabs.polito.it/workspace-"))
     }
 
-    /// Returns the quota of its personal Workspace, if it has one.
+    /// Returns the quota of the Tenant's personal Workspace, if the Tenant has one.
     pub fn personal_quota(&self) -> Option<Quota> {
         Some(&self.spec.personal_workspace).filter(|quota| quota.is_object()).map(read::decode)
     }

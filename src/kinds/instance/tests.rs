@@ -2,8 +2,8 @@ use serde_json::{Value, json};
 
 use super::INSTANCE;
 use super::identity::MANAGED_BY;
-use super::kubevirt::{GUEST, MACHINE};
-use super::mounts::new_tag;
+use super::kubevirt::{VMI, MACHINE};
+use super::mounts::new_virtiofs_tag;
 use crate::framework::fake::{NAMESPACE, manifest, owned_by, placed};
 use crate::framework::finding::{Finding, Level};
 use crate::k8s::json::Json;
@@ -124,9 +124,9 @@ fn a_new_machine_mounts_a_long_claim_by_a_short_tag() {
 fn an_existing_machine_keeps_its_tags() {
     for tag in [LONG_DRIVE, SHORT_TAG, "renamed"] {
         let spec = json!({"volumes": [{"name": tag, "persistentVolumeClaim": {"claimName": LONG_DRIVE}}]});
-        let guest = manifest(&GUEST, "lab-vm", json!({"spec": spec}));
+        let vmi = manifest(&VMI, "lab-vm", json!({"spec": spec}));
         let machine = manifest(&MACHINE, "lab-vm", json!({"spec": {"template": {"spec": spec}}}));
-        for (is_persistent, live) in [(false, guest), (true, machine)] {
+        for (is_persistent, live) in [(false, vmi), (true, machine)] {
             let children = children_with_a_long_drive(is_persistent, Some(live));
             assert_eq!(cloud_config(&children)["mounts"][0][0], tag);
         }
@@ -136,8 +136,8 @@ fn an_existing_machine_keeps_its_tags() {
 #[test]
 fn only_a_tag_that_is_too_long_is_shortened() {
     let fitting = "a".repeat(36);
-    assert_eq!(new_tag(&fitting), fitting);
-    let [first, second] = ["x", "y"].map(|end| new_tag(&format!("{fitting}{end}")));
+    assert_eq!(new_virtiofs_tag(&fitting), fitting);
+    let [first, second] = ["x", "y"].map(|end| new_virtiofs_tag(&format!("{fitting}{end}")));
     assert_eq!((first.len(), second.len()), (36, 36));
     assert_ne!(first, second);
 }
@@ -208,8 +208,9 @@ fn a_reference_that_is_mended_is_checked_as_at_creation() {
     let mut fixture = fixture(&[], environment, "");
     fixture.cluster.put(crate::framework::fake::merged(instance(), json!({"metadata": {"name": "lab-1"}})));
     let stored = placed(object("Instance", "lab.1", json!({})));
-    let (mended, stored) = (fixture.parse(instance()), fixture.kind_of(&stored).parse(stored.clone()).parent);
-    let findings = mended.validate_change(Some(&*stored), fixture.cluster.context()).findings;
+    let fixed = fixture.parse(instance());
+    let stored = fixture.kind_of(&stored).parse(stored.clone()).parent;
+    let findings = fixed.validate_change(Some(&*stored), fixture.cluster.context()).findings;
     assert!(
         findings.iter().any(|finding| finding.message.contains(r#"like those of Instance "lab-1""#)),
         "{findings:?}"

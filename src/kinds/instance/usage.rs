@@ -25,21 +25,22 @@ pub fn of(kind: &Instances, instance: &Instance, cx: Context) -> Result<Usage<'s
             usage.exemption =
                 Some(format!("its environment {:?} has no disk, and would lose its files", env.spec.name));
         }
-        let remote = |unit: RunningPod| RunningPod { is_remote_desktop: unit.server.is_none(), ..unit };
-        usage.units.extend(units(&env, &pods)?.into_iter().map(remote));
+        let remote = |pod: RunningPod| RunningPod { is_remote_desktop: pod.server.is_none(), ..pod };
+        usage.units.extend(running_pods(&env, &pods)?.into_iter().map(remote));
     }
     usage.idle_time = lifecycle::allowance(&resolved.template.spec.cleanup.stop_after_inactivity).ok();
     Ok(usage)
 }
 
-/// A machine or a desktop is used through a screen or SSH, which no web server of its own knows of.
-fn units(env: &InstanceEnv, pods: &[Pod]) -> Result<Vec<RunningPod>, Unknown> {
+/// Returns the environment's running pods. A machine or a desktop gets no server to probe for activity, because it is
+/// used through VNC or SSH, which no web server of its own can see.
+fn running_pods(env: &InstanceEnv, pods: &[Pod]) -> Result<Vec<RunningPod>, Unknown> {
     let pods = pods.iter().filter(|pod| env.has_pod(pod)).cloned();
     let Some(LiveWorkload::Deployment(live)) = &env.live else {
         return Ok(lifecycle::units(pods, &PodSpec::default(), None));
     };
     let main_server =
         MainServer { container: env.spec.name.clone(), path: endpoints::served_path(env), ..MainServer::default() };
-    let server = lifecycle::server(&env.of.instance.metadata, (&env.name, GUI_PORT), main_server, env.of.cx)?;
+    let server = lifecycle::server(&env.resolved.instance.metadata, (&env.name, GUI_PORT), main_server, env.resolved.cx)?;
     Ok(lifecycle::units(pods, live.pod_spec(), server.filter(|_| env.spec.has_gui() && !env.is_desktop())))
 }

@@ -1,6 +1,6 @@
-//! The three things that an environment can run as.
+//! The workloads that an environment can run as: a Deployment, a VirtualMachine or a VirtualMachineInstance.
 
-use super::kubevirt::{GUEST, Guest, MACHINE, Machine, Volume};
+use super::kubevirt::{VMI, Vmi, MACHINE, Machine, Volume};
 use crate::framework::child::Child;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::ObjectMeta;
@@ -16,7 +16,7 @@ pub enum LiveWorkload {
     Deployment(Box<Workload>),
     Machine(Machine),
     /// A machine without a disk is a bare VirtualMachineInstance.
-    Guest(Guest),
+    Vmi(Vmi),
 }
 
 impl LiveWorkload {
@@ -26,16 +26,17 @@ impl LiveWorkload {
         }
         match cx.owned(instance, name)? {
             Some(machine) => Ok(Some(Self::Machine(machine))),
-            None => Ok(cx.owned(instance, name)?.map(Self::Guest)),
+            None => Ok(cx.owned(instance, name)?.map(Self::Vmi)),
         }
     }
 
-    /// Returns all of an Instance's workloads, with large ones in outline, since the quota asks this about many Instances.
-    pub fn skim_all(instance: &ObjectMeta, cx: Context) -> Result<impl Iterator<Item = Self> + use<>, Unknown> {
+    /// Returns all of an Instance's workloads. Large ones are returned as partial objects, because the quota check
+    /// calls this for many Instances.
+    pub fn all_partial(instance: &ObjectMeta, cx: Context) -> Result<impl Iterator<Item = Self> + use<>, Unknown> {
         let deployments =
             cx.partial_children::<Workload>(&DEPLOYMENT, instance)?.map(|live| Self::Deployment(live.into()));
         let machines = cx.partial_children(&MACHINE, instance)?.map(Self::Machine);
-        Ok(deployments.chain(machines).chain(cx.partial_children(&GUEST, instance)?.map(Self::Guest)))
+        Ok(deployments.chain(machines).chain(cx.partial_children(&VMI, instance)?.map(Self::Vmi)))
     }
 
     /// Returns those of the Instance's Deployments that a stop switches off.
@@ -47,7 +48,7 @@ impl LiveWorkload {
     pub fn has_one_without_a_disk(instance: &ObjectMeta, cx: Context) -> Result<bool, Unknown> {
         let mut deployments = cx.children::<Workload>(&DEPLOYMENT, instance)?.into_iter();
         Ok(deployments.any(|live| !Self::Deployment(live.into()).survives_a_stop())
-            || !cx.children::<Guest>(&GUEST, instance)?.is_empty())
+            || !cx.children::<Vmi>(&VMI, instance)?.is_empty())
     }
 
     pub fn machines(instance: &ObjectMeta, cx: Context) -> Result<Vec<Self>, Unknown> {
@@ -58,41 +59,41 @@ impl LiveWorkload {
         match self {
             Self::Deployment(_) => &DEPLOYMENT,
             Self::Machine(_) => &MACHINE,
-            Self::Guest(_) => &GUEST,
+            Self::Vmi(_) => &VMI,
         }
     }
 
     pub fn name(&self) -> &str {
         match self {
             Self::Deployment(live) => &live.metadata.name,
-            Self::Machine(Machine { metadata, .. }) | Self::Guest(Guest { metadata, .. }) => &metadata.name,
+            Self::Machine(Machine { metadata, .. }) | Self::Vmi(Vmi { metadata, .. }) => &metadata.name,
         }
     }
 
     pub fn has_label(&self, key: &str) -> bool {
         match self {
             Self::Deployment(live) => live.metadata.label(key).is_some(),
-            Self::Machine(Machine { metadata, .. }) | Self::Guest(Guest { metadata, .. }) => {
+            Self::Machine(Machine { metadata, .. }) | Self::Vmi(Vmi { metadata, .. }) => {
                 metadata.label(key).is_some()
             }
         }
     }
 
-    /// Whether it is meant to run, and is not being deleted.
+    /// Whether the workload is meant to run, and is not being deleted.
     pub fn is_on(&self) -> bool {
         match self {
             Self::Deployment(live) => live.wanted_replicas() > 0 && !live.metadata.is_terminating(),
             Self::Machine(live) => !live.is_switched_off() && !live.metadata.is_terminating(),
-            Self::Guest(live) => !live.metadata.is_terminating(),
+            Self::Vmi(live) => !live.metadata.is_terminating(),
         }
     }
 
-    /// Whether its data is on a disk.
+    /// Whether the workload's data is on a persistent disk.
     pub fn survives_a_stop(&self) -> bool {
         match self {
             Self::Deployment(live) => live.pod_spec().is_claim(DATA),
             Self::Machine(_) => true,
-            Self::Guest(_) => false,
+            Self::Vmi(_) => false,
         }
     }
 
@@ -101,15 +102,15 @@ impl LiveWorkload {
     }
 
     /// Returns the volumes of a virtual machine.
-    pub fn guest_volumes(&self) -> Option<&[Volume]> {
+    pub fn vm_volumes(&self) -> Option<&[Volume]> {
         match self {
             Self::Deployment(_) => None,
             Self::Machine(machine) => Some(&machine.spec.template.spec.volumes),
-            Self::Guest(guest) => Some(&guest.spec.volumes),
+            Self::Vmi(vmi) => Some(&vmi.spec.volumes),
         }
     }
 
-    /// Returns a child that switches a persistent workload and changes nothing else of it.
+    /// Returns a child that powers a persistent workload on or off, and changes nothing else in it.
     pub fn switched(&self, state: RunState) -> Child {
         let switch = self.machine().map_or(PowerSwitch::replicas(1), |machine| Machine::switch(Some(machine)));
         state.apply(Child::existing(self.resource(), self.name()), switch)

@@ -1,4 +1,5 @@
-//! Chooses an address and port numbers. A number is taken on its address whatever the protocol.
+//! Chooses a public address and port numbers for an Instance. A port number that is in use on an address is taken for
+//! all protocols.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,10 +7,10 @@ use crate::kinds::instance::api::PublicPort;
 
 const AUTOMATIC: std::ops::RangeInclusive<i32> = 49152..=65535;
 
-/// The numbers that others have, on each address.
+/// The port numbers that other Services use, by address.
 pub type Taken = BTreeMap<String, BTreeSet<i32>>;
 
-/// An address, and ports that all have a number.
+/// An address, and ports that have each been assigned a public number.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Allocation {
     pub address: String,
@@ -17,57 +18,60 @@ pub struct Allocation {
 }
 
 impl Allocation {
-    /// Returns the port that serves this wish, if one does.
-    pub fn serving(&self, wish: &PublicPort) -> Option<&PublicPort> {
+    /// Returns the allocated port that satisfies the request, if any. A request for port 0 is satisfied by any
+    /// automatic number.
+    pub fn serving(&self, request: &PublicPort) -> Option<&PublicPort> {
         self.ports.iter().find(|port| {
-            (&port.name, port.target_port, &port.protocol) == (&wish.name, wish.target_port, &wish.protocol)
-                && (port.port == wish.port || (wish.port == 0 && AUTOMATIC.contains(&port.port)))
+            (&port.name, port.target_port, &port.protocol) == (&request.name, request.target_port, &request.protocol)
+                && (port.port == request.port || (request.port == 0 && AUTOMATIC.contains(&port.port)))
         })
     }
 
-    pub fn serves(&self, wishes: &[PublicPort]) -> bool {
-        self.ports.len() == wishes.len() && wishes.iter().all(|wish| self.serving(wish).is_some())
+    pub fn serves(&self, requested: &[PublicPort]) -> bool {
+        self.ports.len() == requested.len() && requested.iter().all(|request| self.serving(request).is_some())
     }
 
-    /// Returns the automatic number that a wish had before an edit of its name or of its target.
-    fn earlier_number(&self, wish: &PublicPort) -> Option<i32> {
+    /// Returns the automatic number that a requested port had before its name or its target port was edited.
+    fn earlier_number(&self, request: &PublicPort) -> Option<i32> {
         let automatic = || self.ports.iter().filter(|port| AUTOMATIC.contains(&port.port));
-        let by_name = automatic().find(|port| port.name == wish.name);
-        by_name.or_else(|| automatic().find(|port| port.target_port == wish.target_port)).map(|port| port.port)
+        let by_name = automatic().find(|port| port.name == request.name);
+        by_name.or_else(|| automatic().find(|port| port.target_port == request.target_port)).map(|port| port.port)
     }
 }
 
-/// Tries the present address, then those of the pool that are in use, then the others.
+/// Finds an address on which all requested ports are free. It tries the current address first, then the pool's
+/// addresses that are in use, then an unused one.
 pub fn allocate(
-    wishes: &[PublicPort],
-    held: &Allocation,
+    requested: &[PublicPort],
+    current: &Allocation,
     pool: &BTreeSet<String>,
     taken: &Taken,
 ) -> Option<Allocation> {
-    let in_use = [&held.address].into_iter().chain(taken.keys()).filter(|address| pool.contains(*address));
+    let in_use = [&current.address].into_iter().chain(taken.keys()).filter(|address| pool.contains(*address));
     let unused = pool.iter().find(|address| !taken.contains_key(*address));
     in_use.chain(unused).find_map(|address| {
-        let ports = number(wishes, held, taken.get(address).cloned().unwrap_or_default())?;
+        let ports = assign_numbers(requested, current, taken.get(address).cloned().unwrap_or_default())?;
         Some(Allocation { address: address.clone(), ports })
     })
 }
 
-/// Explicit numbers come first, then those that stay, then the lowest that are free.
-fn number(wishes: &[PublicPort], held: &Allocation, mut taken: BTreeSet<i32>) -> Option<Vec<PublicPort>> {
-    let (mut ports, mut automatic): (Vec<_>, Vec<_>) = wishes.iter().cloned().partition(|wish| wish.port != 0);
+/// Assigns a number to each requested port, or returns `None` if they do not fit. Explicit numbers are assigned first.
+/// Automatic ports then keep their previous numbers where possible, and the rest get the lowest free numbers.
+fn assign_numbers(requested: &[PublicPort], current: &Allocation, mut taken: BTreeSet<i32>) -> Option<Vec<PublicPort>> {
+    let (mut ports, mut automatic): (Vec<_>, Vec<_>) = requested.iter().cloned().partition(|request| request.port != 0);
     if !ports.iter().all(|port| taken.insert(port.port)) {
         return None;
     }
-    // An unchanged port has the first right to its number.
-    let unchanged = |wish: &PublicPort| held.serving(wish).map(|port| port.port);
-    for earlier in [&unchanged as &dyn Fn(&PublicPort) -> Option<i32>, &|wish| held.earlier_number(wish)] {
-        for wish in automatic.iter_mut().filter(|wish| wish.port == 0) {
-            wish.port = earlier(wish).filter(|number| taken.insert(*number)).unwrap_or_default();
+    // An unchanged port keeps its number in preference to an edited port.
+    let unchanged = |request: &PublicPort| current.serving(request).map(|port| port.port);
+    for earlier in [&unchanged as &dyn Fn(&PublicPort) -> Option<i32>, &|request| current.earlier_number(request)] {
+        for request in automatic.iter_mut().filter(|request| request.port == 0) {
+            request.port = earlier(request).filter(|number| taken.insert(*number)).unwrap_or_default();
         }
     }
     let mut free = AUTOMATIC.filter(|number| !taken.contains(number));
-    for wish in automatic.iter_mut().filter(|wish| wish.port == 0) {
-        wish.port = free.next()?;
+    for request in automatic.iter_mut().filter(|request| request.port == 0) {
+        request.port = free.next()?;
     }
     ports.append(&mut automatic);
     Some(ports)
@@ -81,7 +85,8 @@ mod tests {
     fn ports(text: &str) -> Vec<PublicPort> {
         let port = |text: &str| {
             let [name, target, port] = text.split(':').collect::<Vec<_>>()[..] else { panic!("{text}") };
-            let (port, target_port) = (port.parse().unwrap(), target.parse().unwrap());
+            let port = port.parse().unwrap();
+            let target_port = target.parse().unwrap();
             PublicPort { name: name.to_owned(), port, target_port, protocol: "TCP".to_owned() }
         };
         text.split_whitespace().map(port).collect()
@@ -92,7 +97,7 @@ mod tests {
         let pool = ["a", "b", "c"].map(str::to_owned).into();
         let full: Vec<_> = AUTOMATIC.collect();
         let none = &[][..];
-        for (wishes, (address, held), taken, expected) in [
+        for (requested, (address, current), taken, expected) in [
             ("x:1:0 y:2:80", ("", ""), [none, none], Some(("a", "y:2:80 x:1:49152"))),
             ("x:1:0", ("", ""), [none, &[49152, 49154]], Some(("b", "x:1:49153"))),
             ("x:1:80", ("", ""), [&[80], &[80]], Some(("c", "x:1:80"))),
@@ -108,7 +113,7 @@ mod tests {
             let taken = taken.filter(|(_, ports)| !ports.is_empty());
             let taken = taken.map(|(address, ports)| (address.to_owned(), ports.iter().copied().collect())).collect();
             let on = |(address, text): (&str, &str)| Allocation { address: address.to_owned(), ports: ports(text) };
-            assert_eq!(allocate(&ports(wishes), &on((address, held)), &pool, &taken), expected.map(on), "{wishes}");
+            assert_eq!(allocate(&ports(requested), &on((address, current)), &pool, &taken), expected.map(on), "{requested}");
         }
     }
 }

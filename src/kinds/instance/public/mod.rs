@@ -27,18 +27,18 @@ use crate::framework::view::Unknown;
 use crate::k8s::orphan::Orphan;
 use crate::k8s::resource::{NETWORK_POLICY, Resource, SERVICE};
 
-/// No environment can have this name.
+/// The name of the plan's part for public exposure. The slash keeps it from colliding with an environment's name.
 const PART: &str = "/public";
-/// Each takes one of the cluster's few thousand node ports.
+/// The most public ports that one Instance may have. Each port uses one of the cluster's few thousand node ports.
 const MAX_PORTS: usize = 64;
 const POLICY_PREFIX: &str = "crownlabs-allow-publicexposure-ingress-traffic-";
 const SEVERAL_ENVIRONMENTS: &str = "Public exposure is not allowed for templates with multiple environments";
 
 fn service_name(instance: &str) -> String {
-    format!("{}-pe", identity::stem(instance))
+    format!("{}-pe", identity::base_name(instance))
 }
 
-/// Returns the name of the Instance whose public Service or policy this is.
+/// Returns the name of the Instance that an orphaned public Service or its NetworkPolicy belongs to.
 pub fn instance_of<'a>(resource: &Resource, orphan: &'a Orphan) -> Option<&'a str> {
     if *resource == PUBLIC_SERVICE {
         return orphan.selects(INSTANCE_LABEL).filter(|name| orphan.name() == service_name(name));
@@ -47,7 +47,7 @@ pub fn instance_of<'a>(resource: &Resource, orphan: &'a Orphan) -> Option<&'a st
 }
 
 /// Returns why an Instance of this Template gets no public ports, whatever it asks for.
-pub fn hindrance(settings: &Settings, template: &TemplateSpec) -> Option<&'static str> {
+pub fn unavailable_reason(settings: &Settings, template: &TemplateSpec) -> Option<&'static str> {
     if settings.pool().is_none() {
         Some(
             "berth does not serve public exposure without --instance-public-pool, and leaves whatever exists of it alone",
@@ -61,31 +61,34 @@ pub fn hindrance(settings: &Settings, template: &TemplateSpec) -> Option<&'stati
     }
 }
 
-/// Returns the ports that the Instance is to have now.
-fn wishes(of: &Resolved) -> Vec<PublicPort> {
+/// Returns the ports that should be open, with the protocol defaulted. The list is empty if the Instance is stopped or
+/// cannot have public ports.
+fn requested_ports(resolved: &Resolved) -> Vec<PublicPort> {
     let is_active =
-        of.instance.run_state().is_running() && hindrance(&of.kind.settings.public, &of.template.spec).is_none();
-    let complete = |wish: &PublicPort| {
-        let protocol = if wish.protocol.is_empty() { "TCP" } else { &wish.protocol };
-        PublicPort { protocol: protocol.to_owned(), ..wish.clone() }
+        resolved.instance.run_state().is_running() && unavailable_reason(&resolved.kind.settings.public, &resolved.template.spec).is_none();
+    let complete = |request: &PublicPort| {
+        let protocol = if request.protocol.is_empty() { "TCP" } else { &request.protocol };
+        PublicPort { protocol: protocol.to_owned(), ..request.clone() }
     };
-    of.instance.spec.public_exposure.ports.iter().filter(|_| is_active).map(complete).collect()
+    resolved.instance.spec.public_exposure.ports.iter().filter(|_| is_active).map(complete).collect()
 }
 
-/// Returns the refusal of more ports than one Instance may have.
-pub fn too_many(settings: &Settings, ports: &[PublicPort]) -> Option<Finding> {
+/// Refuses more than [`MAX_PORTS`] ports.
+pub fn check_port_count(settings: &Settings, ports: &[PublicPort]) -> Option<Finding> {
     (settings.pool().is_some() && ports.len() > MAX_PORTS).then(|| {
         let message = format!("an Instance can have {MAX_PORTS} public ports, and this asks for {}", ports.len());
         INVALID_VALUE.at(["spec", "publicExposure", "ports"], message).fix("Remove some")
     })
 }
 
-/// Whether the Instance itself wants no port open, whatever has become of its Template.
+/// Whether the Instance is stopped or requests no ports, while public exposure is on. The result does not depend on the
+/// Template, which may be missing.
 pub fn is_closed(settings: &Settings, instance: &Instance) -> bool {
     settings.pool().is_some() && (!instance.run_state().is_running() || instance.spec.public_exposure.ports.is_empty())
 }
 
-/// A stop closes the ports even of an Instance that is invalid.
+/// Deletes the public Service and its NetworkPolicy. For a stopped Instance the deletions are safeguards, which are
+/// carried out even if the Instance is invalid.
 pub fn close(settings: &Settings, instance: &Instance, plan: &mut Plan) {
     let both =
         [(&SERVICE, service_name(instance.name())), (&NETWORK_POLICY, format!("{POLICY_PREFIX}{}", instance.name()))];
@@ -105,48 +108,51 @@ fn obstacle(why: String) -> Obstacle {
     Obstacle { part: Some(PART.to_owned()), cause: Reason::OfKind("NotExposed").because(why) }
 }
 
-pub fn plan(of: &Resolved, plan: &mut Plan) -> Result<(), Unknown> {
-    let (settings, wishes, instance) = (&of.kind.settings.public, wishes(of), of.instance);
-    let Some(pool) = settings.pool().filter(|_| !wishes.is_empty()) else {
+pub fn plan(resolved: &Resolved, plan: &mut Plan) -> Result<(), Unknown> {
+    let settings = &resolved.kind.settings.public;
+    let requested = requested_ports(resolved);
+    let instance = resolved.instance;
+    let Some(pool) = settings.pool().filter(|_| !requested.is_empty()) else {
         close(settings, instance, plan);
         return Ok(());
     };
-    if let Some(finding) = too_many(settings, &wishes) {
+    if let Some(finding) = check_port_count(settings, &requested) {
         plan.obstacles.push(obstacle(finding.to_string()));
         return Ok(());
     }
-    let live = PublicService::of(&instance.metadata, &service_name(instance.name()), of.cx)?;
-    let held = live.as_ref().map(|live| live.allocation(&settings.address_key)).unwrap_or_default();
-    let mut kept = Allocation { address: held.address.clone(), ports: Vec::new() };
+    let live = PublicService::of(&instance.metadata, &service_name(instance.name()), resolved.cx)?;
+    let current = live.as_ref().map(|live| live.allocation(&settings.address_key)).unwrap_or_default();
+    let mut kept = Allocation { address: current.address.clone(), ports: Vec::new() };
     if let Some(live) = &live {
-        let wanted: Vec<_> = wishes.iter().filter_map(|wish| held.serving(wish)).collect();
-        for port in held.ports.iter().filter(|port| wanted.contains(port)) {
-            if !live.must_yield(&settings.address_key, &held.address, port.port, of.cx)? {
+        let wanted: Vec<_> = requested.iter().filter_map(|request| current.serving(request)).collect();
+        for port in current.ports.iter().filter(|port| wanted.contains(port)) {
+            if !live.is_taken_by_older(&settings.address_key, &current.address, port.port, resolved.cx)? {
                 kept.ports.push(port.clone());
             }
         }
     }
-    let is_balanced = live.as_ref().is_some_and(|live| live.spec.kind == "LoadBalancer");
-    // Closing a port takes nothing from the pool, and waits for no turn.
-    if is_balanced && kept.serves(&wishes) && pool.contains(&kept.address) {
-        plan.children.extend(children(of, &kept, kept != held));
+    let is_load_balancer = live.as_ref().is_some_and(|live| live.spec.kind == "LoadBalancer");
+    // Keeping or closing ports takes nothing from the pool, so it does not need the pool's lock.
+    if is_load_balancer && kept.serves(&requested) && pool.contains(&kept.address) {
+        plan.children.extend(children(resolved, &kept, kept != current));
         return Ok(());
     }
-    match find_room(of, &wishes, live.as_ref(), pool)? {
-        // The pool is the whole cluster's, so it is not held through all the writes of an Instance's start.
-        Ok(found) if live.is_none() && !quota::has_started(&instance.metadata, of.cx)? => {
-            plan.children.extend(children(of, &found, false).map(|child| Child { create: false, ..child }));
+    match find_allocation(resolved, &requested, live.as_ref(), pool)? {
+        // The pool's lock is cluster-wide, and must not be held through all the writes that start an Instance. So the
+        // public Service is created in a later pass, once the Instance has started.
+        Ok(found) if live.is_none() && !quota::has_started(&instance.metadata, resolved.cx)? => {
+            plan.children.extend(children(resolved, &found, false).map(|child| Child { create: false, ..child }));
         }
         Ok(found) if plan.pool.is_none() => {
             plan.pool = Some(Pool { resource: &PUBLIC_SERVICE, namespace: String::new() });
-            plan.children.extend(children(of, &found, true));
+            plan.children.extend(children(resolved, &found, true));
         }
         Ok(_) => {}
         Err(why) => {
             plan.obstacles.push(obstacle(why));
-            // What it has and still asks for stays open, and the rest is closed.
-            match is_balanced && !kept.ports.is_empty() {
-                true => plan.children.extend(children(of, &kept, kept != held)),
+            // Ports that are allocated and still requested stay open. The others are closed.
+            match is_load_balancer && !kept.ports.is_empty() {
+                true => plan.children.extend(children(resolved, &kept, kept != current)),
                 false => close(settings, instance, plan),
             }
         }
@@ -154,24 +160,24 @@ pub fn plan(of: &Resolved, plan: &mut Plan) -> Result<(), Unknown> {
     Ok(())
 }
 
-/// The inner error says why there is none.
-fn find_room(
-    of: &Resolved,
-    wishes: &[PublicPort],
+/// Finds an address and port numbers for the requested ports. The inner error says why that is not possible.
+fn find_allocation(
+    resolved: &Resolved,
+    requested: &[PublicPort],
     live: Option<&PublicService>,
     pool: &BTreeSet<String>,
 ) -> Result<Result<Allocation, String>, Unknown> {
-    if let Some(fault) = admit::ports_are_distinct(wishes).first() {
-        return Ok(Err(fault.to_string()));
+    if let Some(error) = admit::ports_are_distinct(requested).first() {
+        return Ok(Err(error.to_string()));
     }
-    let key = &of.kind.settings.public.address_key;
-    let held = live.map(|live| live.allocation(key)).unwrap_or_default();
-    if let Some(found) = allocate(wishes, &held, pool, &service::taken(key, live, of.cx)?) {
+    let key = &resolved.kind.settings.public.address_key;
+    let current = live.map(|live| live.allocation(key)).unwrap_or_default();
+    if let Some(found) = allocate(requested, &current, pool, &service::taken(key, live, resolved.cx)?) {
         return Ok(Ok(found));
     }
-    service::await_room(of.cx)?;
+    service::wake_on_any_change(resolved.cx)?;
     let explicit: Vec<_> =
-        wishes.iter().filter(|wish| wish.port != 0).take(10).map(|wish| wish.port.to_string()).collect();
+        requested.iter().filter(|request| request.port != 0).take(10).map(|request| request.port.to_string()).collect();
     Ok(Err(match explicit.is_empty() {
         true => "the pool is full; the ports are opened when there is room".to_owned(),
         false => format!(
@@ -181,9 +187,11 @@ fn find_room(
     }))
 }
 
-/// Unless it `is_new`, the Service's ports are left as they are, with the node ports that the API server gave them.
-fn children(of: &Resolved, allocation: &Allocation, is_new: bool) -> [Child; 2] {
-    let (settings, instance) = (&of.kind.settings.public, of.instance);
+/// Returns the public Service and its NetworkPolicy. The live Service's ports are rewritten only if the allocation
+/// `is_new`. Otherwise they keep the node ports that the API server assigned.
+fn children(resolved: &Resolved, allocation: &Allocation, is_new: bool) -> [Child; 2] {
+    let settings = &resolved.kind.settings.public;
+    let instance = resolved.instance;
     let mut labels = settings.labels.clone().unwrap_or_default();
     labels.insert(COMPONENT.0.to_owned(), COMPONENT.1.to_owned());
     let metadata =
@@ -211,21 +219,22 @@ fn children(of: &Resolved, allocation: &Allocation, is_new: bool) -> [Child; 2] 
         .map(|child| Child { part: PART.to_owned(), ..child })
 }
 
-/// Sets `status.publicExposure`. With no pool that is another controller's.
-pub fn report(of: &Resolved, outcome: &Outcome, report: &mut Report<InstanceStatus>) -> Result<(), Unknown> {
-    let (settings, instance) = (&of.kind.settings.public, of.instance);
+/// Sets `status.publicExposure`. If no pool is configured, that field belongs to another controller and is left alone.
+pub fn report(resolved: &Resolved, outcome: &Outcome, report: &mut Report<InstanceStatus>) -> Result<(), Unknown> {
+    let settings = &resolved.kind.settings.public;
+    let instance = resolved.instance;
     if settings.pool().is_none() {
         return Ok(());
     }
     report.status.public_exposure = None;
-    if wishes(of).is_empty() {
+    if requested_ports(resolved).is_empty() {
         let is_asked_for = instance.run_state().is_running() && !instance.spec.public_exposure.ports.is_empty();
-        if is_asked_for && hindrance(settings, &of.template.spec) == Some(SEVERAL_ENVIRONMENTS) {
+        if is_asked_for && unavailable_reason(settings, &resolved.template.spec) == Some(SEVERAL_ENVIRONMENTS) {
             report.events.push(Event::warning("PublicExposureMultipleEnvironments", SEVERAL_ENVIRONMENTS));
         }
         return Ok(());
     }
-    let live = PublicService::of(&instance.metadata, &service_name(instance.name()), of.cx)?.unwrap_or_default();
+    let live = PublicService::of(&instance.metadata, &service_name(instance.name()), resolved.cx)?.unwrap_or_default();
     let address = live.status.load_balancer.ingress.into_iter().map(|ingress| ingress.ip).find(|ip| !ip.is_empty());
     let (phase, message) = match (outcome.blocker_of(PART), &address) {
         (Some(cause), _) if outcome.blocker().is_none() => {

@@ -1,4 +1,5 @@
-//! The public Services of the whole cluster, whoever made them. They are the only record of what has been given out.
+//! The public Services of the whole cluster, whoever created them. They are the only record of which addresses and
+//! ports are allocated.
 
 use std::net::IpAddr;
 
@@ -46,7 +47,7 @@ read_types! {
 
 readable!(PublicService, PUBLIC_SERVICE);
 
-/// Returns the addresses in an annotation's value, each as the pool spells it.
+/// Returns the addresses in an annotation's value, in the canonical form that the pool uses.
 fn addresses(value: &str) -> impl Iterator<Item = String> {
     value.split(',').filter_map(|text| text.trim().parse::<IpAddr>().ok()).map(|address| address.to_string())
 }
@@ -60,7 +61,9 @@ fn tag(key: &str, address: &str, port: i32) -> String {
 }
 
 impl Index for PublicService {
-    /// An index knows no settings, so any annotation that holds an address gives tags, under its own key.
+    /// Tags the Service with each address and port that it uses. An index cannot read the settings to learn which
+    /// annotation holds the address. So every annotation that holds an address produces tags, which include the
+    /// annotation's key.
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
         let mut tags = Vec::new();
         let annotations = self.metadata.annotations.0.iter().filter(|_| self.spec.kind == "LoadBalancer");
@@ -70,13 +73,14 @@ impl Index for PublicService {
         }
         tags.sort();
         tags.dedup();
-        // The cache drops the last tags of an object that has too many.
+        // The cache drops the last tags of an object that has too many, so the two essential tags go first.
         Some([ANY.to_owned(), name_tag(&self.metadata.name)].into_iter().chain(tags).collect())
     }
 }
 
 impl PublicService {
-    /// Returns its Instance's, if that is among the public Services. A miss costs no call to the API server.
+    /// Returns the Instance's public Service, if it has one. The lookup uses the index, so a miss costs no call to the
+    /// API server.
     pub fn of(instance: &ObjectMeta, name: &str, cx: Context) -> Result<Option<Self>, Unknown> {
         let in_namespace = cx.tagged::<Self>(&instance.namespace, &name_tag(name))?;
         Ok(in_namespace.into_iter().find(|service| service.metadata.is_controlled_by(instance)))
@@ -88,19 +92,20 @@ impl PublicService {
     }
 
     /// Whether an older Service has this address and port too, as after a restore into another namespace.
-    pub fn must_yield(&self, key: &str, address: &str, port: i32, cx: Context) -> Result<bool, Unknown> {
+    pub fn is_taken_by_older(&self, key: &str, address: &str, port: i32, cx: Context) -> Result<bool, Unknown> {
         let rank = |service: &Self| (service.metadata.seniority(), service.metadata.namespace.clone());
         Ok(cx.tagged_partial("", &tag(key, address, port))?.any(|other| rank(&other) < rank(self)))
     }
 }
 
-/// Returns what all Services but `own` have.
+/// Returns the addresses and ports that all Services except `own` use.
 pub fn taken(key: &str, own: Option<&PublicService>, cx: Context) -> Result<Taken, Unknown> {
     let mut counts = cx.view.count_by_tag(&PUBLIC_SERVICE, "")?;
     for tag in own.cloned().and_then(|mut own| own.index(&Parents::default())).unwrap_or_default() {
         counts.entry(tag).and_modify(|count| *count -= 1);
     }
-    let (mut taken, prefix) = (Taken::new(), format!("{COUNTED}{key} "));
+    let mut taken = Taken::new();
+    let prefix = format!("{COUNTED}{key} ");
     for (tag, _) in counts.iter().filter(|(_, count)| **count > 0) {
         if let Some((address, port)) = tag.strip_prefix(&prefix).and_then(|rest| rest.split_once(' ')) {
             taken.entry(address.to_owned()).or_default().extend(port.parse::<i32>());
@@ -109,7 +114,7 @@ pub fn taken(key: &str, own: Option<&PublicService>, cx: Context) -> Result<Take
     Ok(taken)
 }
 
-/// Has the pass run again at any change of a public Service, since that may make room.
-pub fn await_room(cx: Context) -> Result<(), Unknown> {
+/// Subscribes the pass to changes of every public Service, since any change may free a port.
+pub fn wake_on_any_change(cx: Context) -> Result<(), Unknown> {
     cx.view.tagged_partial(&PUBLIC_SERVICE, "", ANY).map(drop)
 }

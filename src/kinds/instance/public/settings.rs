@@ -29,7 +29,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Returns the addresses in the order of their text, if there are any.
+    /// Returns the pool's addresses, sorted as strings, or `None` if public exposure is off.
     pub fn pool(&self) -> Option<&BTreeSet<String>> {
         self.pool.as_ref().filter(|pool| !pool.is_empty())
     }
@@ -51,7 +51,7 @@ fn pool(text: &str) -> Result<BTreeSet<String>, String> {
     Ok(pool)
 }
 
-/// A CIDR stands for all its addresses, the first and the last too.
+/// Parses one address, a range or a CIDR. A CIDR includes its network and broadcast addresses.
 fn range(entry: &str) -> Option<IpAddrRange> {
     let (first, last) = entry.split_once('-').unwrap_or((entry, entry));
     let ends = match entry.parse::<IpNet>() {

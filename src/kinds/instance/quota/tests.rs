@@ -15,7 +15,7 @@ fn template(name: &str, cpu: u8) -> Value {
     manifest(&TEMPLATE, name, json!({"spec": spec}))
 }
 
-/// Instances that were created at the same time go by their names, so `a` is older than `me` and `z` younger.
+/// Instances with the same creation time are ordered by name, so `a` counts as older than `me`, and `z` as younger.
 fn instance(name: &str, template: &str) -> Value {
     let spec = json!({"template.crownlabs.polito.it/TemplateRef": {"name": template}, "tenant.crownlabs.polito.it/TenantRef": {"name": "student"}});
     manifest(&INSTANCE, name, json!({"metadata": {"creationTimestamp": "2030-01-01T00:00:00Z"}, "spec": spec}))
@@ -39,7 +39,7 @@ fn deployment_with_disk(of: &str, replicas: u8) -> Value {
     child(&DEPLOYMENT, of, json!({"replicas": replicas, "template": {"spec": {"volumes": [volume]}}}))
 }
 
-/// Returns a course with room for two cores, in which `me` wants one.
+/// Returns a Workspace with a quota of two cores, in which the Instance `me` wants one core.
 fn course(others: Vec<Value>) -> Fixture {
     let workspace = manifest(&WORKSPACE, "course", json!({"spec": {"quota": {"cpu": 2}}}));
     let base = [
@@ -52,7 +52,7 @@ fn course(others: Vec<Value>) -> Fixture {
     Fixture::new(&[], base.into_iter().chain([instance("me", "one")]).chain(others))
 }
 
-fn fate(course: &Fixture) -> &'static str {
+fn outcome(course: &Fixture) -> &'static str {
     let plan = course.plan(instance("me", "one"));
     match (plan.has_child(&SERVICE, "me-web"), plan.obstacles.is_empty(), plan.unknown()) {
         (true, true, None) if plan.pool.is_some() => "starts",
@@ -82,7 +82,7 @@ fn those_that_have_started_keep_their_places_and_the_oldest_that_fit_get_the_res
         (vec![instance("a", "two"), child(&DEPLOYMENT, "me", json!({"replicas": 1}))], "runs on"),
         (vec![instance("a", "two"), service("a"), service("me")], "runs on"),
     ] {
-        assert_eq!(fate(&course(others.clone())), expected, "beside {others:#?}");
+        assert_eq!(outcome(&course(others.clone())), expected, "beside {others:#?}");
     }
 }
 
@@ -97,7 +97,7 @@ fn no_place_is_lost_or_taken_while_the_count_cannot_be_read() {
     ] {
         let mut course = course(others);
         course.cluster.refuse(refused);
-        assert_eq!(fate(&course), "waits", "without {}", refused.plural);
+        assert_eq!(outcome(&course), "waits", "without {}", refused.plural);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::kinds::instance::tenancy::Quota;
 
 /// What some Instances use together.
 #[derive(Clone, Default)]
-pub struct Usage {
+pub struct ResourceUsage {
     instances: Quantity,
     cpu: Quantity,
     memory: Quantity,
@@ -17,8 +17,9 @@ pub struct Usage {
     extended: BTreeMap<String, Quantity>,
 }
 
-impl Usage {
-    /// Returns what one Instance uses. One whose Template has gone counts as an Instance and nothing else.
+impl ResourceUsage {
+    /// Returns what one Instance uses. An Instance whose Template no longer exists counts only towards the number of
+    /// Instances.
     pub fn of(template: Option<&TemplateSpec>) -> Self {
         let environments = template.iter().flat_map(|template| &template.environment_list);
         environments.fold(Self { instances: Quantity::whole(1), ..Self::default() }, |usage, environment| {
@@ -49,7 +50,7 @@ impl Usage {
     }
 
     pub fn times(&self, count: usize) -> Self {
-        // A quantity can only be added, so this doubles.
+        // `Quantity` has no multiplication, so multiply by repeated doubling.
         match count {
             0 => Self::default(),
             _ if count % 2 == 1 => self.times(count - 1).plus(self),
@@ -57,8 +58,8 @@ impl Usage {
         }
     }
 
-    /// Names each limit that it is over. An absent limit allows any amount of the standard four, and none of an
-    /// extended resource.
+    /// Returns a message for each limit that this usage exceeds. An absent limit on instances, CPU, memory or disk
+    /// allows any amount. An absent limit on an extended resource allows none.
     pub fn excess(&self, quota: &Quota) -> Vec<String> {
         let standard = [
             ("Instances", self.instances, amount(&quota.instances)),

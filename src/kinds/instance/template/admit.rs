@@ -1,4 +1,4 @@
-//! What a Template must be for its Instances to start.
+//! The rules that check a Template without reading the cluster.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,13 +39,13 @@ pub fn validate(settings: &Settings, template: &Template) -> Vec<Finding> {
         findings.extend(sizes_suit_a_machine(&field.field("resources"), environment));
         findings.extend(storage_class_is_well_named(&field, environment));
         findings.extend(mounts_are_distinct(&field, environment));
-        findings.extend(sources_are_its_own(settings, template, &field, environment));
+        findings.extend(source_namespaces_are_allowed(settings, template, &field, environment));
         findings.extend(mode_is_known(settings, &field, environment));
     }
     findings
 }
 
-fn sources_are_its_own(
+fn source_namespaces_are_allowed(
     settings: &Settings,
     template: &Template,
     field: &FieldPath,
@@ -69,7 +69,8 @@ fn sources_are_its_own(
 }
 
 fn mode_is_known(settings: &Settings, field: &FieldPath, environment: &Environment) -> Option<Finding> {
-    let (field, mode) = (field.field("mode"), &environment.mode);
+    let field = field.field("mode");
+    let mode = &environment.mode;
     if environment.guest_mode().is_none() {
         return values::one_of(field, mode, &["Standard", "Exam", "Exercise"]);
     }
@@ -107,7 +108,9 @@ fn becomes_a_label(field: FieldPath, name: &str) -> Option<Finding> {
     })
 }
 
-/// CrownLabs' automation reads these too, and expects what upstream's schema enforced. Only it acts on those that delete.
+/// Checks the format of `deleteAfter` and the `cleanup` times. CrownLabs' automation reads these fields too, and
+/// expects the format that upstream's schema enforced. Only that automation deletes Instances, so a deletion time gets
+/// a warning.
 fn lifetimes_are_times(spec: &TemplateSpec) -> Vec<Finding> {
     let cleanup = |member| FieldPath::from(["spec", "cleanup", member]);
     let lifetimes = [
@@ -138,7 +141,8 @@ fn lifetimes_are_times(spec: &TemplateSpec) -> Vec<Finding> {
 }
 
 pub fn has_a_type(field: &FieldPath, environment: &Environment) -> Option<Finding> {
-    let (written, names) = (&environment.environment_type, EnvironmentType::BY_NAME.map(|(name, _)| name));
+    let written = &environment.environment_type;
+    let names = EnvironmentType::BY_NAME.map(|(name, _)| name);
     match environment.kind() {
         None if written.is_empty() => {
             let finding = MISSING_FIELD.at(field.field("environmentType"), "the environment has no type");
@@ -169,7 +173,8 @@ fn name_is_free(field: &FieldPath, environment: &Environment, spec: &TemplateSpe
 }
 
 fn image_suits_the_type(field: &FieldPath, environment: &Environment) -> Option<Finding> {
-    let (field, image) = (field.field("image"), environment.image.as_str());
+    let field = field.field("image");
+    let image = environment.image.as_str();
     let (is_fine, wanted) = match environment.kind() {
         _ if image.is_empty() => {
             return Some(MISSING_FIELD.at(field, "the environment has no image").fix("Name the image to run"));
@@ -249,12 +254,13 @@ fn resources_are_usable(field: &FieldPath, environment: &Environment) -> Vec<Fin
             } else {
                 name.starts_with("hugepages-") || name == "ephemeral-storage"
             };
-        let finding = || {
-            INVALID_VALUE
-                .at(field.field("otherResources").key(name), "this must be a whole number of an extended resource")
-                .fix("Write it like nvidia.com/gpu: 1")
-        };
-        findings.extend((!is_usable).then(finding));
+        if !is_usable {
+            findings.push(
+                INVALID_VALUE
+                    .at(field.field("otherResources").key(name), "this must be a whole number of an extended resource")
+                    .fix("Write it like nvidia.com/gpu: 1"),
+            );
+        }
     }
     if environment.lacks_disk() {
         findings.push(
@@ -269,7 +275,8 @@ fn resources_are_usable(field: &FieldPath, environment: &Environment) -> Vec<Fin
     findings
 }
 
-/// CDI refuses a smaller disk. KubeVirt takes less memory, since it checks only the sum with the hypervisor's share.
+/// Refuses a machine with less than 1Mi of memory or disk. CDI refuses such a disk. KubeVirt accepts such a memory
+/// size, because it checks only the sum with the hypervisor's overhead, but the machine cannot start.
 fn sizes_suit_a_machine(field: &FieldPath, environment: &Environment) -> Vec<Finding> {
     if !environment.is_machine() {
         return Vec::new();
@@ -299,7 +306,8 @@ fn storage_class_is_well_named(field: &FieldPath, environment: &Environment) -> 
 }
 
 fn mounts_are_distinct(field: &FieldPath, environment: &Environment) -> Vec<Finding> {
-    let (mut findings, mut volumes) = (Vec::new(), BTreeMap::new());
+    let mut findings = Vec::new();
+    let mut volumes = BTreeMap::new();
     let mut paths: BTreeSet<_> = environment.mounts_my_drive().then_some(MY_DRIVE).into_iter().collect();
     let content = (!environment.is_machine())
         .then(|| (field.field("containerStartupOptions").field("contentPath"), environment.content_path()));
@@ -324,7 +332,8 @@ fn mounts_are_distinct(field: &FieldPath, environment: &Environment) -> Vec<Find
         }
     }
     for (field, mount) in mounts() {
-        let (field, volume) = (field.field("sharedVolume"), &mount.shared_volume);
+        let field = field.field("sharedVolume");
+        let volume = &mount.shared_volume;
         if !names::is_subdomain(&volume.name) || !(volume.namespace.is_empty() || names::is_label(&volume.namespace)) {
             findings.push(
                 INVALID_NAME

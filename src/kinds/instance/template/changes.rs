@@ -1,4 +1,4 @@
-//! What a new or edited Template must be, given its SharedVolumes and the Instances that use it.
+//! Admission rules for a new or edited Template that read the cluster: its SharedVolumes and the Instances that use it.
 
 use super::admit::has_a_type;
 use super::{ENVIRONMENTS, Template, tag};
@@ -20,7 +20,7 @@ pub fn validate(settings: &Settings, template: &Template, old: Option<&Template>
     for (field, environment) in template.environments().filter(|(_, environment)| is_new(environment)) {
         for (index, mount) in environment.shared_volume_mounts.iter().enumerate() {
             let namespace = mount.namespace(template.namespace());
-            // What exists in a namespace that the Template may not use is none of its author's business.
+            // A warning must not tell the author what exists in a namespace that the Template may not use.
             if template.may_use(namespace, settings) {
                 let field = field.item("sharedVolumeMounts", index).field("sharedVolume");
                 checks.add(warn_if_missing(field, &SHARED_VOLUME, namespace, &mount.shared_volume.name, cx));
@@ -46,7 +46,7 @@ fn stays_compatible(was: &Environment, template: &Template, users: usize) -> Opt
         return Some(REMOVED.at(ENVIRONMENTS, message));
     };
     let (member, change) = if has_a_type(&FieldPath::default(), was).is_some() {
-        // No Instance has a workload of an environment that could never be created.
+        // The old environment could never be created, so no Instance has a workload for it.
         return None;
     } else if now.is_machine() != was.is_machine() {
         ("environmentType", "between virtual machine and container")
@@ -59,7 +59,8 @@ fn stays_compatible(was: &Environment, template: &Template, users: usize) -> Opt
     Some(finding.fix("Add one under a new name, or create a new Template"))
 }
 
-/// Children from 2023 do not carry their environment's name, and so go to whichever is first.
+/// Refuses to move the first environment while an Instance from 2023 uses it. That Instance's children do not name
+/// their environment, so they belong to whichever environment is first in the list.
 fn first_stays_first(
     old: &Template,
     template: &Template,

@@ -43,7 +43,7 @@ pub fn crd() -> Value {
     crd::of::<api::Template>(INFO.versions, &columns)
 }
 
-/// Returns the tag of the Instances of a Template.
+/// Returns the index tag of the Instances that use a Template.
 pub fn tag(namespace: &str, name: &str) -> String {
     format!("{namespace}/{name}")
 }
@@ -84,13 +84,13 @@ impl Kind for Templates {
 }
 
 impl Template {
-    /// Returns each environment with its path.
+    /// Returns each environment with its field path.
     fn environments(&self) -> impl Iterator<Item = (FieldPath, &Environment)> {
         let environments = self.spec.environment_list.iter().enumerate();
         environments.map(|(index, environment)| (FieldPath::from(ENVIRONMENTS).index(index), environment))
     }
 
-    /// Whether it may take a disk or a SharedVolume from this namespace.
+    /// Whether the Template may take a disk or a SharedVolume from this namespace.
     fn may_use(&self, namespace: &str, settings: &Settings) -> bool {
         namespace == self.namespace() || settings.source_namespaces.iter().any(|listed| listed == namespace)
     }
