@@ -17,7 +17,7 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::{CRD, Resource, Watch};
 use crate::k8s::stored::{Parents, Stored, Trimmed};
 
-/// One namespace can have only one of them.
+/// How many views may hold large objects in memory at once. A namespace can hold only one of these permits.
 const MAX_LARGE_OBJECT_READERS: usize = 2;
 
 /// One store for each resource that the kinds read. A change to a store wakes the objects that read it.
@@ -25,12 +25,13 @@ pub struct Cache {
     stores: Vec<(&'static Resource, RwLock<Store>)>,
     parents: Parents,
     pub subscriptions: Mutex<Subscriptions>,
-    /// It ticks when a store changes state, or a CRD changes.
+    /// Signals whenever a store changes state, or a CRD or its status schema changes.
     progress: watch::Sender<()>,
     keeps_large_objects: bool,
-    /// Limits the passes and the readings that hold large objects at one time.
+    /// Limits how many views, other than those of admission reviews, hold large objects at once.
     pub(super) large_object_permits: Semaphore,
-    /// Reviews have their own, since a pass may be waiting for the review of its write.
+    /// Admission reviews have separate permits. A pass that holds a permit may be waiting for the review of its own
+    /// write, so sharing them could deadlock.
     pub(super) large_object_permits_for_reviews: Semaphore,
 }
 
@@ -47,12 +48,13 @@ impl Listing {
 }
 
 impl Cache {
-    /// Returns a cache that keeps only an outline of a large object.
+    /// Returns a cache that keeps only a partial object in place of each large one.
     pub fn new(scope: Scope) -> Arc<Self> {
         Self::with(scope, false)
     }
 
-    /// Returns one for a command, whose simulated writes could not be fetched.
+    /// Returns a cache that keeps large objects whole. A command that simulates writes needs that, since a simulated
+    /// object cannot be fetched from the API server.
     pub fn keeping_everything(scope: Scope) -> Arc<Self> {
         Self::with(scope, true)
     }
@@ -78,7 +80,8 @@ impl Cache {
     }
 
     fn entry(&self, object: Trimmed) -> (Key, Option<Entry>) {
-        if self.keeps_large_objects || object.tags.is_none() { object } else { object.bounded() }.into_entry()
+        let object = if self.keeps_large_objects || object.tags.is_none() { object } else { object.bounded() };
+        object.into_entry()
     }
 
     pub fn watched(&self) -> impl Iterator<Item = &'static Resource> {
@@ -89,13 +92,13 @@ impl Cache {
         self.parents.0.iter().map(|family| family.parent)
     }
 
-    fn slot(&self, resource: &Resource) -> Option<&RwLock<Store>> {
+    fn store_lock(&self, resource: &Resource) -> Option<&RwLock<Store>> {
         self.stores.iter().find(|(known, _)| *known == resource).map(|(_, store)| store)
     }
 
     /// Returns `None` for a resource that is not cached.
     pub(super) fn store(&self, resource: &Resource) -> Option<RwLockReadGuard<'_, Store>> {
-        self.slot(resource).map(|store| store.read())
+        self.store_lock(resource).map(|store| store.read())
     }
 
     pub fn state(&self, resource: &Resource) -> Option<State> {
@@ -107,11 +110,13 @@ impl Cache {
     }
 
     pub(super) fn set_failing(&self, resource: &Resource, is_failing: bool) {
-        self.slot(resource).into_iter().for_each(|store| store.write().is_failing = is_failing);
+        if let Some(store) = self.store_lock(resource) {
+            store.write().is_failing = is_failing;
+        }
     }
 
     /// Returns how often the resource has been listed.
-    pub fn lists(&self, resource: &Resource) -> u64 {
+    pub fn list_count(&self, resource: &Resource) -> u64 {
         self.store(resource).map_or(0, |store| store.lists)
     }
 
@@ -119,12 +124,12 @@ impl Cache {
         self.store(resource).map_or(0, |store| store.len())
     }
 
-    /// Whether the namespace has an object of the resource, or any has if it is empty.
+    /// Whether the namespace has an object of the resource. An empty `namespace` means all namespaces.
     pub fn has_any(&self, resource: &Resource, namespace: &str) -> bool {
         self.store(resource).is_some_and(|store| store.keys(namespace).next().is_some())
     }
 
-    /// Returns what is held of an object, which may be an outline.
+    /// Returns the cached form of an object, which is a partial object if the object is large.
     pub fn get(&self, resource: &Resource, key: &Key) -> Option<Stored> {
         self.store(resource)?.get(key)
     }
@@ -133,7 +138,7 @@ impl Cache {
         self.store(resource).is_some_and(|store| store.contains(key))
     }
 
-    /// Returns once `condition` holds. It is tried again whenever a store changes state or a CRD changes.
+    /// Waits until `condition` holds. The condition is checked again whenever a store changes state or a CRD changes.
     pub async fn wait(&self, mut condition: impl FnMut() -> bool) {
         let _ = self.progress.subscribe().wait_for(|()| condition()).await;
     }
@@ -169,7 +174,7 @@ impl Cache {
         }
     }
 
-    /// Takes an event from the watch. An object that is not worth keeping is removed.
+    /// Applies an event from the watch. An object that the resource's `Trim` does not keep is removed from the store.
     pub(super) fn apply(&self, resource: &Resource, object: Option<Trimmed>) {
         let Some(object) = object else { return };
         let version = object.stored.version;
@@ -177,10 +182,11 @@ impl Cache {
         self.update(resource, |store| store.apply(key, version, entry));
     }
 
-    /// Shows the result of our own write before the watch delivers it. No list may have come since it was sent.
+    /// Stores the result of berth's own write before the watch delivers it. The caller must check that the resource has
+    /// not been listed again since the write was sent.
     pub fn apply_own_write(&self, resource: &Resource, object: &Object) {
         let version = object.reference().resource_version.parse().unwrap_or_default();
-        // The watch often comes before the answer, which then need not be copied and trimmed.
+        // The watch event often arrives before the write's response. There is then no need to copy and trim the object.
         if self.store(resource).is_none_or(|store| store.has_watched(version)) {
             return;
         }
@@ -189,22 +195,24 @@ impl Cache {
         }
     }
 
-    /// Shows an object that we deleted as terminating, until the watch says what became of it.
+    /// Marks an object that berth has deleted as terminating, until the watch delivers its real state.
     pub fn apply_own_deletion(&self, resource: &Resource, deleted: ObjectRef) {
         self.update(resource, |store| {
-            // An outline cannot be trimmed again. Until the watch tells, a pass may try the deletion once more.
-            let mut held =
+            // A partial object cannot be trimmed again, so it is left as it is. Until the watch event arrives, a pass
+            // may repeat the deletion.
+            let mut cached =
                 store.get(&Key::new(deleted.namespace, deleted.name)).filter(|it| !it.is_partial())?.object();
-            if held.uid() != deleted.uid || held.is_terminating() {
+            if cached.uid() != deleted.uid || cached.is_terminating() {
                 return None;
             }
-            held.set(&["metadata", "deletionTimestamp"], stamp(Timestamp::now()));
-            let (key, entry) = resource.trim_object(held, &self.parents).into_entry();
+            cached.set(&["metadata", "deletionTimestamp"], stamp(Timestamp::now()));
+            let (key, entry) = resource.trim_object(cached, &self.parents).into_entry();
             store.put(key, entry)
         });
     }
 
-    /// Stores or removes an observation of berth's own.
+    /// Stores or removes something that berth has observed itself and that is not in the API server, such as the result
+    /// of the network test.
     pub fn record(&self, resource: &Resource, key: Key, observation: Option<Stored>) {
         self.update(resource, |store| store.put(key, observation.map(Entry::untagged)));
         if *resource == STATUS_SCHEMA {
@@ -212,13 +220,13 @@ impl Cache {
         }
     }
 
-    /// Does the same, and wakes nobody.
+    /// Like `record`, but wakes no reader.
     pub fn record_quietly(&self, resource: &Resource, key: Key, observation: Option<Stored>) {
         self.update(resource, |store| store.put(key, observation.map(Entry::untagged)).and(None));
     }
 
     fn update<C: IntoIterator<Item = Change>>(&self, resource: &Resource, edit: impl FnOnce(&mut Store) -> C) {
-        let Some(store) = self.slot(resource) else { return };
+        let Some(store) = self.store_lock(resource) else { return };
         let changes = edit(&mut store.write());
         changes.into_iter().for_each(|change| self.subscriptions.lock().notify(resource, &change));
         if *resource == CRD {

@@ -1,6 +1,8 @@
-//! Calls to the API server. Each has a deadline, none is retried here, and a fence can forbid writes.
+//! Calls to the API server. Each call has a timeout, and none is retried here. A `Fence` refuses writes once this
+//! replica is no longer the leader.
 //!
-//! kube builds the requests. They are sent here because its `Api` hides the warnings that a dry run is asked for.
+//! kube builds the requests, but this module sends them, because kube's `Api` hides the warnings that a dry run
+//! returns.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -27,13 +29,13 @@ use crate::k8s::meta::ObjectRef;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
-const DEADLINE: Duration = Duration::from_secs(15);
-const ORDINARY_ANSWER: usize = 64 << 10;
-const MAX_LARGE_ANSWERS: usize = 4;
+const TIMEOUT: Duration = Duration::from_secs(15);
+const MAX_SMALL_RESPONSE_BYTES: usize = 64 << 10;
+const MAX_LARGE_RESPONSES: usize = 4;
 pub const FIELD_MANAGER: &str = "berth";
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 
-/// The answer to one call, with the warnings in its headers.
+/// The response to one call, with the warnings from its headers.
 pub struct Reply {
     pub body: Result<Bytes, ApiError>,
     pub warnings: Vec<String>,
@@ -59,7 +61,7 @@ pub struct Client {
     pub kube: kube::Client,
     fence: Option<Fence>,
     calls: ApiCalls,
-    large_answers: Arc<Semaphore>,
+    large_response_permits: Arc<Semaphore>,
 }
 
 impl Client {
@@ -67,10 +69,10 @@ impl Client {
         let mut config = cluster.config().await?;
         config.headers.push((USER_AGENT, HeaderValue::from_static(concat!("berth/", env!("CARGO_PKG_VERSION")))));
         let kube = transport::client(&config).context("the kubeconfig cannot be used")?;
-        Ok(Self { kube, fence: None, calls, large_answers: Semaphore::new(MAX_LARGE_ANSWERS).into() })
+        Ok(Self { kube, fence: None, calls, large_response_permits: Semaphore::new(MAX_LARGE_RESPONSES).into() })
     }
 
-    /// Returns a client whose writes fail once the fence has passed.
+    /// Returns a client whose writes fail after the fence's deadline, or while it has none.
     pub fn fenced(&self, fence: Fence) -> Self {
         Self { fence: Some(fence), ..self.clone() }
     }
@@ -80,7 +82,7 @@ impl Client {
     }
 
     pub async fn get_text(&self, resource: &Resource, namespace: &str, name: &str) -> Result<Option<Bytes>, ApiError> {
-        match self.call(resource, at(resource, namespace).get(name, &GetParams::default())).await {
+        match self.call(resource, collection_request(resource, namespace).get(name, &GetParams::default())).await {
             Err(error) if error.kind == ErrorKind::NotFound => Ok(None),
             // A custom resource whose CRD is not installed has no objects. A built-in one may exist in another version.
             Err(error) if error.kind == ErrorKind::NotServed && resource.custom => Ok(None),
@@ -88,14 +90,15 @@ impl Client {
         }
     }
 
-    /// Returns the version that the store of a resource has reached.
+    /// Returns the current resourceVersion of the API server's storage for this resource.
     pub async fn latest_version(&self, resource: &Resource) -> Result<u64, ApiError> {
-        let request = at(resource, "").list(&ListParams::default().limit(1).fields("metadata.name=none"));
+        let request = collection_request(resource, "").list(&ListParams::default().limit(1).fields("metadata.name=none"));
         let list = decode(self.send(request, false, "").await.body?)?;
         list.reference().resource_version.parse().map_err(ApiError::no_response)
     }
 
-    /// Visits each whole object that matches the field selector and has any label that the resource is watched by.
+    /// Lists the resource, and calls `visit` with each whole object that matches the field selector. If the resource is
+    /// watched by a label, only objects with that label are listed.
     pub async fn scan(
         &self,
         resource: &Resource,
@@ -105,22 +108,22 @@ impl Client {
     ) -> Result<(), ApiError> {
         let mut list = List::new(Selection { is_metadata_only: false, ..Selection::new(resource, namespace, fields) });
         while let Some(item) =
-            tokio::time::timeout(DEADLINE, list.next(self)).await.map_err(|_| ApiError::timed_out())??
+            tokio::time::timeout(TIMEOUT, list.next(self)).await.map_err(|_| ApiError::timed_out())??
         {
             Object::decode(item.get().as_bytes()).into_iter().for_each(&mut visit);
         }
         Ok(())
     }
 
-    /// Starts a list or a watch. The caller keeps the deadline.
-    pub(super) async fn open(&self, request: Built) -> Result<ResponseReader, ApiError> {
+    /// Starts a list or a watch. The caller must apply its own timeout.
+    pub(super) async fn open(&self, request: BuiltRequest) -> Result<ResponseReader, ApiError> {
         let request = request.map_err(ApiError::no_response)?;
         let is_watch = request.uri().query().is_some_and(|query| query.contains("watch=true"));
-        let answer = self.kube.send(request.map(Into::into)).await;
+        let response = self.kube.send(request.map(Into::into)).await;
         if !is_watch {
-            self.calls.count(&Method::GET, answer.as_ref().map_or(0, |answer| answer.status().as_u16()));
+            self.calls.count(&Method::GET, response.as_ref().map_or(0, |response| response.status().as_u16()));
         }
-        let (head, body) = answer.map_err(|error| ApiError::of_transport(&error))?.into_parts();
+        let (head, body) = response.map_err(|error| ApiError::of_transport(&error))?.into_parts();
         if head.status.is_success() {
             return Ok(ResponseReader::new(body.boxed_unsync()));
         }
@@ -128,26 +131,27 @@ impl Client {
     }
 
     pub async fn create(&self, resource: &Resource, object: &Object) -> Result<Object, ApiError> {
-        decode(self.call(resource, creation(resource, object, false)).await?)
+        decode(self.call(resource, create_request(resource, object, false)).await?)
     }
 
-    /// Asks whether the object could be created. Unknown fields come back as warnings, beside any other objection.
+    /// Dry-runs the object's creation. Unknown fields come back as warnings, so that they do not hide any other error.
     pub async fn dry_run(&self, resource: &Resource, object: &Object) -> Reply {
-        self.send(creation(resource, object, true), true, "fieldValidation=Warn&").await
+        self.send(create_request(resource, object, true), true, "fieldValidation=Warn&").await
     }
 
-    /// Returns the object as it would be stored, with what webhooks make of it, and stores nothing.
+    /// Dry-runs the object's creation, and returns the object as it would be stored, with any changes by webhooks.
     pub async fn preview(&self, resource: &Resource, object: &Object) -> Result<Object, ApiError> {
-        decode(self.call(resource, creation(resource, object, true)).await?)
+        decode(self.call(resource, create_request(resource, object, true)).await?)
     }
 
-    /// Applies a merge patch, if the object is still as `seen`. It never creates anything.
+    /// Applies a merge patch, if the object still has the resourceVersion of `seen`. A patch never creates an object.
     pub async fn patch(&self, resource: &Resource, seen: ObjectRef<'_>, patch: Value) -> Result<Object, ApiError> {
-        let (params, patch) = conditional(seen, patch);
-        decode(self.call(resource, at(resource, seen.namespace).patch(seen.name, &params, &patch)).await?)
+        let (params, patch) = conditional_patch(seen, patch);
+        decode(self.call(resource, collection_request(resource, seen.namespace).patch(seen.name, &params, &patch)).await?)
     }
 
-    /// Applies a user's merge patch to this very object, however it has changed since it was seen.
+    /// Applies a user's merge patch, however the object has changed since it was read. The patch carries the uid, so it
+    /// fails on a new object of the same name.
     pub async fn patch_unconditionally(
         &self,
         manager: &str,
@@ -157,10 +161,10 @@ impl Client {
     ) -> Reply {
         patch.set(&["metadata", "uid"], seen.uid);
         let params = PatchParams { field_manager: Some(manager.to_owned()), ..PatchParams::default() };
-        self.send(at(resource, seen.namespace).patch(seen.name, &params, &Patch::Merge(patch)), false, "").await
+        self.send(collection_request(resource, seen.namespace).patch(seen.name, &params, &Patch::Merge(patch)), false, "").await
     }
 
-    /// Returns the name under which the API server knows this client, if it tells.
+    /// Returns this client's user name, or `None` if the API server does not report it.
     pub async fn user_name(&self) -> Option<String> {
         static REVIEW: Resource =
             Resource::built_in("authentication.k8s.io", "v1", "SelfSubjectReview", "selfsubjectreviews")
@@ -169,15 +173,15 @@ impl Client {
         review.status()["userInfo"]["username"].as_str().map(str::to_owned)
     }
 
-    /// Returns what `patch` would, and stores nothing.
+    /// Dry-runs a merge patch, and returns the object as it would be stored.
     pub async fn dry_run_patch(
         &self,
         resource: &Resource,
         seen: ObjectRef<'_>,
         patch: Value,
     ) -> Result<Object, ApiError> {
-        let (params, patch) = conditional(seen, patch);
-        decode(self.call(resource, at(resource, seen.namespace).patch(seen.name, &params.dry_run(), &patch)).await?)
+        let (params, patch) = conditional_patch(seen, patch);
+        decode(self.call(resource, collection_request(resource, seen.namespace).patch(seen.name, &params.dry_run(), &patch)).await?)
     }
 
     pub async fn patch_status(
@@ -186,14 +190,14 @@ impl Client {
         seen: ObjectRef<'_>,
         patch: Value,
     ) -> Result<Object, ApiError> {
-        let (params, patch) = conditional(seen, patch);
+        let (params, patch) = conditional_patch(seen, patch);
         decode(
-            self.call(resource, at(resource, seen.namespace).patch_subresource("status", seen.name, &params, &patch))
+            self.call(resource, collection_request(resource, seen.namespace).patch_subresource("status", seen.name, &params, &patch))
                 .await?,
         )
     }
 
-    /// Deletes the object unless another has taken its name. Returns whether this call did it.
+    /// Deletes the object, unless a new object with another uid has replaced it. Returns whether this call deleted it.
     pub async fn delete(
         &self,
         resource: &Resource,
@@ -203,26 +207,27 @@ impl Client {
         let grace_period_seconds = grace.and_then(|grace| grace.as_secs().try_into().ok());
         let params = DeleteParams { grace_period_seconds, ..DeleteParams::background() }
             .preconditions(Preconditions { uid: Some(seen.uid.to_owned()), resource_version: None });
-        match self.send(at(resource, seen.namespace).delete(seen.name, &params), false, "").await.body {
+        match self.send(collection_request(resource, seen.namespace).delete(seen.name, &params), false, "").await.body {
             Err(error) if error.is_not_found() || error.is_conflict() => Ok(false),
             result => result.map(|_| true),
         }
     }
 
-    async fn call(&self, resource: &Resource, request: Built) -> Result<Bytes, ApiError> {
+    async fn call(&self, resource: &Resource, request: BuiltRequest) -> Result<Bytes, ApiError> {
         self.send(request, resource.metadata_only, "").await.body
     }
 
     /// `query` holds parameters that kube has no field for, each followed by `&`.
-    async fn send(&self, request: Built, is_metadata_only: bool, query: &str) -> Reply {
+    async fn send(&self, request: BuiltRequest, is_metadata_only: bool, query: &str) -> Reply {
         let mut warnings = Vec::new();
         let body = async {
             let mut request = request.map_err(ApiError::no_response)?;
             let method = request.method().clone();
-            let deadline = self.deadline(&method)?;
-            // The server gets the deadline too, so that a write that we gave up on is not carried out later.
+            let timeout = self.timeout(&method)?;
+            // The API server gets the timeout too, so that it does not carry out a write after berth has given up on
+            // it.
             let separator = if request.uri().query().is_some() { '&' } else { '?' };
-            let uri = format!("{}{separator}{query}timeout={}ms", request.uri(), deadline.as_millis().max(1));
+            let uri = format!("{}{separator}{query}timeout={}ms", request.uri(), timeout.as_millis().max(1));
             *request.uri_mut() = uri.parse().map_err(ApiError::no_response)?;
             let accept = if is_metadata_only { METADATA_ONLY } else { "application/json" };
             request.headers_mut().insert(ACCEPT, HeaderValue::from_static(accept));
@@ -238,43 +243,44 @@ impl Client {
                     .extend(head.headers.get_all(WARNING).iter().filter_map(|header| warning_text(header.as_bytes())));
                 Ok((head.status, self.receive(body).await?))
             };
-            let answer = tokio::time::timeout(deadline, exchange).await;
-            let answer = answer.unwrap_or_else(|_| Err(ApiError::timed_out()));
-            self.calls.count(&method, answer.as_ref().map_or(0, |(code, _)| code.as_u16()));
-            let (code, body) = answer?;
+            let response = tokio::time::timeout(timeout, exchange).await.unwrap_or_else(|_| Err(ApiError::timed_out()));
+            self.calls.count(&method, response.as_ref().map_or(0, |(code, _)| code.as_u16()));
+            let (code, body) = response?;
             if code.is_success() { Ok(body) } else { Err(ApiError::of_response(code, &body)) }
         }
         .await;
         Reply { body, warnings }
     }
 
-    /// Only a few large answers are read at once, since a small question can have one. The others wait in their sockets.
+    /// Reads a response's body. Even a small request can have a large response, so only a few large responses are read
+    /// at once. The others wait in their sockets.
     async fn receive(&self, mut body: kube::client::Body) -> Result<Bytes, ApiError> {
-        let (mut bytes, mut permit) = (Vec::new(), None);
+        let mut bytes = Vec::new();
+        let mut permit = None;
         while let Some(frame) = body.frame().await {
             bytes.extend_from_slice(&frame.map_err(ApiError::no_response)?.into_data().unwrap_or_default());
-            if bytes.len() > ORDINARY_ANSWER && permit.is_none() {
-                permit = self.large_answers.acquire().await.ok();
+            if bytes.len() > MAX_SMALL_RESPONSE_BYTES && permit.is_none() {
+                permit = self.large_response_permits.acquire().await.ok();
             }
         }
         Ok(bytes.into())
     }
 
-    fn deadline(&self, method: &Method) -> Result<Duration, ApiError> {
+    fn timeout(&self, method: &Method) -> Result<Duration, ApiError> {
         match &self.fence {
             Some(fence) if method != Method::GET => match fence.remaining() {
-                Some(remaining) => Ok(remaining.min(DEADLINE)),
+                Some(remaining) => Ok(remaining.min(TIMEOUT)),
                 None => Err(ApiError::no_response("this replica is no longer the leader")),
             },
-            _ => Ok(DEADLINE),
+            _ => Ok(TIMEOUT),
         }
     }
 }
 
-type Built = Result<http::Request<Vec<u8>>, request::Error>;
+type BuiltRequest = Result<http::Request<Vec<u8>>, request::Error>;
 
 /// Returns the builder for requests to a collection. kube escapes an object's name, and leaves the namespace to us.
-pub(super) fn at(resource: &Resource, namespace: &str) -> Request {
+pub(super) fn collection_request(resource: &Resource, namespace: &str) -> Request {
     const RESERVED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'-');
     let root = if resource.group.is_empty() { "api" } else { "apis" };
     let scope = match resource.namespaced && !namespace.is_empty() {
@@ -284,13 +290,13 @@ pub(super) fn at(resource: &Resource, namespace: &str) -> Request {
     Request::new(format!("/{root}/{}{scope}/{}", resource.api_version(), resource.plural))
 }
 
-fn creation(resource: &Resource, object: &Object, dry_run: bool) -> Built {
+fn create_request(resource: &Resource, object: &Object, dry_run: bool) -> BuiltRequest {
     let body = serde_json::to_vec(object.json()).map_err(request::Error::SerializeBody)?;
-    at(resource, object.namespace())
+    collection_request(resource, object.namespace())
         .create(&PostParams { dry_run, field_manager: Some(FIELD_MANAGER.to_owned()) }, body)
 }
 
-fn conditional(seen: ObjectRef, mut patch: Value) -> (PatchParams, Patch<Value>) {
+fn conditional_patch(seen: ObjectRef, mut patch: Value) -> (PatchParams, Patch<Value>) {
     patch.set(&["metadata", "resourceVersion"], seen.resource_version);
     (PatchParams { field_manager: Some(FIELD_MANAGER.to_owned()), ..PatchParams::default() }, Patch::Merge(patch))
 }

@@ -18,7 +18,7 @@ use crate::k8s::stored::Stored;
 
 const CONCURRENT_FETCHES: usize = 4;
 
-/// Bounds the calls and the memory that one object can cause. What is past it stays unknown.
+/// Limits the requests and the memory of one view. An object that would exceed the limit stays unknown.
 #[derive(Clone, Copy)]
 pub struct FetchLimit {
     requests: usize,
@@ -26,7 +26,8 @@ pub struct FetchLimit {
 }
 
 pub const BY_NAME: FetchLimit = FetchLimit { requests: 64, bytes: 12 << 20 };
-/// Anybody in a namespace can make objects that have a tag. They must leave enough for the workload that is to be stopped.
+/// The lower limit for objects that are found by tag. Anybody in a namespace can create objects with a given tag. Those
+/// must not use up the whole limit, or berth could not fetch a workload that it has to stop.
 pub const BY_TAG: FetchLimit = FetchLimit { requests: 32, bytes: 4 << 20 };
 
 pub type FetchResult = Result<Option<Stored>, Unknown>;
@@ -34,18 +35,19 @@ pub type FetchResult = Result<Option<Stored>, Unknown>;
 #[derive(Default)]
 pub struct Fetches {
     requests: Mutex<Vec<Fetch>>,
-    /// It is held from the first large object on, since all that is made from that is large too.
+    /// Acquired for the first large object, and held until the view is dropped, since whatever is computed from a large
+    /// object is large too.
     large_object_permit: Mutex<Option<Permit>>,
 }
 
 struct Fetch {
     resource: &'static Resource,
     key: Key,
-    /// The version of the outline that it was asked for, if there was one.
+    /// The version of the cached partial object that caused this request, if there was one.
     partial_version: Option<u64>,
     is_large: bool,
     limit: FetchLimit,
-    /// It is `None` until the question has been put.
+    /// `None` while the request is open, which means that it has yet to be sent.
     result: Option<FetchResult>,
 }
 
@@ -60,7 +62,8 @@ impl Fetch {
 }
 
 impl Fetches {
-    /// Returns the answer if it is there. Otherwise the question is noted for `send_open`.
+    /// Returns the result if the object has been fetched. Otherwise this returns `Unknown`, and adds a request for
+    /// `send_open` to send.
     pub fn get_or_request(
         &self,
         resource: &'static Resource,
@@ -68,28 +71,24 @@ impl Fetches {
         partial_version: Option<u64>,
         limit: FetchLimit,
     ) -> FetchResult {
-        if partial_version.is_none() && (!is_subdomain(&key.name) || (resource.namespaced && !is_label(&key.namespace)))
-        {
+        let has_valid_name = || is_subdomain(&key.name) && (!resource.namespaced || is_label(&key.namespace));
+        if partial_version.is_none() && !has_valid_name() {
             return Ok(None);
         }
         let mut requests = self.requests.lock();
         match requests.iter_mut().rfind(|fetch| fetch.resource == resource && fetch.key == key) {
-            // Its text is given up. It stays in the list, so that an object that keeps changing uses up the questions.
+            // The cache has seen a newer version, so the fetched object is dropped and requested again. The old request
+            // stays in the list, so that an object that keeps changing eventually reaches the limit.
             Some(outdated) if outdated.is_older_than(partial_version) => {
-                (outdated.partial_version, outdated.result) = (Some(0), Some(Ok(None)));
+                outdated.partial_version = Some(0);
+                outdated.result = Some(Ok(None));
             }
             Some(Fetch { result, .. }) => return result.clone().unwrap_or(Err(Unknown(resource))),
             None => {}
         }
         if requests.len() < limit.requests {
-            requests.push(Fetch {
-                resource,
-                key,
-                partial_version,
-                is_large: partial_version.is_some(),
-                limit,
-                result: None,
-            });
+            let is_large = partial_version.is_some();
+            requests.push(Fetch { resource, key, partial_version, is_large, limit, result: None });
         }
         Err(Unknown(resource))
     }
@@ -98,18 +97,19 @@ impl Fetches {
         self.requests.lock().iter().any(|fetch| fetch.result.is_none())
     }
 
-    /// Puts the open questions to the API server.
+    /// Sends the open requests to the API server. If any is for a large object, this first waits for a permit.
     pub async fn send_open(&self, client: &Client, cache: &Cache, permits: &Semaphore) {
-        let (mut open, mut large_in) = (Vec::new(), None);
+        let mut open = Vec::new();
+        let mut permit_namespace = None;
         for (index, fetch) in self.requests.lock().iter().enumerate().filter(|(_, it)| it.result.is_none()) {
             open.push(self.send_one(index, client, cache));
             if fetch.is_large {
-                large_in = Some(fetch.key.namespace.clone());
+                permit_namespace = Some(fetch.key.namespace.clone());
             }
         }
-        if let Some(namespace) = large_in.filter(|_| self.large_object_permit.lock().is_none()) {
-            let large_object_permit = permits.acquire(&namespace, 1).await;
-            *self.large_object_permit.lock() = Some(large_object_permit);
+        if let Some(namespace) = permit_namespace.filter(|_| self.large_object_permit.lock().is_none()) {
+            let permit = permits.acquire(&namespace, 1).await;
+            *self.large_object_permit.lock() = Some(permit);
         }
         futures::stream::iter(open).buffer_unordered(CONCURRENT_FETCHES).count().await;
     }
@@ -131,9 +131,9 @@ impl Fetches {
     async fn fetch(&self, index: usize, client: &Client, cache: &Cache) -> FetchResult {
         let (resource, key) = {
             let requests = self.requests.lock();
-            let held: usize = requests.iter().filter_map(Fetch::stored).map(|stored| stored.json.len()).sum();
+            let fetched_bytes: usize = requests.iter().filter_map(Fetch::stored).map(|stored| stored.json.len()).sum();
             let Fetch { resource, key, limit, .. } = &requests[index];
-            if held > limit.bytes {
+            if fetched_bytes > limit.bytes {
                 return Err(Unknown(resource));
             }
             (*resource, key.clone())
@@ -145,8 +145,8 @@ impl Fetches {
         }
     }
 
-    /// Whether the API server failed to answer something.
-    pub fn has_failed_fetches(&self) -> bool {
+    /// Whether any fetch has failed, or was skipped because of the limit on bytes.
+    pub fn has_failures(&self) -> bool {
         self.requests.lock().iter().any(|fetch| matches!(fetch.result, Some(Err(_))))
     }
 }
@@ -171,7 +171,7 @@ mod tests {
             Err(_) => "unknown".to_owned(),
         };
         let is_open = if fetches.has_open_requests() { ", to be fetched" } else { "" };
-        let has_failed = if fetches.has_failed_fetches() { ", failed" } else { "" };
+        let has_failed = if fetches.has_failures() { ", failed" } else { "" };
         format!("{result}{is_open}{has_failed}")
     }
 

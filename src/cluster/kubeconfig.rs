@@ -16,9 +16,10 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// Only with neither flag does the pod's account stand in, since that may be another cluster than the one named.
+    /// Loads the client's configuration. The pod's service account is a fallback only if neither flag is given, since
+    /// the pod may run in a different cluster from the one that the flags name.
     pub(super) async fn config(&self) -> anyhow::Result<kube::Config> {
-        // kubectl takes an empty context for none, and scripts rely on that.
+        // kubectl treats an empty `--context` as unset, and scripts rely on that.
         let context = self.context.clone().filter(|name| !name.is_empty());
         let file = match (&self.kubeconfig, &context) {
             (Some(path), _) => Kubeconfig::read_from(path),
@@ -28,7 +29,7 @@ impl Choice {
                 return inferred.context("no cluster to talk to: set KUBECONFIG, or run berth in a pod");
             }
         };
-        // kube's error has its cause in its own text.
+        // kube's error message already includes its cause, so the chain of sources is dropped.
         let file = file.map_err(|error| anyhow::anyhow!("{error}"))?;
         let known: Vec<_> = file.contexts.iter().map(|context| context.name.as_str()).collect();
         if let Some(name) = context.as_deref().filter(|name| !known.contains(name)) {

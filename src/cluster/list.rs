@@ -1,15 +1,16 @@
-//! A list, an object at a time. kube holds a whole page, and a page of one tenant's objects can have hundreds of megabytes.
+//! Reads a list one object at a time. kube would hold a whole page in memory, and a page of one tenant's objects can
+//! have hundreds of megabytes.
 
 use kube::api::ListParams;
 use kube::core::Request;
 use kube::core::metadata::ListMeta;
 
-use super::client::{Client, at};
+use super::client::{Client, collection_request};
 use super::response_reader::{ResponseReader, Text};
 use crate::k8s::api_error::ApiError;
 use crate::k8s::resource::{Resource, Watch};
 
-/// It bounds only what the API server holds for one answer.
+/// The page size limits only the API server's memory for one response, since berth never holds a whole page.
 const PAGE_SIZE: u32 = 250;
 
 /// The objects that a list or a watch is for.
@@ -22,7 +23,8 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Selects what the resource is watched by. The namespace is empty for all, and so is a field selector that is not needed.
+    /// Selects the objects that the resource's watch covers. An empty `namespace` means all namespaces. A field
+    /// selector in `fields` replaces the resource's own, unless it is empty.
     pub fn new(resource: &Resource, namespace: &str, fields: &str) -> Self {
         let (labels, own_fields) = match resource.watch {
             Watch::Labelled(label) => (Some(label.to_owned()), ""),
@@ -30,14 +32,14 @@ impl Selection {
             _ => (None, ""),
         };
         let fields = [fields, own_fields].into_iter().find(|fields| !fields.is_empty()).map(str::to_owned);
-        Self { collection: at(resource, namespace), labels, fields, is_metadata_only: resource.metadata_only }
+        Self { collection: collection_request(resource, namespace), labels, fields, is_metadata_only: resource.metadata_only }
     }
 }
 
 pub struct List {
     selection: Selection,
     page: Option<Page>,
-    /// That of the last page that has been read to its end.
+    /// The metadata of the last complete page, with its resourceVersion and continue token.
     metadata: Option<ListMeta>,
 }
 
@@ -46,7 +48,7 @@ impl List {
         Self { selection, page: None, metadata: None }
     }
 
-    /// Returns the version that a finished list is of.
+    /// Returns the resourceVersion of a finished list.
     pub fn version(&self) -> Option<String> {
         self.metadata.as_ref()?.resource_version.clone().filter(|version| !version.is_empty())
     }
@@ -72,7 +74,8 @@ impl List {
     }
 }
 
-/// One answer. Its metadata come before the items of a built-in resource, and after those of a custom one.
+/// A streaming parser for one page of a list. The list's `metadata` comes before `items` for a built-in resource, and
+/// after `items` for a custom resource.
 struct Page {
     reader: ResponseReader,
     is_in_items: bool,
@@ -120,12 +123,13 @@ mod tests {
 
     use super::*;
 
-    /// Returns the items and the version of an answer that arrives in pieces of this size.
+    /// Returns the items and the version of a response that arrives in pieces of this size.
     async fn read(text: &str, size: usize) -> Result<(Vec<String>, Option<String>), ApiError> {
         let frames: Vec<_> =
             text.as_bytes().chunks(size).map(Bytes::copy_from_slice).map(Frame::data).map(Ok).collect();
         let body = http_body_util::BodyExt::boxed_unsync(StreamBody::new(futures::stream::iter(frames)));
-        let (mut page, mut items) = (Page::new(ResponseReader::new(body)), Vec::new());
+        let mut page = Page::new(ResponseReader::new(body));
+        let mut items = Vec::new();
         while let Some(item) = page.next().await? {
             items.push(item.get().to_owned());
         }
@@ -136,7 +140,8 @@ mod tests {
     async fn a_page_reads_the_same_wherever_it_is_cut_and_never_as_whole_when_it_breaks_off() {
         let items = [r#"{"a": "}],\"é", "items": [-1.5e3, null]}"#, "{}"];
         let metadata = r#""metadata": {"resourceVersion": "7"}"#;
-        let (joined, found) = (items.join(" ,\n"), items.map(str::to_owned).to_vec());
+        let joined = items.join(" ,\n");
+        let found = items.map(str::to_owned).to_vec();
         for (text, expected) in [
             (format!(r#"{{"kind":"PodList",{metadata},"items":[{joined}]}}"#), found.clone()),
             (format!("{{\n \"items\" : [ {joined} ],\n \"kind\": \"List\", {metadata}\n}}"), found),

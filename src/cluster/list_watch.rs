@@ -15,12 +15,13 @@ use super::response_reader::{ResponseReader, Text};
 use crate::k8s::api_error::{ApiError, ErrorKind};
 
 /// kube asks the API server to end a watch after 290 s.
-const LONGEST_WATCH: Duration = Duration::from_secs(300);
-const SHORTEST_WATCH: Duration = Duration::from_secs(1);
-/// Load balancers cut watches that have been open for a while, which is no failure.
-const ESTABLISHED: Duration = Duration::from_secs(30);
+const MAX_WATCH_TIME: Duration = Duration::from_secs(300);
+const MIN_WATCH_TIME: Duration = Duration::from_secs(1);
+/// An error after a watch has been open this long is not a failure, since load balancers cut long-lived connections.
+const ESTABLISHED_AFTER: Duration = Duration::from_secs(30);
 
-/// Returns the events of the selection. After an error it goes on at once, so the caller must pause.
+/// Returns the events of the selection. After an error the stream retries as soon as it is polled, so the caller must
+/// back off.
 pub fn events(client: Client, selection: Selection) -> impl Stream<Item = Result<Event<Text>, ApiError>> + Send {
     let list_watch = ListWatch { client, selection, version: String::new(), stage: Stage::Unlisted };
     futures::stream::unfold(list_watch, |mut list_watch| async move { Some((list_watch.next().await, list_watch)) })
@@ -89,26 +90,26 @@ impl ListWatch {
                 Ok(Some(Event::InitDone))
             }
             Stage::Listed => {
-                let (since, Selection { collection, labels, fields, is_metadata_only }) =
-                    (Instant::now(), self.selection.clone());
+                let since = Instant::now();
+                let Selection { collection, labels, fields, is_metadata_only } = self.selection.clone();
                 let params = WatchParams { label_selector: labels, field_selector: fields, ..WatchParams::default() };
                 let request = match is_metadata_only {
                     true => collection.watch_metadata(&params, &self.version),
                     false => collection.watch(&params, &self.version),
                 };
-                if let Ok(opened) = timeout_at(since + LONGEST_WATCH, self.client.open(request)).await {
+                if let Ok(opened) = timeout_at(since + MAX_WATCH_TIME, self.client.open(request)).await {
                     self.stage = Stage::Watching { reader: opened?, since };
                 }
                 Ok(None)
             }
             Stage::Watching { reader, since } => {
-                match timeout_at(*since + LONGEST_WATCH, reader.line()).await {
+                match timeout_at(*since + MAX_WATCH_TIME, reader.line()).await {
                     Ok(Ok(Some(line))) => {
                         let line = serde_json::from_slice(line).map_err(ApiError::no_response)?;
-                        return self.take(line);
+                        return self.handle_line(line);
                     }
-                    Ok(Err(error)) if since.elapsed() < ESTABLISHED => return Err(error),
-                    Ok(Ok(None)) if since.elapsed() < SHORTEST_WATCH => {
+                    Ok(Err(error)) if since.elapsed() < ESTABLISHED_AFTER => return Err(error),
+                    Ok(Ok(None)) if since.elapsed() < MIN_WATCH_TIME => {
                         return Err(ApiError::no_response("the watch was closed as soon as it began"));
                     }
                     _ => self.stage = Stage::Listed,
@@ -118,7 +119,7 @@ impl ListWatch {
         }
     }
 
-    fn take(&mut self, Line { kind, object }: Line) -> Result<Option<Event<Text>>, ApiError> {
+    fn handle_line(&mut self, Line { kind, object }: Line) -> Result<Option<Event<Text>>, ApiError> {
         if let LineKind::Error = kind {
             let status: Status = serde_json::from_str(object.get()).map_err(ApiError::no_response)?;
             return Err(status.into());

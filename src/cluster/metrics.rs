@@ -8,7 +8,7 @@ use prometheus_client::registry::Registry;
 use super::cache::Cache;
 use crate::framework::metrics::{Labels, register};
 
-/// Counts the calls of a client. The default one is in no registry.
+/// Counts a client's calls to the API server. `ApiCalls::default()` is not registered, so its counts are not exported.
 #[derive(Clone, Debug, Default)]
 pub struct ApiCalls(Family<[(&'static str, String); 2], Counter>);
 
@@ -45,7 +45,7 @@ impl CacheGauges {
 
     pub fn measure(&self, cache: &Cache) {
         for resource in cache.watched() {
-            // Several watches can follow one API, and share its label.
+            // Several watches can cover the same API resource. They share one label, so their figures are combined.
             let watches = || cache.watched().filter(|other| other.plural == resource.plural);
             let labels = [("resource", resource.plural)];
             let is_refused = |watch| cache.state(watch).is_some_and(|state| state.is_refused());

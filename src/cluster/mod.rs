@@ -1,4 +1,4 @@
-//! Talking to the API server, and remembering as little of it as the kinds need.
+//! Access to the API server: the client, the watches, and a cache that keeps only what the kinds need.
 
 pub mod backoff;
 pub mod cache;

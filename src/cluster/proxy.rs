@@ -1,25 +1,36 @@
-//! Whether the API server is reached through a proxy. hyper-util decides, from settings that are spelt for kubectl.
+//! Decides whether the API server is reached through a proxy, by the same rules as kubectl. hyper-util does the
+//! matching, after `NO_PROXY` has been translated into its syntax.
+//!
+//! berth does not use kube's own handling of `NO_PROXY`, which differs from kubectl's in four ways:
+//!
+//! - kube fails on an empty entry, such as the one after a trailing comma.
+//! - kube does not let `corp.example` match its subdomains.
+//! - kube does not exempt loopback addresses.
+//! - kube applies `NO_PROXY` to a kubeconfig's `proxy-url` too.
 
 use anyhow::Context;
 use http::Uri;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.0/8", "::1"];
-/// hyper-util's own `*` matches only names.
+/// The translation of `NO_PROXY=*`. hyper-util's own `*` matches only host names, and no IP addresses.
 const EVERYTHING: &str = "*,0.0.0.0/0,::/0";
 
-/// Returns the proxy that kubectl would use. In a pod there is none, since kube then reads no variable.
+/// Returns the proxy that kubectl would use. With a pod's in-cluster configuration there is none, since kube then reads
+/// no proxy variable.
 pub(super) fn choose(
     config: &kube::Config,
     variable: impl Fn(&str) -> Option<String>,
 ) -> anyhow::Result<Option<Intercept>> {
-    // kube has taken this from the kubeconfig, or else from the variable.
+    // kube has taken `proxy_url` from the kubeconfig, or else from `HTTPS_PROXY`. `NO_PROXY` applies only in the second
+    // case.
     let Some(url) = &config.proxy_url else { return Ok(None) };
     let server = &config.cluster_url;
     let either = |names: [&str; 2]| names.into_iter().filter_map(&variable).find(|value| !value.is_empty());
     if either(["HTTPS_PROXY", "https_proxy"]).is_some_and(|text| text.parse::<Uri>().is_ok_and(|named| named == *url)) {
         let exempt = exemptions(&either(["NO_PROXY", "no_proxy"]).unwrap_or_default(), server);
-        // Any URL serves to ask whether the server is exempt, and an unusable proxy is then no error.
+        // A placeholder URL is enough to ask whether the server is exempt. So an unusable proxy is no error for an
+        // exempt server.
         if Matcher::builder().https("http://proxy").no(exempt).build().intercept(server).is_none() {
             return Ok(None);
         }
@@ -29,7 +40,8 @@ pub(super) fn choose(
     proxy.map(Some).context("the proxy in HTTPS_PROXY or proxy-url must be an http, https or socks5 URL")
 }
 
-/// Respells `NO_PROXY` for hyper-util, which knows neither ports nor `*.domain`, and adds loopback.
+/// Translates `NO_PROXY` for hyper-util, which understands neither ports nor `*.domain`, and adds the loopback
+/// addresses.
 fn exemptions(no_proxy: &str, server: &Uri) -> String {
     let port = format!(":{}", server.port_u16().unwrap_or(443));
     let entries = no_proxy.split(',').map(str::trim).map(|entry| match entry {

@@ -1,4 +1,4 @@
-//! An answer of the API server that is read a piece at a time, so that memory holds one object and never a whole list.
+//! Reads a response of the API server piece by piece, so that memory holds one object and never a whole list.
 
 use axum::body::Bytes;
 use http_body_util::BodyExt;
@@ -13,15 +13,16 @@ pub type Text = Box<RawValue>;
 
 type Body = UnsyncBoxBody<Bytes, kube::Error>;
 
-/// A buffer that one large object has grown past this is given back.
-const ORDINARY_BUFFER: usize = 64 << 10;
+/// If a large object has grown the buffer past this size, the buffer is shrunk again afterwards.
+const MAX_IDLE_BUFFER_BYTES: usize = 64 << 10;
 
 pub struct ResponseReader {
     body: Body,
     buffer: Vec<u8>,
     /// Where the unread part of the buffer starts.
     start: usize,
-    /// The length of the last value. The items of a list are much alike.
+    /// The length of the last value. The items of a list have similar sizes, so this predicts how much to read before
+    /// parsing the next.
     last_length: usize,
 }
 
@@ -34,10 +35,10 @@ impl ResponseReader {
         &self.buffer[self.start..]
     }
 
-    /// Returns whether there was more to read.
+    /// Appends the body's next frame to the buffer. Returns `false` at the end of the body.
     async fn fill(&mut self) -> Result<bool, ApiError> {
         self.buffer.drain(..std::mem::take(&mut self.start));
-        if self.buffer.capacity() > ORDINARY_BUFFER.max(4 * self.buffer.len()) {
+        if self.buffer.capacity() > MAX_IDLE_BUFFER_BYTES.max(4 * self.buffer.len()) {
             self.buffer.shrink_to_fit();
         }
         let Some(frame) = self.body.frame().await else { return Ok(false) };
@@ -62,7 +63,7 @@ impl ResponseReader {
         }
     }
 
-    /// Takes the next character that is not white space, if it is this one.
+    /// Skips white space, and then consumes the next byte if it is `punctuation`. Returns whether it was.
     pub async fn accept(&mut self, punctuation: u8) -> Result<bool, ApiError> {
         loop {
             self.start = self.buffer.len() - self.unread().trim_ascii_start().len();
@@ -76,7 +77,8 @@ impl ResponseReader {
         }
     }
 
-    /// Takes the next JSON value. One that is incomplete is parsed again only when twice as much has come.
+    /// Consumes the next JSON value. If the value is incomplete, it is parsed again only when the unread text has
+    /// doubled, which keeps the total work linear.
     pub async fn value(&mut self) -> Result<Text, ApiError> {
         while self.unread().len() < self.last_length + self.last_length / 4 && self.fill().await? {}
         loop {
@@ -89,10 +91,11 @@ impl ResponseReader {
                 }
                 Err(error) => error,
             };
-            // Any error may mean that more is to come: a number that is cut after its sign is reported as invalid.
-            let had = self.unread().len();
-            while self.unread().len() <= 2 * had && self.fill().await? {}
-            if self.unread().len() == had {
+            // Any parse error may only mean that the value is incomplete. For example, a number that is cut after its
+            // sign is reported as invalid.
+            let parsed_length = self.unread().len();
+            while self.unread().len() <= 2 * parsed_length && self.fill().await? {}
+            if self.unread().len() == parsed_length {
                 return Err(ApiError::no_response(error));
             }
         }

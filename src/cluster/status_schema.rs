@@ -1,5 +1,5 @@
-//! Which status fields the installed CRD keeps. Upstream's CRDs prune some of ours, and a status that can never be
-//! stored as written would be written again on every pass.
+//! Tracks which status fields the installed CRD keeps. Upstream's CRDs prune some of berth's fields. If berth did not
+//! drop those too, the stored status would never match, and every pass would write it again.
 
 use std::time::Duration;
 
@@ -58,12 +58,12 @@ read_types! {
 }
 
 impl StatusSchema {
-    /// Returns `None` until the parent's CRD has been read, which then wakes the reader.
+    /// Returns `None` until the parent's CRD has been read. The pass that got `None` is woken when the schema arrives.
     pub fn of(parent: &Resource, cx: Context) -> Option<Self> {
         Some(cx.view.get(&STATUS_SCHEMA, "", parent.plural).ok()??.read())
     }
 
-    /// Drops from a status what the API server would.
+    /// Removes the status fields that the API server would prune.
     pub fn prune(&self, status: &mut Value) {
         prune(status, &self.fields);
     }
@@ -99,15 +99,15 @@ async fn fetch(client: &Client, parent: &Resource) -> anyhow::Result<Option<Stat
     let Some(text) = client.get_text(&WHOLE_CRD, "", &parent.qualified_name()).await? else { return Ok(None) };
     let crd: Crd = serde_json::from_slice(&text)?;
     let version = crd.spec.versions.into_iter().find(|version| version.name == parent.version).unwrap_or_default();
-    let fields = kept(&version.schema.root.properties.status);
+    let fields = kept_fields(&version.schema.root.properties.status);
     Ok(Some(StatusSchema { has_subresource: version.subresources.status.is_object(), fields }))
 }
 
-fn kept(schema: &Value) -> Value {
+fn kept_fields(schema: &Value) -> Value {
     match (schema.get("items"), schema.get("properties")) {
-        (Some(items), _) => kept(items),
+        (Some(items), _) => kept_fields(items),
         (_, Some(fields)) if schema["x-kubernetes-preserve-unknown-fields"] != true => {
-            fields.entries().map(|(name, field)| (name.clone(), kept(field))).collect()
+            fields.entries().map(|(name, field)| (name.clone(), kept_fields(field))).collect()
         }
         _ => json!(true),
     }

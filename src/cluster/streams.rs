@@ -1,4 +1,4 @@
-//! The calls of the everyday commands that stay open: a log, a forwarded port, and a watch of one namespace.
+//! The long-running calls that the CLI commands make: streaming a log, forwarding a port, and watching a namespace.
 
 use futures::{AsyncBufRead, Stream, StreamExt};
 use k8s_openapi::api::core::v1::Pod;
@@ -15,9 +15,9 @@ use crate::k8s::api_error::ApiError;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
-/// What a watch tells.
+/// An event from `Client::follow`.
 pub enum Change {
-    /// Every object is about to be told again.
+    /// A new list begins, so every existing object is about to be delivered as `Seen`.
     ListBegins,
     ListEnds,
     Seen(Object),
@@ -31,15 +31,16 @@ impl Client {
         pod: &str,
         params: &LogParams,
     ) -> Result<impl AsyncBufRead + use<>, ApiError> {
-        Api::<Pod>::namespaced(self.kube.clone(), namespace).log_stream(pod, params).await.map_err(of_kube)
+        Api::<Pod>::namespaced(self.kube.clone(), namespace).log_stream(pod, params).await.map_err(to_api_error)
     }
 
     /// Opens one connection to a port of a pod.
     pub async fn forward(&self, namespace: &str, pod: &str, port: u16) -> Result<Portforwarder, ApiError> {
-        Api::<Pod>::namespaced(self.kube.clone(), namespace).portforward(pod, &[port]).await.map_err(of_kube)
+        Api::<Pod>::namespaced(self.kube.clone(), namespace).portforward(pod, &[port]).await.map_err(to_api_error)
     }
 
-    /// Lists and then watches a namespace, or all if it is empty. After an error it goes on, with a backoff.
+    /// Lists and then watches a namespace, or all namespaces if `namespace` is empty. After an error the stream backs
+    /// off and continues.
     pub fn follow(&self, resource: &Resource, namespace: &str) -> impl Stream<Item = Result<Change, ApiError>> + use<> {
         let mut failures = 0;
         list_watch::events(self.clone(), Selection::new(resource, namespace, "")).then(move |event| {
@@ -48,10 +49,9 @@ impl Client {
                 Ok(_) => 0,
                 Err(_) => failures + 1,
             };
-            let pause = event.is_err().then(|| RETRY.delay(failures));
             async move {
-                if let Some(pause) = pause {
-                    tokio::time::sleep(pause).await;
+                if event.is_err() {
+                    tokio::time::sleep(RETRY.delay(failures)).await;
                 }
                 change(event?)
             }
@@ -69,7 +69,7 @@ fn change(event: Event<Text>) -> Result<Change, ApiError> {
     })
 }
 
-fn of_kube(error: kube::Error) -> ApiError {
+fn to_api_error(error: kube::Error) -> ApiError {
     match error {
         kube::Error::Api(status) => (*status).into(),
         other => ApiError::of_transport(&other),

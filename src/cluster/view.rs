@@ -1,4 +1,5 @@
-//! The view that the server gives to pure code: the cache, and the API server for what is not cached.
+//! The `View` that pure code gets on a real cluster. It reads from the cache, and from the API server for whatever is
+//! not cached.
 //!
 //! The watches share the process's one thread, so a pure function sees the cache as it is at one instant.
 
@@ -19,10 +20,11 @@ use crate::k8s::resource::{Resource, Watch};
 use crate::k8s::stored::Stored;
 use crate::k8s::types::Named;
 
-/// One pass's or one admission's view of the cache, which remembers what was read through it.
+/// A view of the cache for one pass or one admission review. A pass's view subscribes its object to everything that it
+/// reads.
 pub struct CacheView<'a> {
     cache: &'a Cache,
-    /// The object whose pass this is. Admission has none.
+    /// The object to wake when something that was read changes. Only a pass's view has one.
     reader: Option<ObjectId>,
     mode: ViewMode,
     topics: Mutex<BTreeSet<Topic>>,
@@ -31,8 +33,11 @@ pub struct CacheView<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum ViewMode {
+    /// Large objects are fetched whole.
     Whole,
+    /// Like `Whole`, but `View::reference` also checks a cache miss against the API server.
     Admission,
+    /// Large objects are returned as the partial objects that the cache holds.
     Partial,
 }
 
@@ -49,7 +54,8 @@ impl<'a> CacheView<'a> {
         Self { reader: Some(reader), ..Self::new(cache) }
     }
 
-    /// Returns a view that gives outlines in place of large objects, for a reader that cannot wait and decides nothing.
+    /// Returns a view that gives the cached partial object instead of fetching a large one. Use it only for a reader
+    /// that cannot wait and that decides nothing.
     pub fn partial(cache: &'a Cache) -> Self {
         Self { mode: ViewMode::Partial, ..Self::new(cache) }
     }
@@ -58,9 +64,10 @@ impl<'a> CacheView<'a> {
         Context { view: self, now: Timestamp::now() }
     }
 
-    /// Runs pure code, fetches whatever it asked for that is not cached, and runs it again until it asks nothing new.
+    /// Runs `compute`, fetches the uncached objects that it tried to read, and runs it again until it needs nothing
+    /// new.
     pub async fn resolve<T>(&self, client: &Client, mut compute: impl FnMut(Context) -> T) -> T {
-        let large_object_permits = if self.mode == ViewMode::Admission {
+        let permits = if self.mode == ViewMode::Admission {
             &self.cache.large_object_permits_for_reviews
         } else {
             &self.cache.large_object_permits
@@ -71,25 +78,25 @@ impl<'a> CacheView<'a> {
                 return result;
             }
             drop(result);
-            Box::pin(self.fetches.send_open(client, self.cache, large_object_permits)).await;
+            Box::pin(self.fetches.send_open(client, self.cache, permits)).await;
         }
     }
 
-    /// Returns the object that the cache holds or has an outline of.
-    pub fn whole(&self, resource: &'static Resource, held: Stored) -> FetchResult {
-        self.whole_within(BY_NAME, resource, held)
+    /// Returns the whole of a cached object. If the cache has only a partial object, the whole one must be fetched.
+    pub fn whole(&self, resource: &'static Resource, cached: Stored) -> FetchResult {
+        self.whole_within(BY_NAME, resource, cached)
     }
 
-    fn whole_within(&self, limit: FetchLimit, resource: &'static Resource, held: Stored) -> FetchResult {
-        if !held.is_partial() || self.mode == ViewMode::Partial {
-            return Ok(Some(held));
+    fn whole_within(&self, limit: FetchLimit, resource: &'static Resource, cached: Stored) -> FetchResult {
+        if !cached.is_partial() || self.mode == ViewMode::Partial {
+            return Ok(Some(cached));
         }
-        self.fetches.get_or_request(resource, held.read::<Named>().metadata.key(), Some(held.version), limit)
+        self.fetches.get_or_request(resource, cached.read::<Named>().metadata.key(), Some(cached.version), limit)
     }
 
-    /// Whether the API server failed to answer something.
+    /// Whether any fetch has failed, or was skipped because of the limit on bytes.
     pub fn has_failed_fetches(&self) -> bool {
-        self.fetches.has_failed_fetches()
+        self.fetches.has_failures()
     }
 
     /// Ends the subscriptions of earlier passes that this one did not renew.
@@ -111,10 +118,10 @@ impl<'a> CacheView<'a> {
         {
             self.cache.subscriptions.lock().subscribe(reader, topic);
         }
-        self.peek(resource, query)
+        self.read_unsubscribed(resource, query)
     }
 
-    fn peek<T>(&self, resource: &'static Resource, query: impl FnOnce(&Store) -> T) -> Result<T, Unknown> {
+    fn read_unsubscribed<T>(&self, resource: &'static Resource, query: impl FnOnce(&Store) -> T) -> Result<T, Unknown> {
         let store =
             self.cache.store(resource).filter(|store| matches!(store.state, State::Synced | State::NotInstalled));
         store.map(|store| query(&store)).ok_or(Unknown(resource))
@@ -125,7 +132,7 @@ impl View for CacheView<'_> {
     fn get(&self, resource: &'static Resource, namespace: &str, name: &str) -> FetchResult {
         let key = Key::new(namespace, name);
         match self.read(resource, || Topic::object(resource, namespace, name), |store| store.get(&key)) {
-            Ok(Some(held)) => self.whole(resource, held),
+            Ok(Some(cached)) => self.whole(resource, cached),
             Ok(None) if !matches!(resource.watch, Watch::Labelled(_)) => Ok(None),
             _ => self.fetches.get_or_request(resource, key, None, BY_NAME),
         }
@@ -136,7 +143,7 @@ impl View for CacheView<'_> {
             Ok(None) if self.mode == ViewMode::Admission && !self.lacks(resource) => {
                 self.fetches.get_or_request(resource, Key::new(namespace, name), None, BY_NAME)
             }
-            answer => answer,
+            result => result,
         }
     }
 
@@ -157,17 +164,17 @@ impl View for CacheView<'_> {
     }
 
     fn count(&self, resource: &'static Resource, namespace: &str) -> Result<usize, Unknown> {
-        self.peek(resource, |store| store.size(namespace))
+        self.read_unsubscribed(resource, |store| store.size(namespace))
     }
 
     fn tagged(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
-        // All are asked for before the first unknown ends the read, so that they are fetched together.
-        let answers: Vec<_> = self
+        // Every object is requested before the first `Unknown` ends the read, so that they are all fetched together.
+        let results: Vec<_> = self
             .tagged_partial(resource, namespace, tag)?
             .into_iter()
             .map(|it| self.whole_within(BY_TAG, resource, it))
             .collect();
-        answers.into_iter().filter_map(Result::transpose).collect()
+        results.into_iter().filter_map(Result::transpose).collect()
     }
 
     fn tagged_partial(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
@@ -175,7 +182,7 @@ impl View for CacheView<'_> {
     }
 
     fn count_by_tag(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown> {
-        self.peek(resource, |store| store.count_by_tag(namespace))
+        self.read_unsubscribed(resource, |store| store.count_by_tag(namespace))
     }
 
     fn quiet(&self) -> Option<Box<dyn View + '_>> {

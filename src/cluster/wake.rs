@@ -9,7 +9,8 @@ use crate::framework::store::Change;
 use crate::k8s::meta::Key;
 use crate::k8s::resource::Resource;
 
-/// Something that can be read, as a hash. A collision costs one needless pass.
+/// A hash of something that a pass can read: one object, a list, or the objects with a tag. A collision costs only a
+/// needless pass.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Topic(u64);
 
@@ -33,7 +34,7 @@ impl Topic {
     }
 }
 
-/// Stands for one `static` resource, by its address.
+/// Identifies a `static` resource by its address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ResourceId(usize);
 
@@ -63,10 +64,10 @@ type Listener = Box<dyn Fn(&ObjectId) + Send>;
 pub struct Subscriptions {
     /// What to call in order to wake an object of each reconciled resource.
     listeners: HashMap<ResourceId, Listener>,
-    /// Each reader gets a number, which keeps its dozen entries in `interest` small.
+    /// Each reader gets a number. A reader has about a dozen entries in `subscribers`, and a number keeps those small.
     numbers: HashMap<ObjectId, u64>,
     readers: HashMap<u64, (ObjectId, Vec<Topic>)>,
-    interest: BTreeSet<(Topic, u64)>,
+    subscribers: BTreeSet<(Topic, u64)>,
     next_number: u64,
 }
 
@@ -81,16 +82,16 @@ impl Subscriptions {
             self.next_number += 1;
             self.next_number
         });
-        if self.interest.insert((topic, number)) {
+        if self.subscribers.insert((topic, number)) {
             self.readers.entry(number).or_insert_with(|| (reader.clone(), Vec::new())).1.push(topic);
         }
     }
 
-    /// Ends the reader's subscriptions, except to `kept`.
+    /// Ends the reader's subscriptions to all topics but those in `kept`.
     pub fn retain(&mut self, reader: &ObjectId, kept: &BTreeSet<Topic>) {
         let Some(&number) = self.numbers.get(reader) else { return };
         if let Some((_, topics)) = self.readers.get_mut(&number) {
-            topics.retain(|topic| kept.contains(topic) || !self.interest.remove(&(*topic, number)));
+            topics.retain(|topic| kept.contains(topic) || !self.subscribers.remove(&(*topic, number)));
         }
         if kept.is_empty() {
             self.numbers.remove(reader);
@@ -104,9 +105,11 @@ impl Subscriptions {
         let mut topics = vec![Topic::object(resource, namespace, name)];
         for scope in [&**namespace, ""] {
             topics.extend(change.tags.iter().map(|tag| Topic::tag(resource, scope, tag)));
-            topics.extend(change.is_structural.then(|| Topic::list(resource, scope)));
+            if change.is_structural {
+                topics.push(Topic::list(resource, scope));
+            }
         }
-        let interested = topics.into_iter().flat_map(|topic| self.interest.range((topic, 0)..=(topic, u64::MAX)));
+        let interested = topics.into_iter().flat_map(|topic| self.subscribers.range((topic, 0)..=(topic, u64::MAX)));
         interested.filter_map(|(_, number)| self.readers.get(number)).for_each(|(reader, _)| self.wake(reader));
     }
 

@@ -24,17 +24,19 @@ use crate::k8s::meta::Key;
 use crate::k8s::resource::{CRD, Resource};
 use crate::k8s::stored::Trimmed;
 
-const PAGE_DEADLINE: Duration = Duration::from_secs(70);
-/// A watch that has failed is sound again when it has brought an event, or has stayed open for this long.
+const PAGE_TIMEOUT: Duration = Duration::from_secs(70);
+/// After a failure, a watch counts as recovered when it delivers an event, or has stayed open for this long.
 const RECOVERY_TIME: Duration = Duration::from_secs(5);
 pub(super) const RETRY: Backoff = Backoff { first: Duration::from_millis(100), longest: Duration::from_secs(5) };
 
-/// Keeps the cache up to date until it is dropped.
+/// Keeps the cache up to date until the future is dropped.
 pub async fn run(client: Client, cache: Arc<Cache>) {
     let mut tasks = tokio::task::JoinSet::new();
     let restored = Arc::new(Notify::new());
     for resource in cache.watched() {
-        let (client, cache, restored) = (client.clone(), cache.clone(), restored.clone());
+        let client = client.clone();
+        let cache = cache.clone();
+        let restored = restored.clone();
         tasks.spawn(async move {
             loop {
                 tokio::select! {
@@ -48,7 +50,8 @@ pub async fn run(client: Client, cache: Arc<Cache>) {
         let schemas = join_all(cache.parents().map(|parent| status_schema::follow(&client, &cache, parent)));
         tokio::join!(schemas, etcd_restore::follow(&client, &cache, &restored));
     });
-    // No task ends but by a panic, and a cache that silently stops would be worse than a restart.
+    // A task ends only if it panics. This function then returns, since a cache that silently goes stale is worse than a
+    // restart.
     tasks.join_next().await;
 }
 
@@ -57,7 +60,8 @@ async fn keep_synced(client: &Client, cache: &Cache, resource: &'static Resource
         return sync(client, cache, resource).await;
     }
     let definition = Key::new("", &resource.qualified_name());
-    // Without sight of the CRDs, watches that run must go on.
+    // A CRD counts as absent only while the CRDs themselves are synced. If berth cannot list them, the running watches
+    // must go on.
     let is_absent = || cache.state(&CRD) == Some(State::Synced) && !cache.contains(&CRD, &definition);
     cache.listed(vec![&CRD]).await;
     loop {
@@ -97,16 +101,17 @@ async fn sync(client: &Client, cache: &Cache, resource: &'static Resource) {
     }
 }
 
-/// What a watch has to say.
+/// An event from a watch, or a change in the watch's health.
 pub enum WatchUpdate {
     Event(Event<Text>),
-    /// The resource is not served, or not to us. The watch keeps trying.
+    /// The API server does not serve the resource, or forbids berth to read it. The watch keeps trying.
     Unavailable(State),
-    /// The watch keeps failing for another reason, or no longer does.
+    /// Whether the watch keeps failing for any other reason. `false` means that it has recovered.
     Failing(bool),
 }
 
-/// Starts an endless watch that backs off. Its objects are text, so one that cannot be decoded affects no other.
+/// Starts an endless watch that backs off after errors. Objects are delivered as JSON text, so an object that cannot be
+/// decoded affects no other.
 pub fn updates(
     client: &Client,
     resource: &'static Resource,
@@ -120,7 +125,8 @@ pub fn updates(
 
 type Events = BoxStream<'static, Result<Event<Text>, ApiError>>;
 
-/// A feed, with a backoff, a deadline for lists, and a fresh start where it could not resume.
+/// Wraps the stream of `list_watch::events`. It adds a backoff, a timeout for lists, and a new list when the watch
+/// cannot resume.
 struct Watcher {
     resource: &'static Resource,
     events: Events,
@@ -144,9 +150,9 @@ impl Watcher {
             if std::mem::take(&mut self.must_wait) {
                 tokio::time::sleep(RETRY.delay(self.failures)).await;
             }
-            // The feed gives a watch a deadline, and a list none.
+            // `list_watch` has its own timeout for a watch, but none for a list.
             let next = match (self.is_listing, self.failures) {
-                (true, _) => timeout(PAGE_DEADLINE, self.events.next()).await,
+                (true, _) => timeout(PAGE_TIMEOUT, self.events.next()).await,
                 (false, 0) => Ok(self.events.next().await),
                 (false, _) => timeout(RECOVERY_TIME, self.events.next()).await,
             };
@@ -186,9 +192,9 @@ impl Watcher {
         } else {
             debug!(resource, error, failures, "the watch failed; retrying");
         }
-        // After these errors the last `resourceVersion` is of no use, so everything is listed again. So it is after every
-        // third failure of any other sort: etcd may have been restored during the outage, and if only watches fail, then
-        // the lists keep the cache close to the cluster.
+        // After these errors the last `resourceVersion` is useless, so everything is listed again. The same happens
+        // after every third failure of any other sort, for two reasons. etcd may have been restored during the outage.
+        // And if only watches fail, the lists keep the cache close to the cluster.
         if matches!(kind, Forbidden | NotFound | NotServed | Expired | Timeout) || failures % 3 == 2 {
             self.events = (self.start)();
         }
@@ -239,7 +245,7 @@ mod tests {
         };
         let mut watcher = Watcher::new(&POD, Box::new(start));
         log.lock().clear();
-        while let Ok(Some(update)) = timeout(PAGE_DEADLINE + 2 * RETRY.longest, watcher.next()).await {
+        while let Ok(Some(update)) = timeout(PAGE_TIMEOUT + 2 * RETRY.longest, watcher.next()).await {
             log.lock().push(match update {
                 WatchUpdate::Event(Event::Init) => "init",
                 WatchUpdate::Event(Event::InitDone) => "done",

@@ -1,5 +1,5 @@
-//! Taking back children that have lost their owner. It goes before all else in a pass, since a plan is made from the
-//! children that the parent has.
+//! Adopts children that have lost their owner reference. Adoption comes before all other writes of a pass, since a plan
+//! depends on which children the parent has.
 
 use serde_json::Value;
 
@@ -23,15 +23,17 @@ pub struct Adoption {
     pub patch: Value,
 }
 
-/// Returns the adoptions that are due. An orphan need not be in the plan: it may be one to stop or to delete.
-pub fn due(parent: &dyn AnyParent, plan: &Plan, cx: Context) -> Vec<Adoption> {
-    let (info, metadata) = (parent.kind().info(), parent.metadata());
+/// Returns the adoptions that the parent needs. An orphan need not be in the plan: it may be one to stop or to delete.
+pub fn needed(parent: &dyn AnyParent, plan: &Plan, cx: Context) -> Vec<Adoption> {
+    let info = parent.kind().info();
+    let metadata = parent.metadata();
     let tag = orphan::tag(info.resource, info.orphan_key(&metadata.name));
-    // What cannot be read is not adopted, and the plan says so if it needs it.
+    // An object that cannot be read is not adopted. If the plan needs that object, the plan reports the failed read.
     let tagged = parent.kind().children().into_iter().flat_map(|resource| {
         cx.view.tagged(resource, &metadata.namespace, &tag).into_iter().flatten().map(move |live| (resource, live))
     });
-    // Upstream's Secrets are not in the cache, and a disk does not always tell whose it is.
+    // Some orphans must be looked up by name. Upstream's Secrets are not in the cache, and a volume claim does not
+    // always have the metadata that identifies its parent.
     let untagged = plan
         .children
         .iter()
@@ -41,12 +43,14 @@ pub fn due(parent: &dyn AnyParent, plan: &Plan, cx: Context) -> Vec<Adoption> {
         });
     let mut orphans: Vec<_> = tagged.chain(untagged).collect();
     orphans.retain(|(resource, stored)| is_adoptable(parent, resource, stored, cx) == Ok(true));
-    // Somebody may have made by hand what berth is told not to make. It is taken only if it came with the rest.
-    let is_doubtful = |(resource, stored): &(&Resource, Stored)| {
+    // If the plan lists an orphan as unwanted, a user may have created it by hand, and adopting it would get it
+    // deleted. Such an object is adopted only if it was restored from a backup, or together with other orphans of this
+    // parent.
+    let may_be_hand_made = |(resource, stored): &(&Resource, Stored)| {
         let Named { metadata } = stored.read();
-        !is_restored(&metadata) && plan.unwanted.iter().any(|(of, name)| of == resource && *name == metadata.name)
+        !is_restored(&metadata) && plan.unwanted.iter().any(|(unwanted, name)| unwanted == resource && *name == metadata.name)
     };
-    if orphans.iter().all(is_doubtful) {
+    if orphans.iter().all(may_be_hand_made) {
         return Vec::new();
     }
     let mut adoptions: Vec<Adoption> = Vec::new();
@@ -65,7 +69,8 @@ pub fn due(parent: &dyn AnyParent, plan: &Plan, cx: Context) -> Vec<Adoption> {
     adoptions
 }
 
-/// An object that was retained has no owner on purpose, and its deletion policy says who picks it up.
+/// Whether the object is an orphan that the parent recognises as its own. A retained object is no orphan: it has no
+/// owner on purpose, and the child's deletion policy decides who may reuse it.
 pub fn is_adoptable(parent: &dyn AnyParent, resource: &Resource, live: &Stored, cx: Context) -> Result<bool, Unknown> {
     let orphan: Orphan = live.read();
     let metadata = &orphan.metadata;

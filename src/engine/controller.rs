@@ -33,7 +33,7 @@ pub async fn run(engine: Arc<Engine>) {
     engine.cache.listed(engine.kind.resources()).await;
     info!(kind = info.resource.kind, objects = engine.cache.count(info.resource), "reconciling");
     if info.stop_switch.is_some() {
-        engine.metrics.expect_stops(info.resource);
+        engine.metrics.init_stop_counters(info.resource);
     }
 
     let (store, mut writer) = reflector::store();

@@ -8,7 +8,7 @@ use tracing::info;
 use super::adoption::Adoption;
 use super::contested::{RepairPolicy, WriteId};
 use super::decide::{ChildDecision, Patch, PatchPurpose, Step};
-use super::dry_run::{self, DryRunProblem, named_fields};
+use super::dry_run::{self, DryRunProblem, patched_fields};
 use super::pass::Pass;
 use super::retry::Retry;
 use super::rollout::{self, TemplateVerdict};
@@ -27,27 +27,29 @@ use crate::k8s::resource::{Resource, Watch};
 use crate::workspace::lifecycle::why_switched;
 
 impl Pass<'_> {
-    /// Returns whether the rest of the pass is void, because the parent has more children now or may be going.
+    /// Adopts the orphans. Returns whether the pass must end here, because its plan did not know the adopted children
+    /// or because the parent may be being deleted.
     pub(super) async fn adopt(&mut self, adoptions: Vec<Adoption>) -> bool {
-        if !self.parent_stays().await {
+        if !self.parent_is_alive().await {
             self.next.retry(Retry::Soon);
             return true;
         }
         let mut has_adopted = false;
         for Adoption { resource, live, patch } in adoptions {
-            let attempt = WriteId::adoption(resource, &live.name);
-            let obstacle = if self.must_wait(attempt) {
-                Some(self.contested(resource, &live.name, &named_fields(&patch), RepairPolicy::EveryHour).await)
+            let write_id = WriteId::adoption(resource, &live.name);
+            let obstacle = if self.must_wait(write_id) {
+                Some(self.report_contested(resource, &live.name, &patched_fields(&patch), RepairPolicy::EveryHour).await)
             } else if let Err(error) = self.patch(resource, live.reference(), patch).await {
                 let cause = self.note_failed_write(resource, &live.name, "adopted", &error);
                 self.skips_report |= cause.is_none();
                 self.next.retry(Retry::Slowly);
                 cause
             } else {
-                self.history.writes.note(attempt, Instant::now());
+                self.history.writes.record(write_id, Instant::now());
                 let message = format!("{} {:?} had no owner, and was taken back", resource.kind, live.name);
                 self.emit(None, &Event::normal("Adopted", message)).await;
-                // A policy that strips owners would leave the cache as it is, and so wake no further pass.
+                // If an admission policy removes the owner reference again, the object does not change, and no watch
+                // event wakes the next pass.
                 self.next.within(Some(Duration::from_secs(1)));
                 has_adopted = true;
                 None
@@ -57,14 +59,18 @@ impl Pass<'_> {
         has_adopted
     }
 
-    /// A deletion with `--cascade=orphan` may reach the cache after its orphans do. They would be deleted if adopted.
-    async fn parent_stays(&self) -> bool {
-        let (resource, parent) = (self.engine.kind.info().resource, &self.parent);
+    /// Asks the API server whether the parent still exists and is not terminating. After `kubectl delete
+    /// --cascade=orphan`, the cache may show the orphans before it shows the deletion. If berth adopted them, the
+    /// garbage collector would delete them.
+    async fn parent_is_alive(&self) -> bool {
+        let resource = self.engine.kind.info().resource;
+        let parent = &self.parent;
         let stored = self.engine.client.get(resource, &parent.namespace, &parent.name).await;
         stored.is_ok_and(|stored| stored.is_some_and(|stored| stored.uid() == parent.uid && !stored.is_terminating()))
     }
 
-    /// Returns whether the child exists and is usable, as those after it need.
+    /// Carries out the decision about one child. Returns whether the child exists and is usable. If it is not, the
+    /// later children of the same part are not created.
     pub(super) async fn converge(&mut self, decision: ChildDecision, may_create: bool) -> bool {
         let ChildDecision { child, step, rollout, pending, contested, pod_retry } = decision;
         if rollout == Some(TemplateVerdict::Pending) {
@@ -72,7 +78,7 @@ impl Pass<'_> {
             self.outcome.pending.push(PendingUpdate { workload, fields: pending });
         }
         if !contested.is_empty() {
-            self.contested(child.resource, child.name(), &contested, RepairPolicy::Never).await;
+            self.report_contested(child.resource, child.name(), &contested, RepairPolicy::Never).await;
         }
         match step {
             Step::Keep => {
@@ -90,7 +96,7 @@ impl Pass<'_> {
                 if matches!(child.resource.watch, Watch::Labelled(_)) {
                     self.next.retry(Retry::Slowly);
                 }
-                self.fail(&child, false, cause);
+                self.note_child_failure(&child, false, cause);
                 false
             }
             Step::Unknown(unknown) => {
@@ -101,34 +107,35 @@ impl Pass<'_> {
     }
 
     pub(super) async fn prune(&mut self, resource: &Resource, object: &Identity) {
-        let attempt = WriteId::new(resource, &object.name, (), (), RepairPolicy::EveryMinute);
-        if self.must_wait(attempt) {
+        let write_id = WriteId::new(resource, &object.name, (), (), RepairPolicy::EveryMinute);
+        if self.must_wait(write_id) {
             let message = format!("{} {:?} keeps coming back, and berth keeps deleting it", resource.kind, object.name);
             self.outcome.refusals.push(Reason::Contested.because(message));
         } else if self.delete(resource, object, None).await {
-            self.history.writes.note(attempt, Instant::now());
+            self.history.writes.record(write_id, Instant::now());
         }
     }
 
     async fn create_child(&mut self, child: &Child, manifest: Object) -> bool {
-        let attempt = self.attempt(child, &[], RepairPolicy::EveryHour);
-        if self.must_wait(attempt) {
-            let (kind, name) = (child.resource.kind, child.name());
+        let write_id = self.write_id(child, &[], RepairPolicy::EveryHour);
+        if self.must_wait(write_id) {
+            let kind = child.resource.kind;
+            let name = child.name();
             let message =
                 format!("{kind} {name:?} keeps being deleted, so berth waits longer each time to make it again");
-            self.fail(child, false, Reason::Contested.because(message));
+            self.note_child_failure(child, false, Reason::Contested.because(message));
             return false;
         }
         let result = self.create(child, manifest).await;
         match &result {
             Ok(created) => {
-                self.history.writes.note(attempt, Instant::now());
-                self.acknowledge(child.resource, created).await;
+                self.history.writes.record(write_id, Instant::now());
+                self.update_record(child.resource, created).await;
                 if child.power.is_some_and(|power| power.is_on) {
-                    self.log_switch(child);
+                    self.log_start_or_stop(child);
                 }
             }
-            Err(error) => self.note_failed_child(child, false, error),
+            Err(error) => self.note_failed_child_write(child, false, error),
         }
         result.is_ok()
     }
@@ -136,22 +143,22 @@ impl Pass<'_> {
     pub(super) async fn patch_child(&mut self, child: &Child, patch: Patch, rollout: Option<TemplateVerdict>) {
         let policy = match patch.purpose {
             PatchPurpose::Stop | PatchPurpose::Safeguard => RepairPolicy::EveryMinute,
-            PatchPurpose::Update if patch.switches(child) => RepairPolicy::Never,
+            PatchPurpose::Update if patch.changes_power(child) => RepairPolicy::Never,
             PatchPurpose::Update => RepairPolicy::EveryHour,
         };
-        let fields = named_fields(&patch.body);
-        let attempt = self.attempt(child, &fields, policy);
-        if self.must_wait(attempt) {
-            self.contested(child.resource, child.name(), &fields, policy).await;
+        let fields = patched_fields(&patch.body);
+        let write_id = self.write_id(child, &fields, policy);
+        if self.must_wait(write_id) {
+            self.report_contested(child.resource, child.name(), &fields, policy).await;
             return;
         }
-        let is_asked_for =
+        let is_requested =
             matches!(rollout, Some(TemplateVerdict::Render { reason, .. }) if reason != rollout::RenderReason::Drifted);
-        let needs_dry_run = policy == RepairPolicy::EveryHour && !is_asked_for;
-        let switches = patch.switches(child);
+        let needs_dry_run = policy == RepairPolicy::EveryHour && !is_requested;
+        let changes_power = patch.changes_power(child);
         let Patch { live, body, purpose, without_labels } = patch;
-        // A child works without a label or an annotation, unless it is a route.
-        let is_needed =
+        // A patch of only metadata is not essential, since the child works without it. A route is the exception.
+        let is_essential =
             child.resource.is_route() || body.as_object().is_some_and(|body| body.keys().any(|key| key != "metadata"));
         let mut result = self.try_patch(child.resource, &live, body, needs_dry_run).await;
         if let (Err(error), Some(rest)) = (&result, without_labels.filter(|_| !child.resource.is_route()))
@@ -159,7 +166,8 @@ impl Pass<'_> {
         {
             let error = error.clone();
             result = self.try_patch(child.resource, &live, rest, needs_dry_run).await;
-            // The next pass has only the labels left to write, but this one already writes the status.
+            // The patch succeeded without its labels. Their refusal is noted here so that this pass's status already
+            // shows it.
             if result.is_ok() {
                 self.note_failed_write(child.resource, child.name(), "updated", &error);
             }
@@ -167,23 +175,23 @@ impl Pass<'_> {
         match result {
             Ok(None) => {}
             Ok(Some(written)) => {
-                self.history.writes.note(attempt, Instant::now());
-                if switches {
-                    self.log_switch(child);
+                self.history.writes.record(write_id, Instant::now());
+                if changes_power {
+                    self.log_start_or_stop(child);
                 }
                 if let Some(TemplateVerdict::Render { reason, restarts: true }) = rollout {
                     info!(child = child.name(), %reason, "replaced the pod template, which restarts its pods");
                 }
                 if rollout.is_some() {
-                    self.acknowledge(child.resource, &written).await;
+                    self.update_record(child.resource, &written).await;
                 }
             }
-            Err(error) if !is_needed && !error.is_transient() => {
+            Err(error) if !is_essential && !error.is_transient() => {
                 self.note_failed_write(child.resource, child.name(), "updated", &error);
                 self.next.retry(Retry::Slowly);
             }
             Err(error) => {
-                self.note_failed_child(child, true, &error);
+                self.note_failed_child_write(child, true, &error);
                 if purpose != PatchPurpose::Update {
                     self.next.retry(Retry::Slowly);
                 }
@@ -192,21 +200,22 @@ impl Pass<'_> {
     }
 
     /// Logs that a workspace's workload has been started or stopped, whoever asked for that.
-    fn log_switch(&self, child: &Child) {
+    fn log_start_or_stop(&self, child: &Child) {
         let (Some(power), Some(switch)) = (child.power, self.engine.kind.info().stop_switch) else { return };
         let cause = why_switched(switch, power.is_on, &self.parent);
         info!(child = child.name(), cause, "{}", if power.is_on { "started" } else { "stopped" });
     }
 
-    async fn acknowledge(&mut self, resource: &Resource, written: &Object) {
-        if let Some(patch) = rollout::acknowledge(resource, written)
+    /// Corrects the workload's template record, if the API server stored a different template than berth sent.
+    async fn update_record(&mut self, resource: &Resource, written: &Object) {
+        if let Some(patch) = rollout::record_correction(resource, written)
             && let Err(error) = self.try_patch(resource, written, patch, true).await
         {
             self.note_failed_write(resource, written.name(), "updated", &error);
         }
     }
 
-    /// Returns the patched object, or `None` if a dry run showed that the patch is better not made.
+    /// Returns the patched object, or `None` if a dry run showed that admission would undo the patch or restart pods.
     async fn try_patch(
         &mut self,
         resource: &Resource,
@@ -241,37 +250,39 @@ impl Pass<'_> {
         patch: &Value,
     ) -> Result<Option<DryRunProblem>, ApiError> {
         let client = &self.engine.client;
-        let dry_run_result = match client.dry_run_patch(resource, live.reference(), patch.clone()).await {
-            Ok(dry_run_result) => dry_run_result,
+        let patched = match client.dry_run_patch(resource, live.reference(), patch.clone()).await {
+            Ok(patched) => patched,
             Err(error) if error.is_transient() => {
                 self.next.retry(Retry::Soon);
                 return Err(error);
             }
-            // The real write is refused in the same way, and is reported as any other.
+            // The real write will be refused in the same way, and is then reported like any other failed write.
             Err(_) => return Ok(None),
         };
-        if dry_run::problem(resource, live, patch, &dry_run_result).is_none() {
+        if dry_run::find_problem(resource, live, patch, &patched).is_none() {
             return Ok(None);
         }
-        // The cached object may lack a default that the API server has filled in on read since it was upgraded.
+        // The problem may be only apparent. After an upgrade, the API server may fill in a new default on read, which
+        // the cached object lacks. So the result is compared with a fresh copy too.
         let fresh =
             client.get(resource, live.namespace(), live.name()).await.inspect_err(|_| self.next.retry(Retry::Soon))?;
-        Ok(dry_run::problem(resource, fresh.as_ref().unwrap_or(live), patch, &dry_run_result))
+        Ok(dry_run::find_problem(resource, fresh.as_ref().unwrap_or(live), patch, &patched))
     }
 
-    fn attempt(&self, child: &Child, fields: &[String], policy: RepairPolicy) -> WriteId {
-        let wanted = (child.manifest.json(), self.parent.annotation(REFRESH));
-        WriteId::new(child.resource, child.name(), wanted, fields, policy)
+    fn write_id(&self, child: &Child, fields: &[String], policy: RepairPolicy) -> WriteId {
+        let desired = (child.manifest.json(), self.parent.annotation(REFRESH));
+        WriteId::new(child.resource, child.name(), desired, fields, policy)
     }
 
-    fn must_wait(&mut self, attempt: WriteId) -> bool {
-        let wait = self.history.writes.hold(attempt, Instant::now());
+    /// Whether the write is contested and still backing off. If so, a pass is scheduled for the end of the wait.
+    fn must_wait(&mut self, write_id: WriteId) -> bool {
+        let wait = self.history.writes.remaining_wait(write_id, Instant::now());
         self.next.within(wait);
         wait.is_some()
     }
 
     /// Reports that another manager keeps changing these fields.
-    async fn contested(&mut self, resource: &Resource, name: &str, fields: &[String], policy: RepairPolicy) -> Cause {
+    async fn report_contested(&mut self, resource: &Resource, name: &str, fields: &[String], policy: RepairPolicy) -> Cause {
         let text = self.engine.client.get_text(resource, &self.parent.namespace, name).await.ok().flatten();
         let managed: Managed = text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
         let who = match managed.manager_of(fields, FIELD_MANAGER) {
@@ -296,15 +307,17 @@ impl Pass<'_> {
         cause
     }
 
-    fn note_failed_child(&mut self, child: &Child, exists: bool, error: &ApiError) {
+    fn note_failed_child_write(&mut self, child: &Child, exists: bool, error: &ApiError) {
         match self.note_failed_write(child.resource, child.name(), if exists { "updated" } else { "created" }, error) {
-            Some(cause) => self.fail(child, exists, cause),
+            Some(cause) => self.note_child_failure(child, exists, cause),
             None => self.skips_report = true,
         }
     }
 
-    fn fail(&mut self, child: &Child, exists: bool, cause: Cause) {
-        let (resource, name, part) = (child.resource, child.name().to_owned(), child.part.clone());
+    fn note_child_failure(&mut self, child: &Child, exists: bool, cause: Cause) {
+        let resource = child.resource;
+        let name = child.name().to_owned();
+        let part = child.part.clone();
         self.outcome.failures.push(Failure { resource, name, part, exists, cause });
     }
 }

@@ -1,5 +1,5 @@
-//! Judging a patch by its dry run. An admission webhook or policy may undo it, or may change the pod template of any
-//! workload that is written to, and so restart its pods.
+//! Checks the result of a patch's dry run. An admission webhook or policy may undo the patch. It may also change a
+//! workload's pod template on any write to the workload, which restarts the pods.
 
 use serde_json::Value;
 
@@ -7,28 +7,26 @@ use crate::k8s::diff::{changed_fields, template_differences};
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
-/// Why a patch is better not made, with the fields that admission changes.
+/// Why a patch should not be sent. Each variant lists the fields that admission changes.
 #[derive(Debug, PartialEq)]
 pub enum DryRunProblem {
     Undone(Vec<String>),
     Restarts(Vec<String>),
 }
 
-/// `dry_run_result` is what the API server would make of `live` with the patch.
-pub fn problem(resource: &Resource, live: &Object, patch: &Value, dry_run_result: &Object) -> Option<DryRunProblem> {
-    if resource.is_workload() && patch["spec"]["template"].is_null() && live.template() != dry_run_result.template() {
-        let fields = template_differences(live.template(), dry_run_result.template(), "spec.template");
-        return Some(DryRunProblem::Restarts(if fields.is_empty() {
-            vec!["spec.template".to_owned()]
-        } else {
-            fields
-        }));
+/// Returns the reason to withhold the patch, if there is one. `patched` is the dry run's result for `live` and `patch`.
+pub fn find_problem(resource: &Resource, live: &Object, patch: &Value, patched: &Object) -> Option<DryRunProblem> {
+    if resource.is_workload() && patch["spec"]["template"].is_null() && live.template() != patched.template() {
+        let fields = template_differences(live.template(), patched.template(), "spec.template");
+        let fields = if fields.is_empty() { vec!["spec.template".to_owned()] } else { fields };
+        return Some(DryRunProblem::Restarts(fields));
     }
-    changes_nothing(patch, live.json(), dry_run_result.json()).then(|| DryRunProblem::Undone(named_fields(patch)))
+    changes_nothing(patch, live.json(), patched.json()).then(|| DryRunProblem::Undone(patched_fields(patch)))
 }
 
-/// Names a patch's fields, also if it has only berth's own bookkeeping.
-pub fn named_fields(patch: &Value) -> Vec<String> {
+/// Returns the fields that a patch changes. The list is never empty: a patch of only berth's bookkeeping annotations
+/// gives `metadata.annotations`.
+pub fn patched_fields(patch: &Value) -> Vec<String> {
     let fields = changed_fields(patch);
     if fields.is_empty() { vec!["metadata.annotations".to_owned()] } else { fields }
 }
@@ -51,7 +49,8 @@ mod tests {
     #[test]
     fn a_patch_is_withheld_if_it_is_undone_or_would_restart_pods_unasked() {
         let live = json!({"spec": {"type": "a", "template": {"spec": {"hostname": "a"}}}});
-        let (label, kind) = (json!({"metadata": {"labels": {"a": "b"}}}), json!({"spec": {"type": "b"}}));
+        let label = json!({"metadata": {"labels": {"a": "b"}}});
+        let kind = json!({"spec": {"type": "b"}});
         let stamp = json!({"metadata": {"annotations": {"at": "noon"}}});
         let host = json!({"spec": {"template": {"spec": {"hostname": "b"}}}});
         let restarts = DryRunProblem::Restarts(vec!["spec.template.spec.hostname".to_owned()]);
@@ -63,8 +62,8 @@ mod tests {
             (&DEPLOYMENT, &host, host.clone(), None),
         ];
         for (resource, patch, effect, expected) in cases {
-            let dry_run_result = Object::new(merged(live.clone(), effect));
-            assert_eq!(problem(resource, &Object::new(live.clone()), patch, &dry_run_result), expected, "{patch}");
+            let patched = Object::new(merged(live.clone(), effect));
+            assert_eq!(find_problem(resource, &Object::new(live.clone()), patch, &patched), expected, "{patch}");
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Kubernetes events. One is named after its content, so that saying the same again counts up and adds no object.
+//! Emits Kubernetes events. An event is named after its content, so a repetition raises its count and creates no new
+//! object.
 
 use jiff::Timestamp;
 use serde_json::json;
@@ -13,7 +14,7 @@ use crate::k8s::meta::{ObjectRef, stamp};
 use crate::k8s::object::Object;
 use crate::k8s::resource::EVENT;
 
-/// Bounds the tries at counting up an event that another writer is counting too.
+/// How many times to try to raise an event's count, when another writer is raising it too.
 const MAX_TRIES: usize = 5;
 
 pub fn name(subject: ObjectRef, event: &Event) -> String {
@@ -39,7 +40,7 @@ async fn store(
     event: &Event,
     times: i64,
 ) -> Result<(), ApiError> {
-    // The field holds 32 bits.
+    // An event's `count` is a 32-bit integer.
     let count = |earlier: i64| earlier.saturating_add(times).min(i32::MAX.into());
     let now = stamp(Timestamp::now());
     let manifest = Object::new(json!({

@@ -10,7 +10,7 @@ use crate::framework::metrics::{Labels, Timings, register, timings};
 use crate::framework::plan::StopCause;
 use crate::k8s::resource::Resource;
 
-/// Counts and times passes by kind. A clone shares the figures.
+/// Counts and times passes by kind. Clones share the same counters.
 #[derive(Clone)]
 pub struct Metrics {
     passes: Family<Labels<2>, Counter>,
@@ -37,8 +37,9 @@ impl Metrics {
         self.seconds.get_or_create(&[("kind", resource.kind)]).observe(took.as_secs_f64());
     }
 
-    /// Starts the counts of a kind's stops at zero, since a series that is born at one shows no increase.
-    pub(super) fn expect_stops(&self, resource: &Resource) {
+    /// Creates a kind's stop counters at zero. Prometheus sees no increase in a series whose first sample is already
+    /// one.
+    pub(super) fn init_stop_counters(&self, resource: &Resource) {
         for cause in [StopCause::Idle, StopCause::MaxRunTime] {
             self.stops.get_or_create(&[("kind", resource.kind), ("cause", cause.name())]).inc_by(0);
         }

@@ -1,4 +1,4 @@
-//! Whose an existing object is, and the marks that make a child its parent's.
+//! Decides who owns an existing object, and marks a child as belonging to its parent.
 
 use serde_json::{Value, json};
 
@@ -10,13 +10,14 @@ use crate::k8s::meta::ObjectMeta;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 
-/// What the object that has a child's name is to the parent. Nothing is written to one that is not `Ours`.
+/// How an existing object that has a child's name relates to the parent. berth writes to the object only if it is
+/// `Ours`.
 #[derive(Debug, PartialEq)]
 pub enum Ownership {
     Ours,
-    /// It is not ours, and is good enough as it is.
+    /// The object has no controller, and the child's deletion policy allows the parent to use it unchanged.
     Tolerated,
-    /// It is terminating, or an earlier parent of the same name has left it for the garbage collector.
+    /// The object is terminating, or it belongs to an earlier parent of the same name and awaits the garbage collector.
     Leaving,
     Foreign,
 }
@@ -46,7 +47,8 @@ impl<'a> Owner<'a> {
         }
     }
 
-    /// Gives a child of ours an owner reference, or else the annotation of one that is retained.
+    /// Gives a child an owner reference to the parent. A child whose policy is `Retain` gets the annotation `RETAINED`
+    /// instead, so that it outlives the parent.
     pub(super) fn mark(self, child: &mut Object, policy: DeletionPolicy) {
         const OWNERS: &[&str] = &["metadata", "ownerReferences"];
         let owners = at(child.json(), OWNERS).items();
@@ -73,7 +75,7 @@ impl<'a> Owner<'a> {
     }
 }
 
-/// Says who has the name.
+/// Describes the object that already has a child's name, and its owner, for a message to the user.
 pub fn occupant(resource: &Resource, live: &ObjectMeta) -> String {
     match live.controller() {
         Some(owner) => format!("{} {:?} belongs to {} {:?}", resource.kind, live.name, owner.kind, owner.name),

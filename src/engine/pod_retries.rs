@@ -1,5 +1,6 @@
-//! Trying a refused pod in dry runs, and nudging its workload when one passes. Anything in the API server's admission
-//! may refuse a pod, and most of that cannot be watched.
+//! Polls with dry runs to learn when the API server would accept a pod that it has refused. When a dry run succeeds,
+//! berth patches the workload so that its controller retries at once. Polling is needed because any admission plugin,
+//! webhook or policy may refuse a pod, and most of those cannot be watched.
 
 use std::time::Duration;
 
@@ -12,60 +13,65 @@ use crate::cluster::backoff::Backoff;
 use crate::k8s::object::Object;
 use crate::k8s::resource::POD;
 
-/// Even the first dry run waits, since a StatefulSet that is started still has the event of an earlier refusal.
-const PAUSE: Backoff = Backoff { first: Duration::from_secs(2), longest: Duration::from_secs(10) };
-/// The least time between two dry runs of one kind, however many of its pods are refused.
-const SPACING: Duration = Duration::from_millis(100);
-/// Bounds how long a webhook that hangs can hold a pass up.
-const DEADLINE: Duration = Duration::from_secs(5);
-/// One nudge may reach an API server that has yet to see the change. If this many fail, admission treats the real pod
-/// otherwise than berth's, and dry runs tell nothing.
+/// The wait before each dry run. Even the first one waits, since a StatefulSet that has just been started still has the
+/// event of an earlier refusal.
+const BACKOFF: Backoff = Backoff { first: Duration::from_secs(2), longest: Duration::from_secs(10) };
+/// The minimum time between two dry runs for one kind, however many of its pods are refused.
+const MIN_DRY_RUN_INTERVAL: Duration = Duration::from_millis(100);
+/// Limits how long a webhook that hangs can delay a pass.
+const DRY_RUN_TIMEOUT: Duration = Duration::from_secs(5);
+/// A single retry may fail because it reaches an API server that has not seen the change yet. If this many fail,
+/// admission treats the real pod differently from the pod of the dry run, so further dry runs are useless.
 const MAX_RETRIES: u32 = 3;
 
 /// What has been tried for one workload since its pod was refused.
 #[derive(Clone, Copy)]
 pub struct PodRetries {
-    count: u32,
+    dry_runs: u32,
+    /// How many dry runs have succeeded, and so have made berth patch the workload.
     retries: u32,
-    /// It is `None` once berth has left the workload to its controller.
+    /// When the next dry run is due. `None` once berth has given up, and leaves the retries to the workload's
+    /// controller.
     next: Option<Instant>,
 }
 
 impl PodRetries {
     fn new(now: Instant) -> Self {
-        Self { count: 0, retries: 0, next: Some(now + PAUSE.delay(1)) }
+        Self { dry_runs: 0, retries: 0, next: Some(now + BACKOFF.delay(1)) }
     }
 
-    fn and_one_more(self, has_retried: bool, now: Instant) -> Self {
-        let (count, retries) = (self.count.saturating_add(1), self.retries + u32::from(has_retried));
-        Self { count, retries, next: (retries < MAX_RETRIES).then(|| now + PAUSE.delay(count.saturating_add(1))) }
+    fn after_dry_run(self, has_retried: bool, now: Instant) -> Self {
+        let dry_runs = self.dry_runs.saturating_add(1);
+        let retries = self.retries + u32::from(has_retried);
+        Self { dry_runs, retries, next: (retries < MAX_RETRIES).then(|| now + BACKOFF.delay(dry_runs.saturating_add(1))) }
     }
 }
 
 impl Pass<'_> {
     pub(super) async fn retry_if_admitted(&mut self, PodRetry { pod, child, patch }: PodRetry) {
         let uid = patch.live.uid().to_owned();
-        let mut tries = self.history.refused.get(&uid).copied().unwrap_or_else(|| PodRetries::new(Instant::now()));
-        if tries.next.is_some_and(|next| next <= Instant::now()) {
+        let mut state = self.history.refused.get(&uid).copied().unwrap_or_else(|| PodRetries::new(Instant::now()));
+        if state.next.is_some_and(|next| next <= Instant::now()) {
             let is_admitted = self.engine.is_admitted_in_dry_run(&pod).await;
             if is_admitted {
                 self.patch_child(&child, patch, None).await;
             }
-            tries = tries.and_one_more(is_admitted, Instant::now());
+            state = state.after_dry_run(is_admitted, Instant::now());
         }
-        let wait = tries.next.map(|next| next.saturating_duration_since(Instant::now()));
+        let wait = state.next.map(|next| next.saturating_duration_since(Instant::now()));
         self.next.within(wait);
-        self.history.refused.insert(uid, tries);
+        self.history.refused.insert(uid, state);
     }
 }
 
 impl Engine {
-    /// If another pass is making a dry run, this one misses its turn, so that a slow webhook holds up only one.
+    /// If another pass is making a dry run, this returns `false` without making one. So a slow webhook delays only one
+    /// pass.
     async fn is_admitted_in_dry_run(&self, pod: &Object) -> bool {
         let Ok(mut next) = self.next_dry_run.try_lock() else { return false };
         sleep_until(*next).await;
-        *next = Instant::now() + SPACING;
-        timeout(DEADLINE, self.client.dry_run(&POD, pod)).await.is_ok_and(|reply| reply.body.is_ok())
+        *next = Instant::now() + MIN_DRY_RUN_INTERVAL;
+        timeout(DRY_RUN_TIMEOUT, self.client.dry_run(&POD, pod)).await.is_ok_and(|reply| reply.body.is_ok())
     }
 }
 
@@ -73,12 +79,13 @@ impl Engine {
 mod tests {
     use super::*;
 
-    /// Returns the pause before each dry run, of at most a hundred.
-    fn pauses(passes: impl Fn(usize) -> bool) -> Vec<Duration> {
-        let (now, mut pauses) = (Instant::now(), Vec::new());
-        let mut tries = PodRetries::new(now);
-        while let Some(next) = tries.next.filter(|_| pauses.len() < 100) {
-            tries = tries.and_one_more(passes(pauses.len()), now);
+    /// Returns the pause before each dry run, for at most a hundred dry runs.
+    fn pauses(succeeds: impl Fn(usize) -> bool) -> Vec<Duration> {
+        let now = Instant::now();
+        let mut pauses = Vec::new();
+        let mut state = PodRetries::new(now);
+        while let Some(next) = state.next.filter(|_| pauses.len() < 100) {
+            state = state.after_dry_run(succeeds(pauses.len()), now);
             pauses.push(next - now);
         }
         pauses
@@ -92,7 +99,7 @@ mod tests {
     }
 
     #[test]
-    fn nudges_that_do_not_help_end_also_if_dry_runs_pass_only_now_and_then() {
+    fn retries_that_do_not_help_end_even_if_only_some_dry_runs_succeed() {
         assert_eq!(pauses(|_| true).len(), 3);
         assert_eq!(pauses(|index| index % 10 == 9).len(), 30);
     }

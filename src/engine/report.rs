@@ -47,7 +47,7 @@ impl<'a> Pass<'a> {
         };
         let report = match report.inspect_err(|unknown| self.note_unknown(*unknown)) {
             Ok(report) => report,
-            Err(unknown) if self.history.keeps_failing() => previous.kept(unknown, &self.outcome),
+            Err(unknown) if self.history.keeps_failing() => previous.report_unreadable(unknown, &self.outcome),
             Err(_) => return None,
         };
         Some(previous.complete(report, &self.outcome, parent.metadata().generation, Timestamp::now()))

@@ -1,4 +1,4 @@
-//! Completes a kind's report into the status to store.
+//! Builds the status to store, from a kind's report and the fields and conditions that all kinds share.
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -30,9 +30,9 @@ impl PreviousStatus<'_> {
         read::decode(&self.status["conditions"])
     }
 
-    /// Returns the report of a pass that could not read what it needs. It keeps what was last known, and gives a
-    /// cause that holds whatever the unread objects are.
-    pub fn kept(self, unknown: Unknown, outcome: &Outcome) -> Report<Value> {
+    /// Returns the report of a pass that could not read what it needs. The report keeps the previous status. `Ready`
+    /// becomes `Unknown`, or `False` if the pass found a problem that does not depend on the unread objects.
+    pub fn report_unreadable(self, unknown: Unknown, outcome: &Outcome) -> Report<Value> {
         let message = format!("{unknown}, so the rest of this status may be out of date; berth's log says why");
         let mut conditions = self.conditions();
         conditions.retain(|condition| ![READY, VALID, RECONCILED, UPDATE_PENDING].contains(&condition.kind.as_str()));
@@ -46,7 +46,7 @@ impl PreviousStatus<'_> {
         Report { status: self.status.clone(), conditions, events, ..Report::default() }
     }
 
-    /// Adds what every kind says in the same way. The result's `status` is the whole status.
+    /// Adds the conditions, events and fields that all kinds share. The result's `status` is the whole status to store.
     pub fn complete(
         self,
         mut report: Report<Value>,
@@ -80,7 +80,7 @@ impl PreviousStatus<'_> {
         report.status.set(&["conditions"], json!(report.conditions));
         report.status.set(&["observedGeneration"], generation);
         drop_nulls(&mut report.status);
-        fill(&mut report.status, self.status, self.shape);
+        fill_in_fields(&mut report.status, self.status, self.shape);
         let mut seen = std::collections::HashSet::new();
         report.events.retain(|event| seen.insert(event.clone()));
         report
@@ -99,7 +99,7 @@ fn pending_message(updates: &[PendingUpdate]) -> String {
     )
 }
 
-/// Returns the refusals that no condition tells of yet, as one cause.
+/// Returns the refusals that no condition mentions yet, joined into one cause.
 fn unreported(refusals: &[Cause], conditions: &[Condition]) -> Option<Cause> {
     let is_reported = |refusal: &Cause| {
         // A condition may hold only the start of a long message.
@@ -112,20 +112,20 @@ fn unreported(refusals: &[Cause], conditions: &[Condition]) -> Option<Cause> {
     Some(rest.first()?.reason.because(messages.join("; ")))
 }
 
-/// Spells out the zero numbers and false flags that the API types leave out, since upstream's clients expect them. It
-/// also keeps the stored fields that berth's types do not have, which are other components'.
-fn fill(status: &mut Value, stored: &Value, shape: &Shape) {
+/// Adds the zero numbers and false flags that the API types omit, since upstream's clients expect them. Also copies the
+/// stored fields that berth's types do not have, since other components own those.
+fn fill_in_fields(status: &mut Value, stored: &Value, shape: &Shape) {
     match (status, shape) {
         (Value::Array(items), Shape::List(shape)) => {
             for item in items {
                 let same = item["name"].as_str().map_or(&Value::Null, |name| stored.find("name", name));
-                fill(item, same, shape);
+                fill_in_fields(item, same, shape);
             }
         }
         (Value::Object(members), Shape::Object { fields, .. }) => {
             for (name, shape) in fields.iter() {
                 match (members.get_mut(&**name), shape) {
-                    (Some(member), _) => fill(member, &stored[&**name], shape),
+                    (Some(member), _) => fill_in_fields(member, &stored[&**name], shape),
                     (None, Shape::Integer { .. }) => drop(members.insert(name.to_string(), 0.into())),
                     (None, Shape::Boolean) => drop(members.insert(name.to_string(), false.into())),
                     (None, _) => {}
@@ -179,7 +179,8 @@ mod tests {
 
     #[test]
     fn a_refusal_is_reported_once() {
-        let (shown, hidden) = (Reason::WriteFailed.because("no creating"), Reason::WriteFailed.because("no deleting"));
+        let shown = Reason::WriteFailed.because("no creating");
+        let hidden = Reason::WriteFailed.because("no deleting");
         let outcome = Outcome { refusals: vec![shown.clone(), hidden], ..Outcome::default() };
         let report = complete(&Value::Null, |_| Report::new(json!({}), Some(&shown)), &outcome);
         assert_eq!(report.conditions.if_false(RECONCILED).unwrap().message(), "no deleting");
@@ -191,7 +192,7 @@ mod tests {
         let routed = json!({"type": "Routed", "status": "True", "lastTransitionTime": "2030-01-01T00:00:00Z"});
         let stored = json!({"count": 1, "conditions": [{"type": "Ready", "status": "True"}, routed]});
         let unread =
-            |outcome| complete(&stored, |previous| previous.kept(Unknown(&SERVICE), &outcome), &outcome).status;
+            |outcome| complete(&stored, |previous| previous.report_unreadable(Unknown(&SERVICE), &outcome), &outcome).status;
         let obstacles = vec![Obstacle { part: None, cause: Reason::NameTaken.because("it is taken") }];
         assert_eq!(unread(Outcome { obstacles, ..Outcome::default() })["conditions"][0]["reason"], "NameTaken");
         let status = unread(Outcome::default());

@@ -1,4 +1,4 @@
-//! What an object's status comes to, for all kinds: ready or why not, and how to reach it.
+//! Summarises the status of an object of any kind: whether it is ready, why not, and how to reach it.
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -26,29 +26,29 @@ pub struct Summary {
     pub reason: String,
     pub message: String,
     pub update_pending: bool,
-    /// The path or address that it has, whether or not a route leads there.
+    /// The object's path or address, whether or not a route leads there.
     pub url: Option<String>,
-    /// Where a route leads to it.
+    /// The address at which a route serves the object. `None` if the object is not routed.
     pub address: Option<String>,
     pub created: Option<String>,
     pub next_stop: Option<NextStop>,
-    /// Why a limit cannot be applied to it.
+    /// Why the idle limit or the run time limit cannot be applied to the object.
     pub unjudged: Option<String>,
 }
 
-/// The earliest stop that the lifecycle policy has in view.
+/// The earliest stop that the lifecycle policy has scheduled.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct NextStop {
     pub time: String,
     pub cause: &'static str,
-    /// Whether it is so near that its user has been warned.
+    /// Whether the stop is so near that the user has been warned.
     pub soon: bool,
     pub message: String,
 }
 
 impl Summary {
     pub fn of(kind: &dyn AnyKind, object: Object) -> Self {
-        // Only the status knows the host, which is a setting of the operator's.
+        // The host is a setting of the operator, so the full URL can be read only from the status.
         let reported = object.status()["url"].as_str().filter(|url| !url.is_empty()).map(str::to_owned);
         let parent = kind.parse(object).parent;
         let metadata = parent.metadata();
@@ -57,7 +57,7 @@ impl Summary {
         let state = State::of(metadata, &description, Timestamp::now());
         let failing = |kind| conditions.if_false(kind).map_or("", |condition| condition.message());
         let messages = [if state.message.is_empty() { failing(ROUTED) } else { &state.message }, failing(RECONCILED)];
-        // An upstream CRD may keep a URL and no conditions.
+        // With upstream's CRD installed, the stored status may have a URL but no conditions.
         let is_routed = conditions.if_true(ROUTED).is_some() || (conditions.is_empty() && reported.is_some());
         let url = description.url;
         let next_stop =
@@ -86,7 +86,8 @@ impl Summary {
         }
     }
 
-    /// Returns the message, with a word on what lies ahead.
+    /// Returns the message, followed by any notes on the next stop, a limit that cannot be applied and a pending
+    /// update.
     pub fn why(&self, next_stop: &str) -> String {
         let update = if self.update_pending { "an update waits for the next restart" } else { "" };
         joined([&self.message, next_stop, self.unjudged.as_deref().unwrap_or_default(), update])

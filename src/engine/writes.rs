@@ -42,7 +42,7 @@ impl Pass<'_> {
     async fn carry_out(&mut self, Actions { mut plan, adoptions, decisions, prunings }: Actions) {
         self.next.by(plan.revisit());
         self.outcome.schedule = std::mem::take(&mut plan.schedule);
-        self.history.writes.begin(Instant::now());
+        self.history.writes.begin_pass(Instant::now());
         let has_orphans = !adoptions.is_empty();
         if has_orphans && self.adopt(adoptions).await {
             self.skips_report = true;
@@ -56,18 +56,19 @@ impl Pass<'_> {
             self.patch_parent(patch).await;
         }
         let retries = || decisions.iter().filter_map(|decision| decision.pod_retry.as_deref());
-        self.history.refused.retain(|uid, _| retries().any(|pod_retry| pod_retry.patch.live.uid() == uid));
-        let mut incomplete = Vec::new();
+        self.history.refused.retain(|uid, _| retries().any(|retry| retry.patch.live.uid() == uid));
+        let mut incomplete_parts = Vec::new();
         for decision in decisions {
-            // A place is not taken for a parent that has been stopped, edited or deleted during a slow write.
-            if plan.pool.is_some() && self.is_outdated() {
+            // An earlier write may have been slow. If the parent has been stopped, edited or deleted meanwhile, it must
+            // not take a slot in the pool.
+            if plan.pool.is_some() && self.parent_has_changed() {
                 self.skips_report = true;
                 return;
             }
             let part = decision.child.part.clone();
-            // A child that could not be adopted may be the very one that a new one would double.
-            if !self.converge(decision, !has_orphans && !incomplete.contains(&part)).await {
-                incomplete.push(part);
+            // Nothing is created while an orphan could not be adopted, since the new child might duplicate that orphan.
+            if !self.converge(decision, !has_orphans && !incomplete_parts.contains(&part)).await {
+                incomplete_parts.push(part);
             }
         }
         for (resource, object) in &prunings {
@@ -75,27 +76,30 @@ impl Pass<'_> {
         }
         for deletion in plan.deletions {
             if self.delete(deletion.resource, &deletion.object, deletion.grace).await {
-                // A peer's owner is the one who will wonder where it went.
+                // A peer is another parent of this kind. The event goes on the deleted peer, since its user is the one
+                // who will wonder where it went.
                 let is_peer = deletion.resource == self.engine.kind.info().resource;
                 self.emit(is_peer.then(|| deletion.object.reference()), &deletion.event).await;
             }
         }
     }
 
-    fn is_outdated(&self) -> bool {
+    fn parent_has_changed(&self) -> bool {
         let stored = self.engine.cache.get(self.engine.kind.info().resource, &self.parent.key());
-        let now = stored.map(|stored| stored.read::<Named>().metadata);
-        now.is_none_or(|now| now.uid != self.parent.uid || now.generation != self.parent.generation)
+        let latest = stored.map(|stored| stored.read::<Named>().metadata);
+        latest.is_none_or(|latest| latest.uid != self.parent.uid || latest.generation != self.parent.generation)
     }
 
     async fn patch_parent(&mut self, ParentPatch { patch, stop }: ParentPatch) {
-        let (resource, parent) = (self.engine.kind.info().resource, self.parent.bare());
+        let resource = self.engine.kind.info().resource;
+        let parent = self.parent.bare();
         match self.patch(resource, parent.reference(), patch).await {
             Ok(patched) => {
                 self.parent = patched.metadata();
                 self.patched_parent = Some(patched);
                 if let Some(stop) = stop {
-                    // The rest of this pass was planned for a parent that runs. The write wakes the next.
+                    // The rest of this pass was planned for a running parent, so its status would be wrong. The patch
+                    // wakes the next pass, which writes the status.
                     self.skips_report = true;
                     self.engine.metrics.stopped(resource, stop.cause);
                     self.engine.kind.config().observe(&self.parent, Observation::Stopped(&stop));
@@ -103,39 +107,37 @@ impl Pass<'_> {
                 }
             }
             Err(error) => {
-                self.note_failed_write(
-                    resource,
-                    &parent.name,
-                    if stop.is_some() { "stopped" } else { "updated" },
-                    &error,
-                );
+                let verb = if stop.is_some() { "stopped" } else { "updated" };
+                self.note_failed_write(resource, &parent.name, verb, &error);
                 self.next.retry(Retry::Slowly);
             }
         }
     }
 
-    /// Adds a failed write to the outcome and returns its cause, unless it may well pass by itself.
+    /// Adds a failed write to the outcome, and returns its cause. A transient error is not reported and gives `None`,
+    /// unless the passes keep failing. `verb` completes the message "cannot be ...".
     pub fn note_failed_write(
         &mut self,
         resource: &Resource,
         name: &str,
-        done: &str,
+        verb: &str,
         error: &ApiError,
     ) -> Option<Cause> {
         if error.is_transient() && !self.history.keeps_failing() {
             return None;
         }
         let reason = if error.kind == ErrorKind::OverQuota { Reason::QuotaExceeded } else { Reason::WriteFailed };
-        let cause = reason.because(format!("{} {name:?} cannot be {done}: {error}", resource.kind));
+        let cause = reason.because(format!("{} {name:?} cannot be {verb}: {error}", resource.kind));
         self.outcome.refusals.push(cause.clone());
         Some(cause)
     }
 
     pub(super) async fn create(&mut self, child: &Child, mut manifest: Object) -> Result<Object, ApiError> {
         if let Some(key) = child.generated {
-            manifest.set(&["data", key], BASE64_STANDARD.encode(credential()?));
+            manifest.set(&["data", key], BASE64_STANDARD.encode(random_credential()?));
         }
-        let (engine, resource) = (self.engine, child.resource);
+        let engine = self.engine;
+        let resource = child.resource;
         let step = format!("create {} {}", resource.kind, child.name());
         let result = self.store(resource, step, engine.client.create(resource, &manifest)).await;
         engine
@@ -151,19 +153,22 @@ impl Pass<'_> {
         live: ObjectRef<'_>,
         patch: Value,
     ) -> Result<Object, ApiError> {
-        let (engine, step) = (self.engine, format!("patch {} {}", resource.kind, live.name));
+        let engine = self.engine;
+        let step = format!("patch {} {}", resource.kind, live.name);
         self.store(resource, step, engine.client.patch(resource, live, patch)).await
     }
 
     /// Returns the status as it has been stored.
     pub async fn patch_status(&mut self, patch: Value) -> Result<Value, ApiError> {
-        let (engine, resource, parent) = (self.engine, self.engine.kind.info().resource, self.parent.bare());
+        let engine = self.engine;
+        let resource = self.engine.kind.info().resource;
+        let parent = self.parent.bare();
         let write = engine.client.patch_status(resource, parent.reference(), json!({"status": patch}));
         let patched = self.store(resource, format!("patch {} {}/status", resource.kind, parent.name), write).await?;
         Ok(patched.into_json()["status"].take())
     }
 
-    /// Sends a write, and shows its result in the cache.
+    /// Sends a write, and puts the stored object into the cache without waiting for the watch.
     async fn store(
         &mut self,
         resource: &Resource,
@@ -171,12 +176,13 @@ impl Pass<'_> {
         write: impl Future<Output = Result<Object, ApiError>>,
     ) -> Result<Object, ApiError> {
         let cache = &self.engine.cache;
-        let lists = cache.lists(resource);
+        let list_count = cache.list_count(resource);
         let written = self.send(step, write).await?;
-        if cache.lists(resource) == lists {
+        if cache.list_count(resource) == list_count {
             cache.apply_own_write(resource, &written);
         } else {
-            // The new list may be older or newer than the answer, and no event may follow that says which.
+            // The resource was listed again during the write. That list may be older or newer than the response, and
+            // there may be no later watch event to tell which.
             self.next.retry(Retry::Soon);
             self.skips_report = true;
             self.has_unconfirmed_write = true;
@@ -187,13 +193,8 @@ impl Pass<'_> {
     /// Returns whether this call deleted the object.
     pub(super) async fn delete(&mut self, resource: &Resource, object: &Identity, grace: Option<Duration>) -> bool {
         let engine = self.engine;
-        match self
-            .send(
-                format!("delete {} {}", resource.kind, object.name),
-                engine.client.delete(resource, object.reference(), grace),
-            )
-            .await
-        {
+        let step = format!("delete {} {}", resource.kind, object.name);
+        match self.send(step, engine.client.delete(resource, object.reference(), grace)).await {
             Ok(is_deleted) => {
                 engine.cache.apply_own_deletion(resource, object.reference());
                 is_deleted
@@ -210,18 +211,12 @@ impl Pass<'_> {
     pub async fn emit(&mut self, subject: Option<ObjectRef<'_>>, event: &Event) {
         let started = Instant::now();
         info!(reason = event.reason, "{}", event.message);
-        events::emit(
-            &self.engine.client,
-            self.engine.kind.info(),
-            subject.unwrap_or(self.parent.reference()),
-            event,
-            1,
-        )
-        .await;
+        let subject = subject.unwrap_or(self.parent.reference());
+        events::emit(&self.engine.client, self.engine.kind.info(), subject, event, 1).await;
         self.timings.push((format!("event {}", event.reason), started.elapsed()));
     }
 
-    /// Times and logs one write, and notes when its result calls for the next pass.
+    /// Times and logs one write. If the write fails, this schedules a retry that suits the error.
     async fn send<T>(&mut self, step: String, write: impl Future<Output = Result<T, ApiError>>) -> Result<T, ApiError> {
         let started = Instant::now();
         let result = write.await;
@@ -247,7 +242,7 @@ impl Pass<'_> {
 }
 
 /// Returns 32 letters and digits, which are safe where an image's script expands the value unquoted.
-fn credential() -> Result<Vec<u8>, ApiError> {
+fn random_credential() -> Result<Vec<u8>, ApiError> {
     let mut credential = Vec::new();
     while credential.len() < 32 {
         let mut random = [0; 64];

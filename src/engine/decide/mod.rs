@@ -1,4 +1,5 @@
-//! From a kind's plan and what exists, to the writes that are due. This is pure, so that `berth plan` can show them.
+//! Compares a kind's plan with what exists, and decides which writes are needed. The code is pure, so that `berth plan`
+//! can show the writes without making them.
 
 mod patch;
 mod refused;
@@ -32,7 +33,7 @@ pub enum Step {
     Create(Object),
     Patch(Box<Patch>),
     Keep,
-    /// The child cannot be had for now, and nothing is written.
+    /// The child cannot be created or used at present, so nothing is written.
     Blocked(Cause),
     /// The API server has not said whether the child exists.
     Unknown(Unknown),
@@ -42,42 +43,45 @@ pub enum Step {
 pub struct ChildDecision {
     pub child: Child,
     pub step: Step,
-    /// It is set if the child's pod template was looked at.
+    /// What happens to the child's pod template. `None` if no template was compared.
     pub rollout: Option<TemplateVerdict>,
-    /// The fields of its pod template whose change waits.
+    /// The fields of the pod template whose change is deferred, so that no pod restarts.
     pub pending: Vec<String>,
-    /// The fields of its pod template that berth has given up putting back.
+    /// The fields of the pod template that somebody keeps changing, and that berth has stopped repairing.
     pub contested: Vec<String>,
-    /// It is set for a workload whose pod is refused for a cause whose end no watch would show.
+    /// Set if the API server refuses the workload's pod, and only a dry run can tell when it would accept the pod.
     pub pod_retry: Option<Box<PodRetry>>,
 }
 
-/// One pass's work.
+/// The writes of one pass.
 pub struct Actions {
-    /// The rest of the plan, which has given up its children, safeguards and unwanted names to the other fields.
+    /// The rest of the plan. Its children, safeguards and unwanted names have been moved into the other fields.
     pub plan: Plan,
-    /// The rest was decided without these children, and is void once one has been adopted.
+    /// The orphans to adopt. The other fields were decided without these children, so they are discarded once any
+    /// adoption succeeds.
     pub adoptions: Vec<Adoption>,
     pub decisions: Vec<ChildDecision>,
     /// The children to delete.
     pub prunings: Vec<(&'static Resource, Identity)>,
 }
 
-/// The records that berth could not write to workloads without restarting them, by each workload's uid.
+/// Template records, by workload uid, that berth keeps in memory because writing them to the workload would restart its
+/// pods.
 pub type Unwritten = BTreeMap<String, String>;
 
 /// Compares the object's plan with what exists. Of an invalid object's plan, only the safe parts are used.
 pub fn actions(parsed: &AnyParsed, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> Actions {
-    let adoptions = adoption::due(&*parsed.parent, &plan, cx);
+    let adoptions = adoption::needed(&*parsed.parent, &plan, cx);
     if parsed.blocking().next().is_some() {
-        let is_legible = parsed.findings.iter().all(|finding| ![&WRONG_TYPE, &TOO_COMPLEX].contains(&finding.code));
-        plan = plan.frozen(is_legible);
+        let is_fully_parsed = parsed.findings.iter().all(|finding| ![&WRONG_TYPE, &TOO_COMPLEX].contains(&finding.code));
+        plan = plan.frozen(is_fully_parsed);
     }
     Actions { adoptions, ..compare(Owner::of(&*parsed.parent), plan, unwritten, cx) }
 }
 
 fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> Actions {
-    let (mut children, mut decisions) = (plan.take_children(), Vec::new());
+    let mut children = plan.take_children();
+    let mut decisions = Vec::new();
     for safeguard in std::mem::take(&mut plan.safeguards) {
         match safeguard {
             Safeguard::Delete(resource, name) => plan.unwanted.insert(0, (resource, name)),
@@ -85,7 +89,8 @@ fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> 
                 let mut decision = decide(owner, *child, unwritten, cx);
                 if let Step::Patch(patch) = &mut decision.step {
                     patch.purpose = PatchPurpose::Safeguard;
-                    // A second patch from the same reading would lose to this one. The next pass makes it.
+                    // A second patch with the same resourceVersion would conflict with this one. So the child's planned
+                    // changes are left to the next pass.
                     children.retain(|planned| !planned.is(decision.child.resource, decision.child.name()));
                     decisions.push(decision);
                 }
@@ -98,15 +103,15 @@ fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> 
         let has_planned_account =
             child.pod_spec().service_account().is_some_and(|name| accounts.iter().any(|own| own == name));
         if child.rollout.is_some() && !has_planned_account {
-            plan.attempt(|_| refused::note_account(&mut child, &owner.metadata.namespace, cx));
+            plan.attempt(|_| refused::annotate_service_account(&mut child, &owner.metadata.namespace, cx));
         }
-        // This only saves time, so no child waits for what it cannot read.
+        // A retry only shortens the workload controller's backoff, so a failed read here must not hold up the child.
         let needs_dry_runs = refused::retry_when_possible(owner, &mut child, cx).unwrap_or_default();
         let mut decision = decide(owner, child, unwritten, cx);
         if needs_dry_runs {
-            decision.pod_retry = refused::pod_retry(owner, &decision.child, unwritten, cx);
+            decision.pod_retry = refused::prepare_retry(owner, &decision.child, unwritten, cx);
         }
-        if let Err(unknown) = yield_to_a_restore(owner, &mut decision, &mut plan, cx) {
+        if let Err(unknown) = defer_to_restore(owner, &mut decision, &mut plan, cx) {
             decision.step = Step::Unknown(unknown);
         }
         decisions.push(decision);
@@ -115,8 +120,8 @@ fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> 
     for (resource, name) in std::mem::take(&mut plan.unwanted) {
         plan.attempt(|_| {
             let live = cx.owned_as::<Named>(resource, owner.metadata, &name)?.map(|live| (resource, live.metadata));
-            let due = live.filter(|live| !live.1.is_terminating() && !prunings.contains(live));
-            prunings.extend(due);
+            let to_delete = live.filter(|live| !live.1.is_terminating() && !prunings.contains(live));
+            prunings.extend(to_delete);
             Ok(())
         });
     }
@@ -128,13 +133,13 @@ fn decide(owner: Owner, child: Child, unwritten: &Unwritten, cx: Context) -> Chi
         Err(unknown) => Step::Unknown(unknown),
         Ok(None) if !child.create => Step::Keep,
         Ok(None) if cx.view.lacks(child.resource) => Step::Blocked(not_installed(child.resource)),
-        Ok(None) => Step::Create(creation(owner, &child)),
-        Ok(Some(live)) => return reconcile(owner, child, live.object(), unwritten),
+        Ok(None) => Step::Create(manifest_to_create(owner, &child)),
+        Ok(Some(live)) => return decide_existing(owner, child, live.object(), unwritten),
     };
     ChildDecision { child, step, rollout: None, pending: Vec::new(), contested: Vec::new(), pod_retry: None }
 }
 
-fn reconcile(owner: Owner, child: Child, live: Object, unwritten: &Unwritten) -> ChildDecision {
+fn decide_existing(owner: Owner, child: Child, live: Object, unwritten: &Unwritten) -> ChildDecision {
     let metadata = live.metadata();
     let step = match owner.ownership(child.deletion_policy, &metadata) {
         Ownership::Ours => {
@@ -157,9 +162,12 @@ fn reconcile(owner: Owner, child: Child, live: Object, unwritten: &Unwritten) ->
     ChildDecision { child, step, rollout: None, pending: Vec::new(), contested: Vec::new(), pod_retry: None }
 }
 
-/// Holds back a creation that would take the place of what a restore brings, and a restart that would cut one short.
-fn yield_to_a_restore(owner: Owner, decision: &mut ChildDecision, plan: &mut Plan, cx: Context) -> Result<(), Unknown> {
-    let (kind, parent, child) = (owner.kind, owner.metadata, &decision.child);
+/// Holds back two writes that would harm a restore from a backup: creating a child that the restore is about to bring,
+/// and restarting a pod whose volume is still being filled.
+fn defer_to_restore(owner: Owner, decision: &mut ChildDecision, plan: &mut Plan, cx: Context) -> Result<(), Unknown> {
+    let kind = owner.kind;
+    let parent = owner.metadata;
+    let child = &decision.child;
     match &decision.step {
         Step::Create(_) => {
             if let Some((deadline, cause)) = restore::awaited(kind, parent, child, cx)? {
@@ -169,7 +177,8 @@ fn yield_to_a_restore(owner: Owner, decision: &mut ChildDecision, plan: &mut Pla
         }
         Step::Patch(patch) if patch.has_template() && restore::is_filling(kind, parent, child, cx)? => {
             decision.pending = template_differences(patch.live.template(), child.manifest.template(), "");
-            (decision.step, decision.rollout) = (Step::Keep, Some(TemplateVerdict::Pending));
+            decision.step = Step::Keep;
+            decision.rollout = Some(TemplateVerdict::Pending);
         }
         _ => {}
     }
@@ -177,16 +186,17 @@ fn yield_to_a_restore(owner: Owner, decision: &mut ChildDecision, plan: &mut Pla
 }
 
 pub fn not_installed(resource: &Resource) -> Cause {
-    let (kind, name) = (resource.kind, resource.qualified_name());
+    let kind = resource.kind;
+    let name = resource.qualified_name();
     Reason::ApiNotInstalled
         .because(format!("the cluster has no {kind} API ({name}); berth carries on when it is installed"))
 }
 
-fn creation(owner: Owner, child: &Child) -> Object {
+fn manifest_to_create(owner: Owner, child: &Child) -> Object {
     let mut manifest = child.addressed(&owner.metadata.namespace);
     owner.mark(&mut manifest, child.deletion_policy);
     if child.rollout.is_some() {
-        rollout::begin(&mut manifest, child, owner.metadata);
+        rollout::add_record(&mut manifest, child, owner.metadata);
     }
     manifest
 }

@@ -1,5 +1,5 @@
-//! The patch for one child that exists and is ours. It touches only what berth needs, and leaves the rest to whoever
-//! set it.
+//! Computes the patch for a child that exists and belongs to the parent. The patch changes only the fields that berth
+//! manages, and leaves the rest to whoever set them.
 
 use serde_json::Value;
 
@@ -17,7 +17,8 @@ pub struct Patch {
     pub live: Object,
     pub body: Value,
     pub purpose: PatchPurpose,
-    /// The same without its labels, for when a policy refuses those. It is `None` if that leaves nothing or the same.
+    /// A fallback for when a policy refuses the labels: the same patch without its label changes. `None` if the patch
+    /// changes no labels, or nothing but labels.
     pub without_labels: Option<Value>,
 }
 
@@ -26,13 +27,13 @@ impl Patch {
         !self.body["spec"]["template"].is_null()
     }
 
-    /// Whether it switches the child on or off, or scales it.
-    pub fn switches(&self, child: &Child) -> bool {
+    /// Whether the patch starts, stops or scales the child.
+    pub fn changes_power(&self, child: &Child) -> bool {
         child.power.is_some_and(|power| !at(&self.body, power.field).is_null())
     }
 }
 
-/// What a patch is for. One that is more than an update is tried again sooner if it is refused.
+/// What a patch is for. A refused stop or safeguard is retried sooner than a refused update.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PatchPurpose {
     Update,
@@ -40,19 +41,19 @@ pub enum PatchPurpose {
     Safeguard,
 }
 
-/// What there is to do and to say about a child that exists.
+/// The patch for an existing child, and what to report about its pod template. See `ChildDecision` for the fields.
 #[derive(Default)]
 pub struct Update {
     pub patch: Option<Patch>,
-    /// It is set if the child's pod template was looked at.
     pub rollout: Option<TemplateVerdict>,
     pub pending: Vec<String>,
     pub contested: Vec<String>,
 }
 
-/// `unwritten` is the record that the workload would have, had berth been able to write it without a restart.
+/// Compares the child with its live object. `unwritten` is the workload's template record, if berth keeps that in
+/// memory because writing it would restart the pods.
 pub fn update(owner: Owner, child: &Child, live: Object, unwritten: Option<&str>) -> Update {
-    if let Some(body) = stop(child, &live) {
+    if let Some(body) = stop_patch(child, &live) {
         let patch = Patch { live, body, purpose: PatchPurpose::Stop, without_labels: None };
         return Update { patch: Some(patch), ..Update::default() };
     }
@@ -60,16 +61,18 @@ pub fn update(owner: Owner, child: &Child, live: Object, unwritten: Option<&str>
     update.patch = body.map(|body| {
         let has_labels = !body["metadata"]["labels"].is_null();
         let without_labels =
-            has_labels.then(|| changes(owner, &with_live_labels(child, &live), &live, unwritten).0).flatten();
+            if has_labels { changes(owner, &with_live_labels(child, &live), &live, unwritten).0 } else { None };
         Patch { live, body, purpose: PatchPurpose::Update, without_labels }
     });
     update
 }
 
-/// A stop goes alone, so that nothing else that the API server refuses can keep the pod running.
-fn stop(child: &Child, live: &Object) -> Option<Value> {
+/// Returns the patch that stops the child, if it should stop and has not. A stop is sent without any other change,
+/// since the API server might refuse that change and so keep the pod running.
+fn stop_patch(child: &Child, live: &Object) -> Option<Value> {
     let power = child.power.filter(|power| !power.is_on && child.managed.contains(&power.field))?;
-    let (off, mut body) = (at(child.manifest.json(), power.field), Value::Null);
+    let off = at(child.manifest.json(), power.field);
+    let mut body = Value::Null;
     body.set(power.field, off.clone());
     if let Some(mark) = power.mark {
         body.set(&["metadata", "annotations", mark], "true");
@@ -78,7 +81,8 @@ fn stop(child: &Child, live: &Object) -> Option<Value> {
 }
 
 fn changes(owner: Owner, child: &Child, live: &Object, unwritten: Option<&str>) -> (Option<Value>, Update) {
-    let (mut next, mut update) = (converged(child, live), Update::default());
+    let mut next = with_managed_fields(child, live);
+    let mut update = Update::default();
     owner.mark(&mut next, child.deletion_policy);
     if child.rollout.is_some() {
         let remembered = unwritten.filter(|_| live.annotation(RECORD).is_none()).map(|record| {
@@ -86,12 +90,12 @@ fn changes(owner: Owner, child: &Child, live: &Object, unwritten: Option<&str>) 
             remembered.set(&["metadata", "annotations", RECORD], record);
             remembered
         });
-        let update_template =
-            rollout::update_template(remembered.as_ref().unwrap_or(live), child, owner.metadata, rollout::runs(&next));
-        update.rollout = Some(update_template.verdict);
-        update.pending = update_template.pending.clone();
-        update.contested = update_template.contested.clone();
-        update_template.apply(child.resource, live, &mut next);
+        let template =
+            rollout::update_template(remembered.as_ref().unwrap_or(live), child, owner.metadata, rollout::has_replicas(&next));
+        update.rollout = Some(template.verdict);
+        update.pending = template.pending.clone();
+        update.contested = template.contested.clone();
+        template.apply(child.resource, live, &mut next);
     }
     (merge_patch(live.json(), next.json()), update)
 }
@@ -105,10 +109,11 @@ fn with_live_labels(child: &Child, live: &Object) -> Child {
     child
 }
 
-/// Lays our labels, annotations and managed fields over the live object.
-fn converged(child: &Child, live: &Object) -> Object {
+/// Returns the live object with the child's labels, annotations and managed fields applied to it.
+fn with_managed_fields(child: &Child, live: &Object) -> Object {
     let shared = (*child.resource == SERVICE).then(|| shared_service(&child.manifest, live));
-    let (mut next, manifest) = (live.clone(), shared.as_ref().unwrap_or(&child.manifest).json());
+    let mut next = live.clone();
+    let manifest = shared.as_ref().unwrap_or(&child.manifest).json();
     for key in &child.retired {
         next.unset(&["metadata", "annotations", key]);
     }
@@ -131,7 +136,8 @@ fn converged(child: &Child, live: &Object) -> Object {
     next
 }
 
-/// Returns a Service's manifest with what others have added to publish it: its type, node ports and further ports.
+/// Returns a Service's manifest, merged with what others have set in order to expose the Service: its type, node ports
+/// and extra ports.
 fn shared_service(wanted: &Object, live: &Object) -> Object {
     let mut shared = wanted.clone();
     if matches!(live.spec()["type"].text(), "NodePort" | "LoadBalancer") {

@@ -1,5 +1,6 @@
-//! Getting a workload its pod as soon as the API server would take it. After refusals the workload's controller backs
-//! off for up to a quarter of an hour, but any change to the workload makes it try again at once.
+//! Gets a refused pod created as soon as the API server would accept it. After refusals, a workload's controller backs
+//! off for up to a quarter of an hour. Any change to the workload makes the controller retry at once, so berth changes
+//! an annotation.
 
 use serde_json::json;
 
@@ -19,7 +20,8 @@ const ACCOUNT: &str = "berth.dev/service-account";
 const QUOTA: &str = "berth.dev/quota";
 const RETRY: &str = "berth.dev/retry";
 
-/// A patch that only makes a workload's controller try again. It is for when the API server would take `pod`.
+/// A patch whose only purpose is to make a workload's controller retry. The patch is sent once a dry run of `pod`
+/// succeeds.
 pub struct PodRetry {
     pub pod: Object,
     pub child: Child,
@@ -27,9 +29,9 @@ pub struct PodRetry {
 }
 
 /// Gives the workload an annotation that changes when its missing service account appears.
-pub fn note_account(child: &mut Child, namespace: &str, cx: Context) -> Result<(), Unknown> {
+pub fn annotate_service_account(child: &mut Child, namespace: &str, cx: Context) -> Result<(), Unknown> {
     let is_missing = missing_account(namespace, &child.pod_spec(), cx)?.is_some();
-    // The search of the text spares most passes a second decoding of the workload.
+    // Searching the JSON text first saves most passes from decoding the workload a second time.
     let live = cx.view.get(child.resource, namespace, child.name())?.filter(|live| live.json.contains(ACCOUNT));
     if is_missing || live.is_some_and(|live| live.object().annotation(ACCOUNT).is_some()) {
         child.manifest.set(&["metadata", "annotations", ACCOUNT], if is_missing { "missing" } else { "found" });
@@ -37,17 +39,19 @@ pub fn note_account(child: &mut Child, namespace: &str, cx: Context) -> Result<(
     Ok(())
 }
 
-/// If the child is a workload whose pod is refused, this touches it once its quota has room. If it has no pod that
-/// could restart, its pending changes are applied too, since they may be what the API server asks for.
+/// Handles a workload whose pod is refused. If a quota was the cause and has room again, this changes an annotation of
+/// the child. If the workload has no pod that could restart, its pending template changes are applied too, since they
+/// may be what the API server demands.
 ///
-/// Returns whether only a dry run can tell when the refusal is over. A full quota or a missing account wakes the pass.
+/// Returns whether dry runs are needed to tell when the refusal ends. They are not needed while a quota is full or the
+/// service account is missing, since a change to either wakes the pass.
 pub fn retry_when_possible(owner: Owner, child: &mut Child, cx: Context) -> Result<bool, Unknown> {
     if !child.resource.is_workload() || child.is_stopped() {
         return Ok(false);
     }
     let namespace = &owner.metadata.namespace;
     let Some(stored) = cx.view.get(child.resource, namespace, child.name())? else { return Ok(false) };
-    // The search of the text spares the passes over a running workload a second decoding of it.
+    // Searching the JSON text first saves decoding a running workload a second time.
     let has = |text| stored.json.contains(text);
     if has("\"readyReplicas\":") && !has("ReplicaFailure") && !has("ReplicaSetCreateError") {
         return Ok(false);
@@ -58,16 +62,18 @@ pub fn retry_when_possible(owner: Owner, child: &mut Child, cx: Context) -> Resu
     if let Some(rollout) = &mut child.rollout {
         rollout.forced |= live.status.replicas == 0 && pods.iter().all(|pod| pod.is_finished());
     }
-    if let Some((quota, requested)) = exceeded(&refusal) {
-        let Some(state) = room(quota, requested, namespace, cx)? else { return Ok(false) };
+    if let Some((quota, requested)) = parse_exceeded_quota(&refusal) {
+        let Some(state) = quota_annotation(quota, requested, namespace, cx)? else { return Ok(false) };
         child.manifest.set(&["metadata", "annotations", QUOTA], state);
     }
-    // A ReplicaSet goes on giving its first refusal, so another obstacle may stand behind a quota that has room.
+    // A ReplicaSet keeps reporting its first refusal. So even if the quota has room, the pod may be refused for another
+    // cause.
     Ok(missing_account(namespace, live.pod_spec(), cx)?.is_none())
 }
 
-/// Returns the nudge for a workload that exists and is ours, unless its template is to be replaced anyway.
-pub fn pod_retry(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context) -> Option<Box<PodRetry>> {
+/// Returns the retry for a workload that exists and belongs to the parent. Returns `None` if its template is about to
+/// be replaced, since that makes its controller retry anyway.
+pub fn prepare_retry(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context) -> Option<Box<PodRetry>> {
     let namespace = &owner.metadata.namespace;
     let version = cx.view.get(child.resource, namespace, child.name()).ok()??.version;
     let decision = decide(owner, child.clone().annotated(RETRY, &version.to_string()), unwritten, cx);
@@ -75,7 +81,8 @@ pub fn pod_retry(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context
     if patch.has_template() {
         return None;
     }
-    let (resource, live) = (child.resource, &patch.live);
+    let resource = child.resource;
+    let live = &patch.live;
     let mut pod = trial_pod(resource, live.template());
     // A policy may refuse every pod that has no controller.
     let controller = json!({
@@ -87,8 +94,9 @@ pub fn pod_retry(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context
     Some(PodRetry { pod: Object::new(pod), child: decision.child, patch: *patch }.into())
 }
 
-/// If the quota has room for these amounts, this returns a text that is new for each state of it.
-fn room(name: &str, requested: &str, namespace: &str, cx: Context) -> Result<Option<String>, Unknown> {
+/// Returns a value for the annotation `QUOTA` if the quota has room for the requested amounts or has been deleted. The
+/// value differs for each version of the quota, so each change that leaves room causes one retry.
+fn quota_annotation(name: &str, requested: &str, namespace: &str, cx: Context) -> Result<Option<String>, Unknown> {
     let Some(stored) = cx.view.get(&RESOURCE_QUOTA, namespace, name)? else {
         return Ok(Some(format!("{name} is gone")));
     };
@@ -103,7 +111,7 @@ fn room(name: &str, requested: &str, namespace: &str, cx: Context) -> Result<Opt
 }
 
 /// Reads the quota's name and the amounts from `exceeded quota: gpus, requested: cpu=1,pods=1, used: ...`.
-fn exceeded(refusal: &str) -> Option<(&str, &str)> {
+fn parse_exceeded_quota(refusal: &str) -> Option<(&str, &str)> {
     let (name, rest) = refusal.split_once("exceeded quota: ")?.1.split_once(", requested: ")?;
     Some((name, rest.split_once(", used: ")?.0))
 }

@@ -38,7 +38,7 @@ fn deployment(state: RunState, pod: Value) -> Child {
 
 /// Returns a cluster in which the child has been created.
 fn with(child: Child) -> FakeCluster {
-    FakeCluster::of_samples([creation(Owner { kind: &SAMPLE, metadata: &sample() }, &child).into_json()])
+    FakeCluster::of_samples([manifest_to_create(Owner { kind: &SAMPLE, metadata: &sample() }, &child).into_json()])
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn nothing_is_created_that_may_depend_on_a_part_that_could_not_be_planned() {
 }
 
 #[test]
-fn a_label_is_put_back_with_no_edit_that_a_deployment_would_roll_out() {
+fn a_label_is_restored_with_no_edit_that_a_deployment_would_roll_out() {
     let mut child = deployment(RunState::Running, json!({}));
     child.manifest.set(&["metadata", "labels", "a"], "b");
     let mut cluster = with(child.clone());

@@ -20,7 +20,7 @@ const RETRY: Backoff = Backoff { first: Duration::from_secs(1), longest: Duratio
 /// Returns once nothing is left.
 pub async fn remove(client: &Client) {
     for failures in 1.. {
-        match attempt(client).await {
+        match remove_unused(client).await {
             Ok(0) => return,
             Ok(middlewares) => {
                 info!(middlewares, "some routes still call the gate's Middleware, which stays until they have gone")
@@ -33,8 +33,9 @@ pub async fn remove(client: &Client) {
     }
 }
 
-/// Returns how many Middlewares must stay for now. A gateway might serve a route whose filter is missing with no login.
-async fn attempt(client: &Client) -> Result<usize, ApiError> {
+/// Deletes what it can, and returns how many Middlewares must stay because a route still refers to them. If its
+/// Middleware were missing, a gateway might serve that route without a login.
+async fn remove_unused(client: &Client) -> Result<usize, ApiError> {
     for resource in [&HTTP_ROUTE, &VIRTUAL_SERVICE] {
         for route in labelled(client, resource).await? {
             client.delete(resource, route.reference(), None).await?;
@@ -66,7 +67,7 @@ async fn labelled(client: &Client, resource: &Resource) -> Result<Vec<Identity>,
     Ok(found)
 }
 
-/// A resource whose CRD is not installed has no objects.
+/// Visits the resource's objects in all namespaces. A resource whose CRD is not installed has none.
 async fn scan(client: &Client, resource: &Resource, visit: impl FnMut(Object)) -> Result<(), ApiError> {
     client.scan(resource, "", "", visit).await.or_else(|error| if error.is_not_found() { Ok(()) } else { Err(error) })
 }

@@ -1,5 +1,9 @@
-//! When a workload's pod template may change. A template that changes restarts its pod, so one is rendered only when
-//! the user caused it or nothing runs. A difference that comes from berth waits, and shows in status.
+//! Decides when a workload's pod template may change.
+//!
+//! A changed template restarts the pods. So berth renders it again only for a `RenderReason`, such as an edit by the
+//! user, or when no pod is running. A difference that berth itself causes, by an upgrade or a new setting, is deferred
+//! and shown in the status. To tell these cases apart, berth keeps a `Record` of fingerprints in an annotation of the
+//! workload.
 
 #[cfg(test)]
 mod tests;
@@ -16,16 +20,17 @@ use crate::k8s::object::Object;
 use crate::k8s::pod_spec::PodSpec;
 use crate::k8s::resource::{DEPLOYMENT, Resource};
 
-/// Bounds the restarts that others' edits can cause between two of the user's, and the size of its record.
+/// Limits how many restarts the repair of others' edits can cause between two edits by the user. It also limits the
+/// size of the record.
 const MAX_REPAIRS: usize = 8;
 
 /// What becomes of a workload's template.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TemplateVerdict {
     Current,
-    /// berth would render another template, and waits for a reason to.
+    /// berth would render a different template, but defers that until there is a `RenderReason`.
     Pending,
-    /// The template is replaced by berth's rendering. `restarts` says whether running pods feel that.
+    /// The template is replaced by berth's rendering. `restarts` says whether that restarts running pods.
     Render {
         reason: RenderReason,
         restarts: bool,
@@ -50,7 +55,7 @@ pub enum RenderReason {
 /// A verdict, with the edits to the workload that follow from it.
 pub struct TemplateUpdate {
     pub verdict: TemplateVerdict,
-    /// The fields of the template whose change waits.
+    /// The fields of the template whose change is deferred.
     pub pending: Vec<String>,
     /// The fields that somebody has changed again after a repair, and that berth leaves as they are.
     pub contested: Vec<String>,
@@ -60,33 +65,35 @@ pub struct TemplateUpdate {
     retired_labels: Vec<String>,
 }
 
-/// Whether the workload asks for any pod.
-pub fn runs(workload: &Object) -> bool {
+pub fn has_replicas(workload: &Object) -> bool {
     workload.spec()["replicas"] != 0
 }
 
 /// Adds the record to a workload that is about to be created.
-pub fn begin(manifest: &mut Object, child: &Child, parent: &ObjectMeta) {
+pub fn add_record(manifest: &mut Object, child: &Child, parent: &ObjectMeta) {
     Record::of(manifest.template(), child, parent).write(manifest);
 }
 
-/// Decides about the template of a live workload. `will_run` says whether it asks for any pod after this pass.
+/// Decides whether to replace the template of a live workload. `will_run` says whether the workload has any replicas
+/// after this pass.
 pub fn update_template(live: &Object, child: &Child, parent: &ObjectMeta, will_run: bool) -> TemplateUpdate {
-    let (wanted, held) = (child.manifest.template(), live.template());
+    let wanted = child.manifest.template();
+    let current = live.template();
     let fresh = Record::of(wanted, child, parent);
     let record = record_of(live, child, parent, &fresh);
     let retired_labels = record.own.iter().filter(|key| !fresh.own.contains(key)).cloned().collect();
 
     let is_outdated = record.rendered != fresh.rendered;
-    let is_anothers = record.adopted.is_some() && record.stored.is_some();
-    let is_pending = (is_outdated || is_anothers) && Record::of(held, child, parent).rendered != fresh.rendered;
-    let is_forced = child.rollout.as_ref().is_some_and(|rollout| rollout.forced || is_a_copy(rollout, held, wanted));
-    let drift = (!record.is_current(live.generation()) && has_drifted(&record, held, wanted))
-        .then(|| template_differences(held, &with_others_metadata(wanted, held, &record), "spec.template"));
-    // A change of berth's own is among the differences too, and must not earn a contested template another restart.
+    let is_adopted = record.adopted.is_some() && record.stored.is_some();
+    let is_pending = (is_outdated || is_adopted) && Record::of(current, child, parent).rendered != fresh.rendered;
+    let is_forced = child.rollout.as_ref().is_some_and(|rollout| rollout.forced || is_for_another_parent(rollout, current, wanted));
+    let drift = (!record.is_current(live.generation()) && has_drifted(&record, current, wanted))
+        .then(|| template_differences(current, &with_others_metadata(wanted, current, &record), "spec.template"));
+    // If berth's own rendering has changed, that change shows up in the drift too. It must not count as a new field to
+    // repair, or a contested template would be restarted again.
     let is_contested =
         |drift: &Vec<_>| are_all_repaired(&record, drift) || (is_outdated && !record.repaired.is_empty());
-    let contested = drift.clone().filter(|drift| runs(live) && is_contested(drift)).unwrap_or_default();
+    let contested = drift.clone().filter(|drift| has_replicas(live) && is_contested(drift)).unwrap_or_default();
     let reason = if record.inputs != fresh.inputs {
         RenderReason::Edited
     } else if !fresh.refresh.is_empty() && record.refresh != fresh.refresh {
@@ -95,29 +102,29 @@ pub fn update_template(live: &Object, child: &Child, parent: &ObjectMeta, will_r
         RenderReason::Forced
     } else if drift.is_some() && contested.is_empty() {
         RenderReason::Drifted
-    } else if !runs(live) && ((is_outdated && !is_anothers) || (is_pending && will_run)) {
+    } else if !has_replicas(live) && ((is_outdated && !is_adopted) || (is_pending && will_run)) {
         RenderReason::Idle
     } else {
         let verdict = if is_pending { TemplateVerdict::Pending } else { TemplateVerdict::Current };
         let mut pending = Vec::new();
         if is_pending {
-            pending = template_differences(held, &with_others_metadata(wanted, held, &record), "");
+            pending = template_differences(current, &with_others_metadata(wanted, current, &record), "");
         }
         let mut record = record;
         record.refresh = fresh.refresh;
         record.own = fresh.own;
         return TemplateUpdate { verdict, pending, contested, record, template: None, retired_labels };
     };
-    let template = with_others_metadata(wanted, held, &record);
+    let template = with_others_metadata(wanted, current, &record);
     let differs =
-        fresh.fingerprint(held) != fresh.rendered || record.fingerprint(&template) != record.fingerprint(held);
-    let verdict = TemplateVerdict::Render { reason, restarts: runs(live) && differs };
+        fresh.fingerprint(current) != fresh.rendered || record.fingerprint(&template) != record.fingerprint(current);
+    let verdict = TemplateVerdict::Render { reason, restarts: has_replicas(live) && differs };
     let mut fresh = fresh;
     fresh.generation = record.generation;
     if !matches!(reason, RenderReason::Edited | RenderReason::Refreshed) {
         fresh.repaired = record.repaired;
     }
-    if reason == RenderReason::Drifted && runs(live) {
+    if reason == RenderReason::Drifted && has_replicas(live) {
         let new: Vec<_> = drift.into_iter().flatten().filter(|field| !fresh.repaired.contains(field)).collect();
         fresh.repaired.extend(new.into_iter().take(MAX_REPAIRS));
     }
@@ -131,50 +138,54 @@ pub fn update_template(live: &Object, child: &Child, parent: &ObjectMeta, will_r
     }
 }
 
-/// Whether each of these fields has had its one repair. They include any that a webhook adds or that is pending.
+/// Whether each of these fields has already been repaired once, or the limit on repairs has been reached. The fields
+/// include any that a webhook adds or whose change is pending.
 fn are_all_repaired(record: &Record, fields: &[String]) -> bool {
     record.repaired.len() >= MAX_REPAIRS || fields.iter().all(|field| record.repaired.contains(field))
 }
 
 /// Whether the live template was made for another parent, such as the one that was backed up.
-fn is_a_copy(rollout: &Rollout, held: &Value, wanted: &Value) -> bool {
-    let (held, wanted) = (PodSpec::new(&held["spec"]), PodSpec::new(&wanted["spec"]));
-    let Some((held, wanted)) = held.first_container().zip(wanted.first_container()) else { return false };
-    rollout.identity.iter().filter_map(|name| held.variable(name).zip(wanted.variable(name))).any(|(was, is)| was != is)
+fn is_for_another_parent(rollout: &Rollout, current: &Value, wanted: &Value) -> bool {
+    let current = PodSpec::new(&current["spec"]);
+    let wanted = PodSpec::new(&wanted["spec"]);
+    let Some((current, wanted)) = current.first_container().zip(wanted.first_container()) else { return false };
+    rollout.identity.iter().filter_map(|name| current.variable(name).zip(wanted.variable(name))).any(|(was, is)| was != is)
 }
 
-/// Returns the workload's record, or one that adopts its template as it is.
+/// Returns the workload's record. If the workload has none, this returns a new record that accepts its template as it
+/// is.
 fn record_of(live: &Object, child: &Child, parent: &ObjectMeta, fresh: &Record) -> Record {
     let Some(mut record) = Record::read(live.annotation(RECORD)) else {
         let mut adopted = Record::of(live.template(), child, parent);
-        let held = std::mem::replace(&mut adopted.rendered, fresh.rendered.clone());
+        let current = std::mem::replace(&mut adopted.rendered, fresh.rendered.clone());
         adopted.adopted = Some(live.generation());
-        adopted.accept(held);
+        adopted.accept(current);
         return adopted;
     };
-    // If nobody has edited the workload, a difference in its template is the server's own doing.
+    // If nobody but berth has edited the workload, any difference in its template comes from the API server.
     if record.is_current(live.generation()) {
         record.accept(record.fingerprint(live.template()));
     }
     record
 }
 
-/// Whether somebody changed the template. A field that is newer than berth may be a new default, and does not count.
-fn has_drifted(record: &Record, held: &Value, wanted: &Value) -> bool {
-    if record.fingerprint(held) == record.expected() {
+/// Whether somebody else has changed the template. A field that berth's schema does not know is ignored, since it may
+/// be a new default of a newer API server.
+fn has_drifted(record: &Record, current: &Value, wanted: &Value) -> bool {
+    if record.fingerprint(current) == record.expected() {
         return false;
     }
-    let mut known = held.clone();
+    let mut known = current.clone();
     Shape::pod_template(&[]).remove_unknown_fields(&mut known, wanted);
     let fingerprint = record.fingerprint(&known);
-    known == *held || (fingerprint != record.expected() && fingerprint != record.rendered)
+    known == *current || (fingerprint != record.expected() && fingerprint != record.rendered)
 }
 
 /// Returns the wanted template with the labels and annotations that others have put on the live one.
-fn with_others_metadata(wanted: &Value, held: &Value, record: &Record) -> Value {
+fn with_others_metadata(wanted: &Value, current: &Value, record: &Record) -> Value {
     let mut template = wanted.clone();
     for (map, ours) in [("labels", &record.labels), ("annotations", &record.annotations)] {
-        for (key, value) in held["metadata"][map].entries() {
+        for (key, value) in current["metadata"][map].entries() {
             if !ours.contains(key) && wanted["metadata"][map].get(key).is_none() {
                 template.set(&["metadata", map, key], value.clone());
             }
@@ -193,9 +204,11 @@ impl TemplateUpdate {
             next.set(&["spec", "template"], template);
         }
         self.record.write(next);
-        // The generation alone is worth no write, and no edit that a Deployment would have to roll out.
+        // The generation is recorded only along with another edit. By itself it is not worth a write, least of all one
+        // that a Deployment counts as a new generation to roll out.
         let is_edited = |path| at(next.json(), path) != at(live.json(), path);
-        // With the generation on record, a contested template would pass for what the server made of berth's.
+        // The generation is not recorded for a contested template either. The next pass would then mistake the other
+        // writer's changes for the API server's defaults.
         if self.contested.is_empty() && (is_edited(&["spec"]) || is_edited(&["metadata", "annotations"])) {
             stamp_generation(resource, self.record, live, next);
         }
@@ -210,13 +223,14 @@ fn stamp_generation(resource: &Resource, mut record: Record, live: &Object, next
     record.write(next);
 }
 
-/// Returns the patch that brings the record up to what the server made of berth's write, if it does not say that yet.
-/// An admission plugin or a default unknown to berth may have changed the template.
-pub fn acknowledge(resource: &Resource, written: &Object) -> Option<Value> {
+/// Returns the patch that makes the record match the template as the API server stored it, or `None` if it matches
+/// already. An admission plugin, or a default that berth does not know, may have changed the template during the write.
+pub fn record_correction(resource: &Resource, written: &Object) -> Option<Value> {
     let before = Record::read(written.annotation(RECORD))?;
     let mut record = before.clone();
     record.accept(record.fingerprint(written.template()));
-    // A generation that the workload has yet to reach would make the next edit pass for berth's own.
+    // The record must also be corrected if its generation is ahead of the workload's. Otherwise somebody else's next
+    // edit would be mistaken for berth's own.
     if record == before && record.generation <= Some(written.generation()) {
         return None;
     }

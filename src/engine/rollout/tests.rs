@@ -7,7 +7,7 @@ use crate::framework::child::{Origin, REFRESH, Rollout};
 use crate::framework::fake::{FakeCluster, child_of_sample, merged, sample};
 use crate::k8s::resource::STATEFUL_SET;
 
-/// The user chose the image, and berth the working directory.
+/// Returns a workload whose image comes from the user's spec, and whose working directory comes from berth.
 fn child(image: &str, directory: &str) -> Child {
     let template = json!({"metadata": {"labels": {"app": "a"}}, "spec": {"containers": [{"image": image, "workingDir": directory}]}});
     Child::new(&DEPLOYMENT, json!({"spec": {"replicas": 1, "template": template}}))
@@ -38,7 +38,7 @@ impl Workload {
 
     fn created(resource: &'static Resource) -> Self {
         let mut manifest = original().manifest;
-        begin(&mut manifest, &original(), &sample());
+        add_record(&mut manifest, &original(), &sample());
         Self::of(resource, manifest)
     }
 
@@ -68,16 +68,18 @@ impl Workload {
 
     /// Returns the verdict, and whether the pass wrote.
     fn pass(&mut self, child: &Child) -> (TemplateVerdict, bool) {
-        let (live, mut next) = (self.live(), self.live());
+        let live = self.live();
+        let mut next = self.live();
         next.set(&["spec", "replicas"], 1);
-        let update_template = update_template(&live, child, &self.parent, true);
-        let verdict = update_template.verdict;
-        update_template.apply(self.resource, &live, &mut next);
+        let update = update_template(&live, child, &self.parent, true);
+        let verdict = update.verdict;
+        update.apply(self.resource, &live, &mut next);
         let Some(patch) = merge_patch(live.json(), next.json()) else { return (verdict, false) };
         self.write(patch);
-        let (written, record) = (self.live(), Record::read(self.live().annotation(RECORD)).unwrap());
+        let written = self.live();
+        let record = Record::read(self.live().annotation(RECORD)).unwrap();
         assert_eq!(
-            (record.generation.unwrap_or(1), acknowledge(self.resource, &written)),
+            (record.generation.unwrap_or(1), record_correction(self.resource, &written)),
             (written.generation(), None)
         );
         (verdict, true)
@@ -100,7 +102,7 @@ fn tamper(workload: &mut Workload) {
     workload.edit_template(json!({"spec": {"hostname": "added"}}));
 }
 
-/// Has berth make the last edit, which leaves the generation above 1.
+/// Makes berth the last to edit the workload, and leaves its generation above 1.
 fn stop_and_start(workload: &mut Workload) {
     stop(workload);
     workload.pass(&original());
@@ -180,7 +182,7 @@ fn a_repair_keeps_the_mark_of_a_rollout_restart() {
 fn what_an_admission_plugin_adds_is_recorded_once() {
     let mut workload = Workload::created(&DEPLOYMENT);
     workload.default_on_read(json!({"priorityClassName": "injected"}));
-    workload.write(acknowledge(&DEPLOYMENT, &workload.live()).unwrap());
+    workload.write(record_correction(&DEPLOYMENT, &workload.live()).unwrap());
     restart_by_kubectl(&mut workload);
     assert_eq!(workload.pass(&original()), (Current, false));
 }
@@ -190,7 +192,7 @@ fn a_generation_that_the_server_did_not_reach_is_taken_back() {
     let mut workload = Workload::created(&STATEFUL_SET);
     stop_and_start(&mut workload);
     workload.cluster.patch(&STATEFUL_SET, "x", json!({"metadata": {"generation": 2}}));
-    workload.write(acknowledge(&STATEFUL_SET, &workload.live()).unwrap());
+    workload.write(record_correction(&STATEFUL_SET, &workload.live()).unwrap());
     tamper(&mut workload);
     assert_eq!(workload.pass(&original()).0, restarts(Drifted));
 }
@@ -207,7 +209,8 @@ fn a_stored_record_of_the_first_format_restarts_nothing() {
 #[test]
 fn each_field_is_repaired_once_between_two_of_the_users_edits() {
     let mut workload = Workload::created(&STATEFUL_SET);
-    let (hostname, subdomain) = (json!({"spec": {"hostname": "a"}}), json!({"spec": {"subdomain": "a"}}));
+    let hostname = json!({"spec": {"hostname": "a"}});
+    let subdomain = json!({"spec": {"subdomain": "a"}});
     let mut after = |edit: &Value, child: &Child| {
         workload.edit_template(edit.clone());
         workload.pass(child).0
