@@ -6,18 +6,19 @@ use super::finding::shorten;
 use crate::k8s::condition::Condition;
 use crate::k8s::readable;
 
-const LONGEST_MESSAGE: usize = 2048;
+const MAX_MESSAGE_BYTES: usize = 2048;
 
 /// Why something is not ready.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cause {
     pub reason: Reason,
     pub message: String,
-    /// When time alone makes it another cause, as when a step has taken too long.
+    /// The time at which the cause may change although nothing in the cluster does, for example when a slow start
+    /// becomes a stalled one.
     pub until: Option<Timestamp>,
 }
 
-/// A cause in one word. Each is a condition's `reason`, spelt as its name here.
+/// The `reason` of a condition. The name of the variant is the string that is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Starting,
@@ -54,7 +55,7 @@ pub enum Reason {
     Preempted,
     NodeLost,
     PodFailed,
-    /// Trouble that only one kind has, under that kind's name for it.
+    /// A problem that is specific to one kind, with the reason to store for it.
     OfKind(&'static str),
 }
 
@@ -67,7 +68,7 @@ impl Reason {
         !Self::HARMLESS.contains(&self)
     }
 
-    /// Reads the reason of a stored condition. Returns `None` for one that is trouble.
+    /// Parses the reason of a stored condition. Returns `None` unless it is one of the harmless reasons.
     pub fn harmless(name: &str) -> Option<Self> {
         Self::HARMLESS.into_iter().find(|reason| reason.name() == name)
     }
@@ -89,12 +90,12 @@ impl Cause {
         self.reason.is_trouble()
     }
 
-    /// Says which of several parts of an object the cause is about.
+    /// Prefixes the message with the name of the part that the cause is about.
     pub fn in_part(&self, part: &str) -> Self {
         Self { message: format!("{part}: {}", self.message), ..*self }
     }
 
-    /// Has the cause looked at again at this time, or earlier if it already asks for that.
+    /// Sets `until` to this time, unless `until` is already earlier.
     pub fn at_most_until(self, time: Option<Timestamp>) -> Self {
         Self { until: self.until.into_iter().chain(time).min(), ..self }
     }
@@ -114,7 +115,7 @@ pub struct Event {
 }
 
 impl Event {
-    const LONGEST_MESSAGE: usize = 1024;
+    const MAX_MESSAGE_BYTES: usize = 1024;
 
     pub fn warning(reason: &str, message: impl Into<String>) -> Self {
         Self { is_warning: true, reason: reason.to_owned(), message: message.into() }
@@ -124,9 +125,9 @@ impl Event {
         Self { is_warning: false, ..Self::warning(reason, message) }
     }
 
-    /// Returns as much of the message as is stored.
+    /// Returns the message as it is stored in the Event: with readable sizes, and cut to the maximum length.
     pub fn stored_message(&self) -> String {
-        shorten(&readable::sizes(self.message.clone()), Self::LONGEST_MESSAGE)
+        shorten(&readable::sizes(self.message.clone()), Self::MAX_MESSAGE_BYTES)
     }
 }
 
@@ -136,7 +137,7 @@ impl Condition {
             kind: kind.to_owned(),
             status: if status { "True" } else { "False" }.to_owned(),
             reason: Some(reason.to_owned()),
-            message: Some(shorten(message, LONGEST_MESSAGE)),
+            message: Some(shorten(message, MAX_MESSAGE_BYTES)),
             ..Self::default()
         }
     }
@@ -149,12 +150,13 @@ impl Condition {
         Self::new(kind, false, &cause.reason.name(), &cause.message)
     }
 
-    /// Returns a condition that is false with the cause, or else true with the reason `fine`.
-    pub(crate) fn unless(kind: &str, cause: Option<&Cause>, fine: &str) -> Self {
-        cause.map_or_else(|| Self::new(kind, true, fine, ""), |cause| Self::failing(kind, cause))
+    /// Returns a false condition if there is a cause. Otherwise returns a true condition with the reason `true_reason`.
+    pub(crate) fn unless(kind: &str, cause: Option<&Cause>, true_reason: &str) -> Self {
+        cause.map_or_else(|| Self::new(kind, true, true_reason, ""), |cause| Self::failing(kind, cause))
     }
 
-    /// Kubeflow's web app shows any condition that has a reason as a warning, so one that is no warning has none.
+    /// Removes the reason. Kubeflow's web app shows every condition that has a reason as a warning, so a condition that
+    /// reports no problem must not have one.
     pub(crate) fn without_reason(self) -> Self {
         Self { reason: None, ..self }
     }

@@ -1,4 +1,4 @@
-//! An object that a kind wants to exist, and how the engine is to keep it.
+//! A child: an object that a kind wants to exist, with the rules by which the engine creates and updates it.
 
 use serde_json::{Value, json};
 
@@ -8,94 +8,105 @@ use crate::k8s::object::Object;
 use crate::k8s::pod_spec::PodSpec;
 use crate::k8s::resource::{CLAIM, MANAGED_LABEL, Resource, SECRET, SERVICE};
 
-/// Set by a user, to any new value, to have pending changes applied at the cost of a restart.
+/// A user sets this annotation on a parent, to any new value, to apply pending changes at the cost of a restart.
 pub const REFRESH: &str = "berth.dev/refresh";
-/// Marks a child that outlives its parent, and names the kind that may pick it up.
+/// The annotation on a child that outlives its parent. The value names the kind that may adopt the child.
 pub const RETAINED: &str = "berth.dev/retained";
 
-/// Velero leaves an object with this label out of a backup. Every route has it: berth makes a route again from its
-/// parent, and a copy in another namespace would take a share of the original's requests.
+/// Velero leaves an object with this label out of a backup. Every route has the label, for two reasons: berth can
+/// recreate a route from its parent, and a copy restored into another namespace would take a share of the original's
+/// requests.
 pub const NOT_BACKED_UP: &str = "velero.io/exclude-from-backup";
 
 /// The path of a field within a manifest.
 pub type Field = &'static [&'static str];
 
-/// One object that a parent should have. By default it is created once, and only its labels and annotations are kept in
-/// step.
+/// One object that a parent should have. By default the engine creates it once, and afterwards updates only its labels
+/// and annotations.
 #[derive(Clone, Debug)]
 pub struct Child {
     pub resource: &'static Resource,
     pub manifest: Object,
-    /// Fields that are put back whenever they differ from the manifest.
+    /// The fields that the engine restores whenever they differ from the manifest.
     pub managed: Vec<Field>,
-    /// Annotations that berth may once have set and no longer wants.
+    /// Annotations to remove from the live object, which berth may have set earlier.
     pub retired: Vec<String>,
-    /// It is set if the pod template follows the user's edits.
+    /// Set if the pod template is updated when the user edits the parent.
     pub rollout: Option<Rollout>,
-    /// It is set if the child has a pod template that admission should try.
+    /// Set if the child has a pod template that admission should check with a dry run.
     pub origin: Option<Origin>,
-    /// It is set if the child is a workload that berth switches on and off.
+    /// Set if the child is a workload that berth starts and stops.
     pub power: Option<Power>,
     /// A Secret key that gets a random value at creation.
     pub generated: Option<&'static str>,
     pub deletion_policy: DeletionPolicy,
-    /// Whether it holds data or credentials, so that a new one is no substitute for one that a restore is to bring.
+    /// Whether the child holds data or credentials. During a restore from a backup, berth waits for such a child to be
+    /// restored, since a newly created one could not replace it.
     pub holds_state: bool,
-    /// Whether it is a route that could have the operator's login, and the operator has set none.
+    /// Whether the child is a route that would have no login, because the administrator has configured none. Admission
+    /// warns about such a route.
     pub lacks_login: bool,
-    /// If this is false the child is kept up where it exists, but never created.
+    /// If false, the child is updated if it exists, but is never created.
     pub create: bool,
-    /// Children of one part depend on those before them: once one is missing, the rest are not created.
+    /// The part of the parent that the child belongs to, such as one environment of an Instance. Empty means the parent
+    /// as a whole. Within a part, each child depends on the earlier ones: if one is missing, the later ones are not
+    /// created.
     pub part: String,
 }
 
-/// What becomes of a child when its parent is deleted, and which existing object will do for it.
+/// What happens to a child when its parent is deleted, and whether an existing object of the same name can be used as
+/// the child.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DeletionPolicy {
-    /// It goes with its parent.
+    /// The child is deleted with its parent.
     Delete,
-    /// It has no owner reference, and so outlives its parent.
+    /// The child has no owner reference, and so outlives its parent.
     Retain,
-    /// It goes with its parent, but one that an earlier parent retained is picked up.
+    /// The child is deleted with its parent. If an earlier parent retained an object of this name, this parent adopts
+    /// it.
     DeleteOrInherit,
-    /// It goes with its parent, but an existing one with no owner will do.
+    /// The child is deleted with its parent. If an object of this name exists and has no owner, the parent uses it
+    /// without adopting it.
     DeleteOrShare,
 }
 
-/// The field of a workload's manifest that switches it, and which way it is set.
+/// The field that starts and stops a workload, such as `spec.replicas`, and whether the workload should run.
 #[derive(Clone, Copy, Debug)]
 pub struct Power {
     pub field: Field,
     pub is_on: bool,
-    /// It is set if others may scale the workload while it is on. A stop then leaves this annotation on it, and only a
-    /// workload that has the annotation is switched back on.
+    /// Set if others may scale the workload while it runs. berth then adds this annotation when it stops the workload,
+    /// and scales up only a workload that has the annotation. A workload that someone else scaled to zero stays at
+    /// zero.
     pub mark: Option<&'static str>,
 }
 
-/// When a workload's pod template is rendered again.
+/// Decides when a workload's pod template is rendered again, which restarts its pods.
 #[derive(Clone, Debug, Default)]
 pub struct Rollout {
     /// The user's fields that the template depends on. Only a change in these restarts running pods. Their fingerprint
     /// is a stored format, so their order and form must never change.
     pub inputs: Value,
-    /// Renders the template now, because the kind knows that its pod cannot work as it is.
+    /// Whether to render the template in this pass regardless of `inputs`, because the kind knows that the current pod
+    /// cannot work.
     pub forced: bool,
-    /// The variables of the first container that hold the parent's namespace or uid. A pod that has those of an earlier
-    /// parent cannot work, so its template is rendered now.
+    /// The environment variables of the first container that contain the parent's namespace or uid. If their values
+    /// belong to an earlier parent, as after a restore, the pod cannot work and the template is rendered again at once.
     pub identity: &'static [&'static str],
 }
 
-/// Where a pod template came from, so that an objection to it can be put in the user's own fields.
+/// Maps paths in a pod template back to the user's fields, so that an error about the pod can name the field that the
+/// user wrote.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
-    /// The field that takes the blame for whatever `mappings` does not cover.
+    /// The field to report for any path that `mappings` does not cover.
     pub field: FieldPath,
-    /// Paths within the pod template, each with the user's path for it. The first that matches is used.
+    /// Pairs of a path in the pod template and the corresponding path in the user's object. The first match is used.
     pub mappings: Vec<(FieldPath, FieldPath)>,
 }
 
 impl Origin {
-    /// Describes a template that is all berth's work, on account of `field`.
+    /// Describes a template that berth generates entirely. Every error is reported at `field`.
     pub fn derived(field: impl Into<FieldPath>) -> Self {
         Self { field: field.into(), mappings: Vec::new() }
     }
@@ -116,7 +127,7 @@ impl Origin {
         self.mappings.iter().find_map(|(template, user)| Some(user.join(path.strip_prefix(template)?)))
     }
 
-    /// Returns the user's field for a path within the template, or else the one that the template derives from.
+    /// Like `locate`, but falls back to `self.field` for a path that the user did not write.
     pub fn blame(&self, path: &FieldPath) -> FieldPath {
         self.locate(path).unwrap_or_else(|| self.field.clone())
     }
@@ -149,7 +160,7 @@ impl Child {
         }
     }
 
-    /// Stands for a child that may exist, and is not created if it does not.
+    /// Describes a child that is updated if it exists, but is never created.
     pub fn existing(resource: &'static Resource, name: &str) -> Self {
         Self { create: false, ..Self::new(resource, json!({"metadata": {"name": name}})) }
     }
@@ -171,12 +182,13 @@ impl Child {
         Self::new(resource, manifest.into_json())
     }
 
+    /// Adds fields that the engine restores whenever they differ from the manifest.
     pub fn managing(mut self, fields: &[Field]) -> Self {
         self.managed.extend(fields);
         self
     }
 
-    /// Sets a field of the manifest, and has it put back whenever it differs.
+    /// Sets a field of the manifest, and adds the field to those that the engine restores.
     pub fn holding(mut self, field: Field, value: impl Into<Value>) -> Self {
         self.manifest.set(field, value);
         self.managing(&[field])
@@ -187,6 +199,7 @@ impl Child {
         self
     }
 
+    /// Has the pod template rendered again whenever `inputs` changes, and dry-run at admission.
     pub fn rolling_with(self, inputs: Value, origin: Origin) -> Self {
         Self { rollout: Some(Rollout { inputs, ..Rollout::default() }), origin: Some(origin), ..self }
     }
@@ -217,12 +230,12 @@ impl Child {
         PodSpec::new(&self.manifest.template()["spec"])
     }
 
-    /// Whether it asks for a workload that does not run.
+    /// Whether the child is a workload that should be stopped.
     pub fn is_stopped(&self) -> bool {
         self.power.is_some_and(|power| !power.is_on)
     }
 
-    /// Returns the manifest with its type and namespace.
+    /// Returns the manifest with `apiVersion`, `kind` and the namespace filled in.
     pub fn addressed(&self, namespace: &str) -> Object {
         let mut manifest = self.manifest.clone();
         manifest.set(&["apiVersion"], self.resource.api_version());

@@ -18,21 +18,23 @@ use crate::k8s::resource::Resource;
 
 #[derive(Default)]
 pub struct Config {
-    /// Its lifecycle settings, if it is a workspace.
+    /// The lifecycle settings, if the kind is a workspace.
     pub policy: Option<Policy>,
     pub publisher: Option<Arc<dyn Publisher>>,
-    /// Whether its settings would publish its objects with no login. `berth run` then refuses to start.
+    /// Whether the settings would publish the kind's objects without a login. If so, `berth run` refuses to start.
     pub has_open_routes: bool,
-    /// The resources of the children that it has only under its present settings.
+    /// The child resources that depend on the settings, in addition to `KindInfo::children`.
     pub extra_children: Vec<&'static Resource>,
-    /// The permissions that it needs beyond those that follow from its `KindInfo`.
+    /// The permissions that the kind needs beyond those derived from its `KindInfo`.
     pub extra_permissions: Vec<PolicyRule>,
-    /// The kinds that this one refers to and nobody else validates. They are admitted and not reconciled.
+    /// The kinds that this kind refers to and that nobody else validates, such as an Instance's Template. The webhook
+    /// checks their objects, but no reconciler runs for them.
     pub referenced_kinds: Vec<Arc<dyn AnyKind>>,
     pub metrics: Option<Box<dyn KindMetrics>>,
 }
 
-/// Makes an object reachable as its description asks. It runs after each of the kind's own plans and reports.
+/// Makes an object reachable as its description specifies. The methods run after `Kind::plan` and `Kind::status`, and
+/// add to their results.
 pub trait Publisher: Send + Sync {
     fn plan(&self, kind: &KindInfo, parent: &ObjectMeta, description: &Description, cx: Context, plan: &mut Plan);
 

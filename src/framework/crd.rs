@@ -1,4 +1,4 @@
-//! CRDs from the API types, and shapes from the CRDs.
+//! Generates CRDs from the API types, and derives shapes from those CRDs.
 
 use kube::CustomResourceExt;
 use serde_json::{Value, json};
@@ -7,7 +7,8 @@ use super::shape::Shape;
 use crate::k8s::json::Json;
 use crate::k8s::resource::Resource;
 
-/// Marks a CRD whose objects belong to another component, and which is only for clusters that have none.
+/// The annotation on a placeholder CRD. The kind belongs to another component, and the placeholder is only for clusters
+/// that lack that component's CRD.
 const PLACEHOLDER: &str = "berth.dev/placeholder";
 
 /// A printer column: its name, its JSON path, and whether only `-o wide` shows it.
@@ -17,10 +18,10 @@ pub const READY: Column = ("Ready", r#".status.conditions[?(@.type=="Ready")].st
 pub const REASON: Column = ("Reason", r#".status.conditions[?(@.type=="Ready")].reason"#, false);
 pub const URL: Column = ("URL", ".status.url", false);
 pub const STOPS: Column = ("Stops", ".status.nextStopTime", true);
-/// A message may run to several hundred characters, so only `-o wide` has it.
+/// A message can be several hundred characters long, so only `-o wide` shows this column.
 pub const MESSAGE: Column = ("Why", r#".status.conditions[?(@.type=="Ready")].message"#, true);
 
-/// Returns the CRD of `T`, served under each of `versions` with one schema. The first is the storage version.
+/// Returns the CRD of `T`. All `versions` are served with the same schema, and the first is the storage version.
 pub fn of<T: CustomResourceExt>(versions: &[&str], columns: &[Column]) -> Value {
     let mut crd = json!(T::crd());
     let mut version = crd["spec"]["versions"][0].take();
@@ -49,7 +50,8 @@ pub fn of<T: CustomResourceExt>(versions: &[&str], columns: &[Column]) -> Value 
         version
     });
     crd.set(&["spec", "versions"], served.collect::<Value>());
-    // This is spelt out so that applying this CRD over upstream's drops a conversion webhook that no longer exists.
+    // Set the strategy explicitly, so that applying this CRD over upstream's removes the reference to upstream's
+    // conversion webhook, which no longer exists.
     crd.set(&["spec", "conversion"], json!({"strategy": "None"}));
     crd
 }

@@ -1,8 +1,9 @@
-//! What a kind says of one object, once, for everybody who needs it.
+//! A kind-independent description of one object: its URL, its endpoints, its pods and whether it is stopped.
 //!
-//! From a description the shared code writes the NetworkPolicy or the route, and reports the URL, `Routed` and
-//! `Protected`. The gate finds the pod by it, and the commands find the server. It reads nothing but the object, since
-//! the gate and a user's command may read nothing else.
+//! From a description, the shared code writes the NetworkPolicy or the route, and reports the URL and the conditions
+//! `Routed` and `Protected`. The gate uses it to find the pod, and the commands use it to find the server. A
+//! description is computed from the object alone, since the gate and a user's command may not be allowed to read
+//! anything else.
 
 use serde_json::Value;
 
@@ -13,25 +14,25 @@ use crate::k8s::pod_spec::{Container, PodSpec};
 
 #[derive(Default)]
 pub struct Description<'a> {
-    /// Whether the switch that its `KindInfo` declares is off.
+    /// Whether the object is stopped, according to `KindInfo::stop_switch`.
     pub is_stopped: bool,
-    /// The conditions of its stored status.
+    /// The conditions of the object's stored status.
     pub conditions: &'a [Condition],
-    /// The generation that its stored status is about, or 0 if the status does not say.
+    /// The `observedGeneration` of the stored status, or 0 if the status has none.
     pub observed_generation: i64,
-    /// The labels that all its pods have.
+    /// The labels that all of the object's pods have.
     pub pods: Labels,
-    /// The path or the address that its user opens.
+    /// The path or address that the user opens.
     pub url: Option<String>,
-    /// It is empty while the object is not published.
+    /// The object's endpoints. The list is empty while the object is not published.
     pub endpoints: Vec<Endpoint>,
-    /// It is `None` for a kind that has no route, and for one whose routes depend on other objects. Such a kind plans
-    /// its routes itself.
+    /// The route that the shared code should write. `None` if the kind has no route, or if it plans its routes itself
+    /// because they depend on other objects.
     pub route: Option<OwnRoute>,
     pub main_server: MainServer,
 }
 
-/// The one route that leads to all of an object's endpoints, unless the gate does.
+/// The single route to all of an object's endpoints. Behind the gate, the gate serves the endpoints instead.
 #[derive(Default)]
 pub struct OwnRoute {
     pub name: String,
@@ -40,16 +41,17 @@ pub struct OwnRoute {
     pub is_held: bool,
 }
 
-/// The server among an object's containers. Its user reads its log, and forwards a port to it.
+/// The object's main server: the container whose log the user reads, and to which the user forwards a port.
 #[derive(Debug, Default)]
 pub struct MainServer {
-    /// The name of its container.
+    /// The name of the server's container.
     pub container: String,
-    /// What `KindInfo::workload_of` gives for its pod, if another of the pods has a container of that name.
+    /// The workload of the server's pod, as `KindInfo::workload_of` returns it. Needed only if another of the object's
+    /// pods has a container of the same name.
     pub workload: Option<&'static str>,
-    /// The name of its Service's port, if that may have several.
+    /// The name of the Service's port. Needed only if the Service can have several ports.
     pub port: Option<&'static str>,
-    /// The path at which the server itself answers.
+    /// The base path under which the server serves when it is reached directly.
     pub path: String,
 }
 
@@ -60,11 +62,11 @@ impl MainServer {
     }
 }
 
-/// What a pod shows of its place in a workspace that has several servers.
+/// Which part of a workspace a pod serves, in a workspace that has several servers.
 #[derive(Clone, Debug, Default)]
 pub struct Part {
-    /// It serves the endpoints of this part. A pod with no name serves all.
+    /// The pod serves the endpoints whose `part` has this name. `None` means that it serves all endpoints.
     pub name: Option<String>,
-    /// Whether it answers at `/`, and not under the endpoint's prefix.
+    /// Whether the pod serves at `/`, and not under the endpoint's prefix.
     pub is_at_root: bool,
 }

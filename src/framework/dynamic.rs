@@ -1,4 +1,4 @@
-//! Kinds and their objects without their types, so that one engine and one webhook serve them all.
+//! Type-erased kinds and parents, so that one engine and one webhook can serve every kind.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -19,22 +19,21 @@ use crate::k8s::json::Json;
 use crate::k8s::meta::{ObjectMeta, stamp};
 use crate::k8s::object::Object;
 use crate::k8s::orphan::Orphan;
-
 use crate::k8s::readable;
 use crate::k8s::resource::Resource;
 use crate::k8s::stored::Stored;
 
-/// Any [`Kind`]. The methods are that trait's, and those that take a parent are on [`AnyParent`].
+/// A [`Kind`] as a trait object. The methods of `Kind` that take a parent are on [`AnyParent`] instead.
 pub trait AnyKind: Send + Sync {
     fn info(&self) -> &'static KindInfo;
     fn parse(&self, object: Object) -> AnyParsed<'_>;
-    /// Decodes a stored object for a reader that renders nothing from it, and so needs no findings.
+    /// Decodes a stored object without validating it. Use this method only if no children are rendered from the result.
     fn decode(&self, stored: &Stored) -> Box<dyn AnyParent + '_>;
     fn serves(&self, namespace: &str, cx: Context) -> Result<bool, Unknown>;
     fn config(&self) -> &Config;
     fn mutate(&self, object: &mut Object, old: Option<&Object>, cx: Context) -> Vec<Finding>;
 
-    /// Returns the resources of all its children, under its present settings.
+    /// Returns the resources of all the kind's children, under the current settings.
     fn children(&self) -> Vec<&'static Resource>;
     /// Returns every resource that a pass or an admission may read.
     fn resources(&self) -> Vec<&'static Resource>;
@@ -50,7 +49,7 @@ pub trait AnyParent: Send + Sync {
     fn validate_change(&self, old: Option<&dyn AnyParent>, cx: Context) -> Checks;
     fn describe(&self) -> Description<'_>;
 
-    /// Returns the kind's own plan, with what the description asks for.
+    /// Returns the kind's own plan, plus the route or NetworkPolicy that follows from its description.
     fn plan(&self, cx: Context) -> Result<Plan, Unknown>;
     fn recognises(&self, resource: &Resource, orphan: &Orphan, cx: Context) -> Result<bool, Unknown>;
     fn status(&self, outcome: &Outcome, cx: Context) -> Result<Report<Value>, Unknown>;
@@ -66,11 +65,11 @@ impl<K: Kind> AnyKind for K {
 
     fn parse(&self, object: Object) -> AnyParsed<'_> {
         let Parsed { parent, findings, unknown_fields } = parse(self, object);
-        Parsed { parent: Box::new(Bound { kind: self, parent }), findings, unknown_fields }
+        Parsed { parent: Box::new(ParentWithKind { kind: self, parent }), findings, unknown_fields }
     }
 
     fn decode(&self, stored: &Stored) -> Box<dyn AnyParent + '_> {
-        Box::new(Bound { kind: self, parent: stored.read() })
+        Box::new(ParentWithKind { kind: self, parent: stored.read() })
     }
 
     fn config(&self) -> &Config {
@@ -94,12 +93,12 @@ impl<K: Kind> AnyKind for K {
     }
 }
 
-struct Bound<'a, K: Kind> {
+struct ParentWithKind<'a, K: Kind> {
     kind: &'a K,
     parent: ParentOf<K>,
 }
 
-impl<K: Kind> AnyParent for Bound<'_, K> {
+impl<K: Kind> AnyParent for ParentWithKind<'_, K> {
     fn kind(&self) -> &dyn AnyKind {
         self.kind
     }
@@ -111,7 +110,7 @@ impl<K: Kind> AnyParent for Bound<'_, K> {
     fn renamed(&self, name: &str) -> Box<dyn AnyParent + '_> {
         let mut parent = self.parent.clone();
         name.clone_into(&mut parent.metadata.name);
-        Box::new(Bound { kind: self.kind, parent })
+        Box::new(ParentWithKind { kind: self.kind, parent })
     }
 
     fn as_any(&self) -> &dyn Any {
@@ -150,7 +149,7 @@ impl<K: Kind> AnyParent for Bound<'_, K> {
         if K::INFO.stop_switch.is_some() {
             report.status.set(&["nextStopTime"], outcome.schedule.next_stop.map(stamp));
         }
-        // Some are copies of a pod's or a workload's, in Kubernetes' words.
+        // Some messages are copied from a pod or a workload, and give sizes in Kubernetes' own notation.
         for condition in &mut report.conditions {
             condition.message = condition.message.take().map(readable::sizes);
         }
@@ -162,7 +161,7 @@ impl<K: Kind> AnyParent for Bound<'_, K> {
     }
 }
 
-/// The kinds that are switched on.
+/// The enabled kinds.
 #[derive(Clone)]
 pub struct Kinds {
     reconciled: Arc<[Arc<dyn AnyKind>]>,
@@ -180,7 +179,7 @@ impl Kinds {
         &self.reconciled
     }
 
-    /// Returns those that are reconciled, each followed by those that it refers to.
+    /// Returns the kinds that the webhook checks: each reconciled kind, followed by the kinds that it refers to.
     pub fn admitted(&self) -> &[Arc<dyn AnyKind>] {
         &self.admitted
     }

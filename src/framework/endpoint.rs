@@ -1,4 +1,4 @@
-//! One way into a workspace. A route and the gate are both made from these.
+//! The HTTP endpoints of a workspace. Both its route and the gate's proxying are derived from them.
 
 use std::collections::BTreeMap;
 
@@ -7,31 +7,33 @@ use serde_json::Value;
 /// A path prefix, and the Service and the port that serve it.
 #[derive(Clone, Debug, Default)]
 pub struct Endpoint {
-    /// An empty one matches every path. A trailing slash makes Istio match whole segments, as Gateway API always does.
+    /// The path prefix to match. An empty prefix matches every path. A trailing slash makes Istio match whole segments,
+    /// as Gateway API always does.
     pub prefix: String,
     pub rewrite: Rewrite,
     /// The request headers to set.
     pub headers: Option<BTreeMap<String, String>>,
     pub timeout: Timeout,
-    /// The Service as Istio is to name it. Its first label is the Service's name.
+    /// The Service's host name, for Istio. The first DNS label is the name of the Service.
     pub host: String,
     pub port: u16,
     /// An Ingress refers to the port by this name.
     pub port_name: &'static str,
-    /// The pod's own port, as a number or a name. The gate sends there, and never to the Service.
+    /// The pod's own port, as a number or a name. The gate connects to this port directly, and never to the Service.
     pub target_port: Value,
-    /// The part of the workspace that serves it, if the workspace has several. See `KindInfo::part_of`.
+    /// The part of the workspace that serves this endpoint, if the workspace has several parts. See
+    /// `KindInfo::part_of`.
     pub part: Option<String>,
 }
 
-/// What the pod sees in place of an endpoint's prefix.
+/// How an endpoint's prefix is rewritten before the request reaches the pod.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Rewrite {
-    /// It sees the prefix itself.
+    /// The path is unchanged.
     #[default]
     None,
     To(String),
-    /// It sees only what follows the prefix. An Ingress then matches the bare prefix only if this says so.
+    /// The prefix is removed. An Ingress then matches a path that is only the prefix if `matches_bare_prefix` is set.
     Strip {
         matches_bare_prefix: bool,
     },
@@ -42,14 +44,15 @@ pub enum Rewrite {
 pub enum Timeout {
     #[default]
     None,
-    /// It is a Go duration, as the user wrote it.
+    /// A timeout for the request, as the Go duration that the user wrote.
     Request(String),
-    /// It limits both the request and each attempt to reach the pod.
+    /// A timeout for both the request and each attempt to reach the pod.
     Seconds(u32),
 }
 
 impl Rewrite {
-    /// Returns the user's rewrite, or else one to the prefix itself, which is how upstream's VirtualServices have it.
+    /// Returns a rewrite to `chosen`. If the user chose none, the prefix is rewritten to itself, as in upstream's
+    /// VirtualServices.
     pub fn chosen_or(chosen: &str, prefix: &str) -> Self {
         Self::To(if chosen.is_empty() { prefix } else { chosen }.to_owned())
     }

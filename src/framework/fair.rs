@@ -1,4 +1,5 @@
-//! Shares a capacity between namespaces. They take turns, and none has more than three quarters of it.
+//! Shares a limited capacity fairly between namespaces. Namespaces are served round robin, and no namespace may use
+//! more than three quarters of the capacity.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -6,17 +7,17 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-/// Returns the most that one taker may have of a capacity.
+/// Returns how much of a capacity one consumer, such as a namespace, may use.
 pub fn share_of(capacity: usize) -> usize {
     (capacity * 3 / 4).max(1)
 }
 
-/// Work that waits, each piece with a weight.
+/// A queue of work items. Each item has a weight, which is the amount of capacity that it uses while it runs.
 pub struct FairQueue<T> {
     capacity: usize,
     used: usize,
     namespaces: HashMap<Arc<str>, NamespaceQueue<T>>,
-    /// The namespaces that have something waiting, in the order of their turns.
+    /// The namespaces that have items waiting, in the order in which they will be served.
     round_robin: VecDeque<Arc<str>>,
 }
 
@@ -25,7 +26,7 @@ struct NamespaceQueue<T> {
     waiting: VecDeque<(usize, T)>,
 }
 
-/// A part of the capacity that has been handed out.
+/// The capacity that one running item uses. Return it with [`FairQueue::release`].
 pub struct Grant {
     namespace: Arc<str>,
     weight: usize,
@@ -36,7 +37,7 @@ impl<T> FairQueue<T> {
         Self { capacity, used: 0, namespaces: HashMap::new(), round_robin: VecDeque::new() }
     }
 
-    /// Work that is heavier than a namespace's share counts as all of that.
+    /// Adds an item. A weight above a namespace's share is reduced to that share, so that the item can still run.
     pub fn push(&mut self, namespace: &str, weight: usize, work: T) {
         let namespace =
             self.namespaces.get_key_value(namespace).map_or_else(|| namespace.into(), |(known, _)| known.clone());
@@ -85,11 +86,11 @@ impl<T> FairQueue<T> {
     }
 }
 
-/// A [`FairQueue`] whose work waits in `acquire`. A clone shares it.
+/// An async semaphore that hands out its permits through a [`FairQueue`]. Clones share the same capacity.
 #[derive(Clone)]
 pub struct Semaphore(Arc<Mutex<FairQueue<oneshot::Sender<Permit>>>>);
 
-/// Gives its part of the capacity back when it is dropped.
+/// Capacity acquired from a [`Semaphore`]. Dropping the permit releases it.
 pub struct Permit {
     semaphore: Semaphore,
     grant: Option<Grant>,
@@ -109,10 +110,15 @@ impl Semaphore {
 
     fn release_and_grant(&self, returned: Option<Grant>) {
         let mut queue = self.0.lock();
-        returned.into_iter().for_each(|grant| queue.release(grant));
+        if let Some(grant) = returned {
+            queue.release(grant);
+        }
         while let Some((waiter, grant)) = queue.pop(|_| true) {
-            if let Err(mut unwanted) = waiter.send(Permit { semaphore: self.clone(), grant: Some(grant) }) {
-                unwanted.grant.take().into_iter().for_each(|grant| queue.release(grant));
+            // If the waiter has given up, release the grant here. Dropping the permit would lock the queue again.
+            if let Err(mut unwanted) = waiter.send(Permit { semaphore: self.clone(), grant: Some(grant) })
+                && let Some(grant) = unwanted.grant.take()
+            {
+                queue.release(grant);
             }
         }
     }
@@ -133,7 +139,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_namespace_with_a_backlog_leaves_room_and_takes_turns_with_the_others() {
+    fn a_namespace_with_a_backlog_leaves_capacity_and_alternates_with_the_others() {
         let mut queue = FairQueue::new(4);
         (0..1000).for_each(|_| queue.push("crowd", 1, "crowd"));
         let mut running: Vec<_> = std::iter::from_fn(|| queue.pop(|_| true)).collect();
@@ -153,7 +159,7 @@ mod tests {
     }
 
     #[test]
-    fn heavy_work_gets_its_turn_and_a_waiter_that_gives_up_takes_nothing() {
+    fn heavy_work_is_not_starved_and_a_waiter_that_gives_up_takes_nothing() {
         let semaphore = Semaphore::new(8);
         let first = semaphore.acquire("a", 1000).now_or_never().unwrap();
         assert!(semaphore.acquire("a", 1).now_or_never().is_none());

@@ -1,5 +1,5 @@
-//! A cluster in memory for table tests of pure code. It is built on the real stores, so a test reads only what the
-//! server would have kept.
+//! An in-memory cluster for table tests of pure code. It uses the real stores, so a test can read only the fields that
+//! the operator's cache would keep.
 
 use std::sync::LazyLock;
 
@@ -86,13 +86,13 @@ pub fn placed(object: Value) -> Object {
     object
 }
 
-/// Returns an object whose uid is its plural and its name, with `body` laid over it.
+/// Returns an object with the uid `<plural>-<name>`, and with `body` applied as a merge patch.
 pub fn manifest(resource: &Resource, name: &str, body: Value) -> Value {
     let metadata = json!({"name": name, "namespace": NAMESPACE, "uid": format!("{}-{name}", resource.plural)});
     merged(json!({"apiVersion": resource.api_version(), "kind": resource.kind, "metadata": metadata}), body)
 }
 
-/// Makes the object a child of the one that `manifest` gives for this resource and name.
+/// Makes `object` a child of the parent that `manifest` returns for this resource and name.
 pub fn owned_by(parent: &Resource, name: &str, object: Value) -> Value {
     let uid = format!("{}-{name}", parent.plural);
     let owner =

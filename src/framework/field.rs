@@ -5,7 +5,8 @@ use std::fmt;
 
 use crate::k8s::pod_spec::Container;
 
-/// A path such as `spec.containers[0].resources.limits[memory]`. A fixed one is written `["spec", "pvc"]`.
+/// A path such as `spec.containers[0].resources.limits[memory]`. A constant path converts from an array, such as
+/// `["spec", "pvc"]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FieldPath(Vec<Segment>);
 
@@ -79,17 +80,17 @@ impl FieldPath {
         self.0.strip_prefix(prefix.segments())
     }
 
-    /// Whether it is `outer` or lies inside that.
+    /// Whether this path equals `outer` or lies inside it.
     pub fn is_within(&self, outer: &Self) -> bool {
         self.0.starts_with(&outer.0)
     }
 
-    /// Whether it lies in this top-level field.
+    /// Whether this path starts with the top-level field `top`.
     pub fn is_under(&self, top: &str) -> bool {
         matches!(self.0.first(), Some(Segment::Field(name)) if name == top)
     }
 
-    /// Whether the two differ at most in their places in lists.
+    /// Whether the two paths are equal when list indexes are ignored.
     pub fn is_same_but_for_indexes(&self, other: &Self) -> bool {
         let is_alike =
             |(a, b): (&Segment, &Segment)| a == b || matches!((a, b), (Segment::Index(_), Segment::Index(_)));
@@ -117,8 +118,8 @@ impl FromIterator<Segment> for FieldPath {
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(place, segment)| match segment {
-            Segment::Field(name) if place == 0 => formatter.write_str(name),
+        self.0.iter().enumerate().try_for_each(|(position, segment)| match segment {
+            Segment::Field(name) if position == 0 => formatter.write_str(name),
             Segment::Field(name) => write!(formatter, ".{name}"),
             Segment::Index(index) => write!(formatter, "[{index}]"),
             Segment::Key(key) => write!(formatter, "[{key}]"),

@@ -1,17 +1,17 @@
-//! What is wrong with an object, in the user's own field paths. One finding becomes a status cause, a kubectl warning,
-//! a condition or a source span.
+//! Findings: validation errors and warnings, each with the path of the user's field. The same finding can be shown as a
+//! cause in a denial, a kubectl warning, a condition, or a marked span in a source file.
 
 use std::fmt;
 
 use super::field::FieldPath;
 use crate::k8s::readable;
 
-/// What a finding does to a new object, and to one that is already stored.
+/// The effect of a finding, at admission and on an object that is already stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
-    /// The object is denied. A stored one keeps what it has and can be stopped, but gets nothing new.
+    /// Admission denies the object. A stored object keeps its children and can be stopped, but gets no new ones.
     Blocks,
-    /// The object is denied. A stored one is reconciled all the same, and its status reports the violation.
+    /// Admission denies the object. A stored object is still reconciled, and its status reports the violation.
     Denies,
     /// The object is admitted with a warning.
     Warns,
@@ -24,7 +24,8 @@ pub struct Code {
     pub level: Level,
     pub meaning: &'static str,
     pub example: &'static str,
-    /// The reference page's advice, which is empty if `meaning` makes it plain. A `Finding` has a fix of its own.
+    /// The advice on the reference page, or empty if `meaning` makes the fix obvious. Each `Finding` has its own, more
+    /// specific fix.
     pub fix: &'static str,
 }
 
@@ -50,7 +51,7 @@ impl Code {
     }
 }
 
-/// One thing that is wrong with one field, and how to mend it.
+/// One problem with one field, and how to fix it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub code: &'static Code,
@@ -65,7 +66,8 @@ impl Finding {
         Self { fix: Some(readable::sizes(fix.into())), ..self }
     }
 
-    /// Offers the candidate nearest to `word`, or else `otherwise`.
+    /// Sets the fix to "Did you mean ...?" if `word` looks like a typo for one of the candidates, and to `otherwise` if
+    /// not.
     pub fn suggest<'a>(
         self,
         word: &str,
@@ -82,7 +84,8 @@ impl Finding {
         Self { level: Level::Warns, ..self }
     }
 
-    /// Marks a mistake that a running object can live with. It is denied at admission but freezes nothing.
+    /// Lowers `Blocks` to `Denies`, for a mistake that a running object can tolerate. Admission still denies the
+    /// object, but the plan of a stored object is not frozen.
     pub fn sparing_stored(self) -> Self {
         Self { level: self.level.max(Level::Denies), ..self }
     }
@@ -111,14 +114,16 @@ impl fmt::Display for Finding {
     }
 }
 
-/// Adds those of `more` that are about a field with no error yet, since one slip often trips several checks.
+/// Appends `more` to `findings`. A finding is skipped if it is a duplicate, or if its field or an enclosing field
+/// already had an error, since one mistake often fails several checks.
 pub fn add_findings(findings: &mut Vec<Finding>, more: Vec<Finding>) {
-    /// This is far more than anyone reads, and bounds the work that a huge object can cause.
-    const MOST: usize = 200;
-    let known = findings.len().min(MOST);
+    /// Bounds the work that a huge object can cause, and is far more than anyone reads. Warnings are dropped beyond
+    /// this number of findings, and errors beyond twice this number.
+    const MAX_FINDINGS: usize = 200;
+    let known = findings.len().min(MAX_FINDINGS);
     for finding in more {
         let explains = |earlier: &Finding| earlier.is_error() && finding.field.is_within(&earlier.field);
-        if findings.len() >= MOST && (!finding.is_error() || findings.len() >= 2 * MOST) {
+        if findings.len() >= MAX_FINDINGS && (!finding.is_error() || findings.len() >= 2 * MAX_FINDINGS) {
             continue;
         }
         if !findings[..known].iter().any(explains) && !findings.contains(&finding) {
@@ -127,7 +132,8 @@ pub fn add_findings(findings: &mut Vec<Finding>, more: Vec<Finding>) {
     }
 }
 
-/// Drops each finding that `old` already had, one for one, so that a second copy of an old mistake still counts.
+/// Removes the findings that the old object already had. Each old finding cancels only one new finding, so a second
+/// copy of an old mistake is still reported.
 pub fn retain_new(findings: &mut Vec<Finding>, mut old: Vec<Finding>) {
     findings.retain(|finding| match old.iter().position(|before| before.is_same_as(finding)) {
         Some(index) => {
@@ -138,15 +144,15 @@ pub fn retain_new(findings: &mut Vec<Finding>, mut old: Vec<Finding>) {
     });
 }
 
-/// Returns the candidate that `word` is most likely a slip for.
+/// Returns the candidate for which `word` is most likely a typo, if any is close enough.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 253;
+    const MAX_CANDIDATE_BYTES: usize = 253;
     let word = word.to_lowercase();
-    // One edit makes a word of two letters into any other.
+    // Words of two letters are all so close to each other that only a difference in case counts as a typo.
     let tolerance = if word.len() <= 2 { 0 } else { (word.len() / 4).clamp(1, 3) };
     candidates
         .into_iter()
-        .filter(|candidate| candidate.len() <= LONGEST && candidate.len().abs_diff(word.len()) <= tolerance)
+        .filter(|candidate| candidate.len() <= MAX_CANDIDATE_BYTES && candidate.len().abs_diff(word.len()) <= tolerance)
         .filter(|candidate| !is_numbered_sibling(&word, &candidate.to_lowercase()))
         .filter_map(|candidate| Some((distance(word.as_bytes(), candidate.to_lowercase().as_bytes())?, candidate)))
         .filter(|(distance, _)| *distance <= tolerance)
@@ -154,20 +160,23 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// `data-2` is seldom a slip for `data-1`, and more often the next of a series.
+/// Whether two names differ only in a trailing number. `data-2` is more often the next in a series than a typo for
+/// `data-1`.
 fn is_numbered_sibling(a: &str, b: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     a != b && a.trim_end_matches(is_digit).trim_end_matches('-') == b.trim_end_matches(is_digit).trim_end_matches('-')
 }
 
-/// Returns the edit distance, unless the texts differ over so long a stretch that working it out would be slow.
+/// Returns the edit distance. Returns `None` if the part between the common prefix and the common suffix is so long
+/// that the computation would be slow.
 fn distance(mut a: &[u8], mut b: &[u8]) -> Option<usize> {
-    const LONGEST_STRETCH: usize = 24;
+    const MAX_DIFFERING_BYTES: usize = 24;
     let head = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    (a, b) = (&a[head..], &b[head..]);
+    a = &a[head..];
+    b = &b[head..];
     let tail = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
     let [a, b] = [a, b].map(|text| String::from_utf8_lossy(&text[..text.len() - tail]));
-    (a.len().max(b.len()) <= LONGEST_STRETCH).then(|| strsim::osa_distance(&a, &b))
+    (a.len().max(b.len()) <= MAX_DIFFERING_BYTES).then(|| strsim::osa_distance(&a, &b))
 }
 
 /// Quotes a user's value for a message, cut short if it is long.

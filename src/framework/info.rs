@@ -1,4 +1,5 @@
-//! What a kind declares of itself. Its CRDs, RBAC, webhook configuration and watches all follow from this.
+//! The static description of a kind. berth derives the kind's CRDs, RBAC rules, webhook configuration and watches from
+//! it.
 
 use std::sync::LazyLock;
 
@@ -18,7 +19,7 @@ use crate::k8s::stored::{Family, Parents, WorkloadOf};
 
 /// The facts about a kind that do not depend on its settings.
 pub struct KindInfo {
-    /// Its name in `--controllers`.
+    /// The kind's name in `--controllers`.
     pub name: &'static str,
     pub resource: &'static Resource,
     /// The served versions. The first is the storage version.
@@ -31,42 +32,48 @@ pub struct KindInfo {
 
     pub validating_webhook: Webhook,
     pub mutating_webhook: Option<Webhook>,
-    /// The annotations that its rules read. An update skips the webhooks unless it changes the spec, these or the
-    /// lifecycle policy's.
+    /// The annotations that the kind's validation reads. An update skips the webhooks unless it changes the spec, one
+    /// of these annotations, or an annotation of the lifecycle policy.
     pub validated_annotations: &'static [&'static str],
-    /// The annotations under `berth.dev/` that only this kind has, and that its rules do not read.
+    /// The annotations under `berth.dev/` that are specific to this kind and that its validation does not read.
     pub own_annotations: &'static [&'static str],
     /// Whether the CRD keeps unknown spec fields, so that only the webhook can point them out.
     pub keeps_unknown_fields: bool,
     /// Fields whose values must not be shown.
     pub secret_fields: &'static [&'static [&'static str]],
-    /// Whether a child's name that is taken denies the object, or only warns.
+    /// Whether admission denies an object when another object already has the name of one of its children. If false,
+    /// admission only warns.
     pub denies_taken_names: bool,
 
-    /// How its user stops it. A kind that has this is a workspace, and is under the lifecycle policy.
+    /// How a user stops an object of this kind. A kind that has a stop switch is a workspace, and the lifecycle policy
+    /// applies to it.
     pub stop_switch: Option<StopSwitch>,
     pub children: &'static [&'static Resource],
-    /// What it may delete, beside its children.
+    /// The resources that the kind may delete, besides its children.
     pub deletes: &'static [&'static Resource],
-    /// What it reads through the view, beside its children and what every kind reads.
+    /// The resources that the kind reads through the view, besides its children and the resources that every kind
+    /// reads.
     pub reads: &'static [&'static Resource],
     pub workload_of: WorkloadOf,
-    /// A label selector for the pods of all its objects. The gate watches only those.
+    /// A label selector that matches the pods of all objects of this kind. The gate watches only those pods.
     pub pod_selector: &'static str,
     pub part_of: fn(&serving_pod::Pod) -> Part,
-    /// Gives the name of the object that would have a child of this name.
+    /// Given the name of a child, returns the name of the parent that would create it. Admission uses this to find name
+    /// clashes between kinds.
     pub parent_name: fn(&str) -> Option<&str>,
-    /// Gives the work that the leader does for it beside its reconciler.
+    /// Returns the kind's background tasks, which the leader runs beside the reconciler.
     pub tasks: fn() -> Vec<Task>,
-    /// It must know upstream's children too, and those of a parent that has been restored into another namespace.
+    /// Returns the name of the parent that an orphan was made for. The function must also recognise children made by
+    /// the upstream controller, and children of a parent that was restored into another namespace.
     pub parent_of_orphan: ParentOfOrphan,
-    /// Whether its children's names are fixed. `parent_of_orphan` then gives an empty name, which stands for any.
+    /// Whether the children have fixed names, so that a namespace can hold only one object of this kind.
+    /// `parent_of_orphan` then returns an empty name, which matches any parent.
     pub is_one_per_namespace: bool,
-    /// The source of its events, as upstream's clients know it.
+    /// The source component of the kind's events. It is the name that clients of the upstream controller expect.
     pub event_source: &'static str,
-    /// The Lease of the controller that it replaces, if that has one.
+    /// The Lease of the upstream controller that this kind replaces, if that controller has one.
     pub upstream_lease: Option<&'static str>,
-    /// Whether berth's roles for users cover it.
+    /// Whether the roles that berth installs for users include this kind.
     pub has_user_roles: bool,
 }
 
@@ -77,12 +84,13 @@ pub struct Webhook {
     pub path: &'static str,
 }
 
-/// The part of a parent that stops it. An update that only stops a parent never needs the webhooks.
+/// The annotation or field with which a user stops a parent. An update that only stops a parent never needs the
+/// webhooks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StopSwitch {
-    /// It is stopped while it has this annotation, whatever the value.
+    /// The parent is stopped while it has this annotation, whatever the value.
     Annotation(&'static str),
-    /// It is stopped while this field of its spec is false.
+    /// The parent is stopped while this field of its spec is false.
     SpecField(&'static str),
 }
 
@@ -103,7 +111,7 @@ impl StopSwitch {
 }
 
 impl KindInfo {
-    /// Describes a kind that is validated and has nothing else, as the base for one that has more.
+    /// Describes a kind that has only a validating webhook. Other kinds use the result as the base of a struct update.
     pub const fn new(
         name: &'static str,
         resource: &'static Resource,
@@ -160,7 +168,7 @@ impl KindInfo {
     }
 }
 
-/// What a cache must hold to serve some kinds.
+/// The resources that a cache must hold for a set of kinds, and which of them are children of which kind.
 #[derive(Clone, Default)]
 pub struct Scope {
     /// Each resource is listed once.

@@ -1,5 +1,5 @@
-//! The trait that each kind implements. The webhook, the reconciler and the offline commands call the same methods, so
-//! they cannot disagree.
+//! The trait that each kind implements. The webhook, the reconciler and the offline commands all call the same methods,
+//! so they cannot disagree about an object.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,10 +15,10 @@ use super::view::{Context, Unknown};
 use crate::k8s::meta::ObjectMeta;
 use crate::k8s::object::Object;
 use crate::k8s::orphan::Orphan;
-
 use crate::k8s::resource::Resource;
 
-/// An object of one of berth's kinds, decoded.
+/// A decoded object of one of berth's kinds, such as a Notebook. It is called a parent because it owns the children
+/// that berth creates for it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, bound = "Spec: DeserializeOwned + Default, Status: DeserializeOwned + Default")]
 pub struct Parent<Spec, Status> {
@@ -31,7 +31,7 @@ pub struct Parent<Spec, Status> {
     pub lacks_spec: bool,
 }
 
-/// The objects of the kind `K`.
+/// A [`Parent`] with the spec and status types of the kind `K`.
 pub type ParentOf<K> = Parent<<K as Kind>::Spec, <K as Kind>::Status>;
 
 impl<Spec, Status> Parent<Spec, Status> {
@@ -48,8 +48,11 @@ impl<Spec, Status> Parent<Spec, Status> {
     }
 }
 
-/// The rules, children and status of one custom resource. Every method is pure: the time and the cluster come in
-/// as a [`Context`].
+/// The validation rules, children and status of one custom resource. Every method is pure: the time and the cluster
+/// come in as a [`Context`].
+///
+/// Admission calls `mutate`, `validate`, `validate_change` and `plan`. A pass calls `validate` and `plan`, makes the
+/// planned writes, and then calls `status`.
 pub trait Kind: Send + Sync + 'static {
     type Spec: Clone + Default + DeserializeOwned + Send + Sync;
     type Status: Clone + Default + DeserializeOwned + Serialize + Send + Sync;
@@ -63,27 +66,33 @@ pub trait Kind: Send + Sync + 'static {
         Ok(true)
     }
 
-    /// Fills in defaults on the object as the user sent it, whose values may have any type. Returns warnings.
+    /// Fills in defaults for the mutating webhook, and returns warnings. The object is as the user sent it, so its
+    /// values may have any type.
     fn mutate(&self, _object: &mut Object, _old: Option<&Object>, _cx: Context) -> Vec<Finding> {
         Vec::new()
     }
 
-    /// Returns what is wrong with the object by itself. It runs at admission, and again on every pass.
+    /// Returns what is wrong with the object, without reading the cluster. This method runs at admission and again on
+    /// every pass, since a stored object may predate the webhook.
     fn validate(&self, parent: &ParentOf<Self>) -> Vec<Finding>;
 
-    /// Returns what is wrong with this creation or change, given the rest of the cluster. It runs at admission only.
+    /// Returns what is wrong with a create or an update, given the old object and the rest of the cluster. This method
+    /// runs only at admission.
     fn validate_change(&self, _parent: &ParentOf<Self>, _old: Option<&ParentOf<Self>>, _cx: Context) -> Checks {
         Checks::default()
     }
 
-    /// Says where the object is, whether it should run and which pods are its own.
+    /// Returns the object's URL, its endpoints, the labels of its pods and whether it is stopped.
     fn describe<'a>(&self, parent: &'a ParentOf<Self>) -> Description<'a>;
 
-    /// Returns what should exist. It is also called for an invalid object, of whose plan only [`Plan::frozen`] is used.
-    /// A read that a stop does not need belongs in [`Plan::attempt`].
+    /// Returns the children that should exist, and any other writes that the pass should make.
+    ///
+    /// This method is also called for an invalid object, but then only the part that [`Plan::frozen`] keeps is carried
+    /// out. Put any read that is not needed to stop the workspace in [`Plan::attempt`], so that a failed read cannot
+    /// delay a stop.
     fn plan(&self, parent: &ParentOf<Self>, cx: Context) -> Result<Plan, Unknown>;
 
-    /// Whether an object without an owner was made for this parent, which then takes it back.
+    /// Whether an orphan (an object without an owner) was made for this parent. If so, the parent adopts it.
     fn recognises(
         &self,
         parent: &ParentOf<Self>,
@@ -97,19 +106,21 @@ pub trait Kind: Send + Sync + 'static {
     /// Derives the status from a view that already shows the pass's own writes.
     fn status(&self, parent: &ParentOf<Self>, outcome: &Outcome, cx: Context) -> Result<Report<Self::Status>, Unknown>;
 
-    /// Returns the pods that a workspace runs. It is called only for one that is under some limit.
+    /// Returns the pods that a workspace runs, for the lifecycle policy. This method is called only if idle stops are
+    /// on or a maximum run time applies.
     fn usage(&self, _parent: &ParentOf<Self>, _cx: Context) -> Result<Usage<'static>, Unknown> {
         Ok(Usage::default())
     }
 }
 
-/// The findings of rules that read the cluster. A rule that cannot read hides no other's finding, and has the object
-/// admitted with a warning that says so.
+/// Collects the findings of admission rules that read the cluster. If a rule cannot read what it needs, the other rules
+/// still report their findings. The failed read does not deny the object, and only adds a warning.
 #[derive(Default)]
 pub struct Checks {
     pub findings: Vec<Finding>,
+    /// The first read that failed.
     pub unknown: Option<Unknown>,
-    /// What the object's author must know, beside the errors, if it is refused.
+    /// A note for the object's author, which is shown with the errors if the object is denied.
     pub after_refusal: Option<&'static str>,
 }
 
@@ -118,11 +129,12 @@ impl Checks {
         self.findings.extend(findings);
     }
 
-    /// Returns what was read, or else notes that it could not be.
+    /// Returns the value of a successful read. For a failed read, records the failure and returns `None`.
     pub fn known<T>(&mut self, read: Result<T, Unknown>) -> Option<T> {
         read.inspect_err(|unknown| self.unknown = self.unknown.or(Some(*unknown))).ok()
     }
 
+    /// Adds the findings of a rule, or records that the rule could not read the cluster.
     pub fn attempt(&mut self, findings: Result<impl IntoIterator<Item = Finding>, Unknown>) {
         let findings = self.known(findings);
         self.add(findings.into_iter().flatten());

@@ -1,4 +1,5 @@
-//! What every part needs to declare its metrics. Their names are a promise, and none has an object's name as a label.
+//! Types and functions for declaring metrics. Metric names are a stable interface, and no metric has an object's name
+//! as a label.
 
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::Histogram;

@@ -1,5 +1,17 @@
-//! What a kind is written against: the `Kind` trait, findings, plans, reports and the view of the cluster. Nothing here
-//! has a client or randomness. Only `observer` and `task` read the clock, and only `View::file` reads the disk.
+//! The types and traits with which a kind is written.
+//!
+//! - A *kind* is a custom resource that berth serves, such as Notebook. Each implements [`kind::Kind`].
+//! - A *parent* is one object of a kind. Its *children* are the objects that berth creates for it.
+//! - A *pass* is one reconciliation of one parent.
+//! - A *finding* is a validation error or warning about one field.
+//! - A *view* gives read access to the cluster.
+//! - A *plan* lists the children and other writes that a kind wants. The engine carries it out.
+//!
+//! A pass goes through these modules in order: [`parse`] decodes and validates the parent, the kind reads a [`view`]
+//! and returns a [`plan`], and after the writes the kind turns their [`outcome`] into a status.
+//!
+//! Nothing here has a Kubernetes client or uses randomness. Only `task` reads the clock, and only `View::file` reads
+//! the disk.
 
 pub mod cause;
 pub mod child;

@@ -1,4 +1,4 @@
-//! How a pass went, and what a kind makes of that for its status.
+//! The outcome of a pass's writes, and the status report that a kind derives from it.
 
 use jiff::Timestamp;
 
@@ -12,24 +12,25 @@ use crate::k8s::resource::Resource;
 /// What went wrong in one pass, or has been left for later.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
-    /// The errors of the stored object.
+    /// The validation errors of the stored object.
     pub violations: Vec<Finding>,
     pub obstacles: Vec<Obstacle>,
     pub failures: Vec<Failure>,
-    /// The writes that the API server refused, and those that berth held back because something keeps undoing them.
+    /// The writes that the API server refused, and the writes that berth skipped because something else keeps undoing
+    /// them.
     pub refusals: Vec<Cause>,
     /// Workloads whose template differs from the one that berth would render now.
     pub pending: Vec<PendingUpdate>,
-    /// The stops that lie ahead. The engine adds its conditions and events to the status.
+    /// The upcoming stops of the lifecycle policy. The engine adds their conditions and events to the status.
     pub schedule: Schedule,
 }
 
-/// A change to a pod template that waits, so that nothing restarts.
+/// A change to a pod template that berth has postponed, to avoid restarting the pods.
 #[derive(Clone, Debug)]
 pub struct PendingUpdate {
     /// The workload's kind and name.
     pub workload: String,
-    /// The paths within the template.
+    /// The paths in the template that would change.
     pub fields: Vec<String>,
 }
 
@@ -50,12 +51,13 @@ impl Outcome {
         (!list.is_empty()).then(|| Reason::InvalidSpec.because(list.join("; ")))
     }
 
-    /// Returns what keeps the whole object from being ready, before its pods are looked at. A route never does.
+    /// Returns what keeps the whole object from being ready, whatever the state of its pods: a blocking violation, an
+    /// obstacle or a failed child. A failed route does not count.
     pub fn blocker(&self) -> Option<Cause> {
         self.blocker_of("")
     }
 
-    /// Does the same for one part of the object.
+    /// Like `blocker`, for one part of the object.
     pub fn blocker_of(&self, part: &str) -> Option<Cause> {
         if self.violations.iter().any(|violation| violation.level == Level::Blocks) {
             return self.invalidity();
@@ -73,16 +75,16 @@ pub struct Report<Status> {
     /// The kind's own status. The engine replaces its conditions with `conditions`.
     pub status: Status,
     pub conditions: Vec<Condition>,
-    /// These say what is the case now. Each is emitted when it starts to be.
+    /// Events that describe the current state. The engine emits each one when it first appears, and not on every pass.
     pub events: Vec<Event>,
-    /// Each is handed back to the kind once the status has been stored.
+    /// The engine passes these to the kind's metrics after the status has been stored.
     pub milestones: Vec<Milestone>,
-    /// When the status is due again though nothing has changed.
+    /// When to compute the status again, even if nothing has changed.
     pub revisit: Option<Timestamp>,
     pub style: Style,
 }
 
-/// How the conditions that the shared code adds must look to a kind's existing clients.
+/// Adapts the conditions that the shared code adds to what a kind's existing clients expect.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Style {
     #[default]
@@ -94,7 +96,7 @@ pub enum Style {
 }
 
 impl Style {
-    /// Applies the style to a report, whose first `own` conditions are the kind's.
+    /// Applies the style to a report. The first `own` conditions come from the kind itself, and keep their reasons.
     pub fn apply<Status>(self, report: &mut Report<Status>, own: usize) {
         if self == Self::Usual {
             return;
@@ -109,7 +111,8 @@ impl Style {
 }
 
 impl<Status> Report<Status> {
-    /// Starts with the `Ready` condition, and a Warning if the cause calls for one.
+    /// Creates a report with the `Ready` condition. If `not_ready` is a cause that needs someone to act, the report
+    /// also gets a Warning event.
     pub fn new(status: Status, not_ready: Option<&Cause>) -> Self {
         Self {
             status,
@@ -122,7 +125,8 @@ impl<Status> Report<Status> {
     }
 }
 
-/// Something that a status records for the first time, and how long it took to get there.
+/// A state that a status records for the first time, with the time it took to reach that state. Milestones feed a
+/// kind's metrics.
 #[derive(Clone, Debug)]
 pub struct Milestone {
     pub labels: Vec<(&'static str, String)>,

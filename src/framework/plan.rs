@@ -1,4 +1,4 @@
-//! All that one pass should bring about for one object.
+//! The plan: everything that one pass should bring about for one parent.
 
 use std::time::Duration;
 
@@ -13,48 +13,53 @@ use crate::k8s::meta::Identity;
 use crate::k8s::object::Object;
 use crate::k8s::resource::{NETWORK_POLICY, Resource};
 
-/// What a kind wants of one pass. Its parts only ever add to it, so none can undo another's wish.
+/// What a kind wants one pass to do. Several functions contribute to a plan. Each only adds to it, so none can undo
+/// what another asked for.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
-    /// They are listed in the order of creation.
+    /// The children that should exist, in the order in which they are created.
     pub children: Vec<Child>,
-    /// Each is deleted if it exists and this parent controls it. No other child is ever pruned.
+    /// The children that should not exist, by resource and name. Each is deleted if it exists and this parent controls
+    /// it. A child that is merely missing from `children` is never deleted.
     pub unwanted: Vec<(&'static Resource, String)>,
     pub deletions: Vec<Deletion>,
     pub safeguards: Vec<Safeguard>,
-    /// Each is written by itself, in order.
+    /// Patches to the parent itself. Each is sent as a separate request, in order.
     pub parent_patches: Vec<ParentPatch>,
     pub obstacles: Vec<Obstacle>,
-    /// It is set if the plan takes a place of something scarce, and so holds only while no other pass does that.
+    /// Set if the plan takes a slot in a limited pool. Such a plan is valid only while no other pass takes a slot, so
+    /// the engine carries it out under the pool's lock.
     pub pool: Option<Pool>,
-    /// The stops that the lifecycle policy has ahead, for the status.
+    /// The upcoming stops of the lifecycle policy, which go into the status.
     pub schedule: Schedule,
     revisit: Option<Timestamp>,
     unknown: Option<Unknown>,
-    /// How many children had been planned when a part first could not read.
-    gap: Option<usize>,
+    /// How many children had been planned when a read first failed in [`Plan::attempt`].
+    children_before_unknown: Option<usize>,
 }
 
-/// Something scarce, by the objects that hold its places. An empty namespace stands for the whole cluster.
+/// A limited supply of slots, such as a namespace's quota or the cluster's public ports. A pool is identified by the
+/// resource whose objects hold the slots. An empty namespace means the whole cluster.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pool {
     pub resource: &'static Resource,
     pub namespace: String,
 }
 
-/// The deletion of an object that is not a child, such as an evicted peer or a stuck pod.
+/// The deletion of an object that is not a child, such as a stuck pod, or an older Viewer that exceeds the namespace's
+/// cap.
 #[derive(Clone, Debug)]
 pub struct Deletion {
     pub resource: &'static Resource,
     pub object: Identity,
     /// Replaces the object's own grace period.
     pub grace: Option<Duration>,
-    /// It is emitted once the deletion has happened.
+    /// The event to emit after the deletion has succeeded.
     pub event: Event,
 }
 
-/// A change that makes an existing child safe. It is made even when the parent is invalid, and goes before whatever else
-/// the plan has for that child.
+/// A change that makes an existing child safe, such as adding a login to a route or deleting the route. A safeguard is
+/// applied even when the parent is invalid, and takes precedence over the plan's other changes to that child.
 #[derive(Clone, Debug)]
 pub enum Safeguard {
     Patch(Box<Child>),
@@ -65,11 +70,11 @@ pub enum Safeguard {
 #[derive(Clone, Debug)]
 pub struct ParentPatch {
     pub patch: Value,
-    /// It is set if the patch stops the parent.
+    /// Set if the patch stops the parent.
     pub stop: Option<Stop>,
 }
 
-/// When berth stops a parent, and the event that tells its user why.
+/// A stop that berth makes by itself: its time, its cause, and the event that tells the user why.
 #[derive(Clone, Debug)]
 pub struct Stop {
     pub at: Timestamp,
@@ -85,7 +90,7 @@ pub enum StopCause {
 }
 
 impl StopCause {
-    /// Returns it as annotations and metrics spell it.
+    /// Returns the name of the cause, as used in annotations and metric labels.
     pub fn name(self) -> &'static str {
         match self {
             Self::Idle => "idle",
@@ -94,10 +99,10 @@ impl StopCause {
     }
 }
 
-/// Why a part of an object gets no children, or not all of them.
+/// The reason why some or all of the children of an object, or of one part of it, cannot be planned.
 #[derive(Clone, Debug)]
 pub struct Obstacle {
-    /// `None` stands for the whole object.
+    /// The affected part (see [`Child::part`]), or `None` for the whole object.
     pub part: Option<String>,
     pub cause: Cause,
 }
@@ -115,15 +120,15 @@ impl Plan {
     /// Adds a child that must exist before all others.
     pub fn put_first(&mut self, child: Child) {
         self.children.insert(0, child);
-        self.gap = self.gap.map(|gap| gap + 1);
+        self.children_before_unknown = self.children_before_unknown.map(|count| count + 1);
     }
 
-    /// Notes what keeps the whole object from having its children.
+    /// Adds an obstacle that affects the whole object.
     pub fn block(&mut self, cause: Cause) {
         self.obstacles.push(Obstacle { part: None, cause });
     }
 
-    /// Asks for another pass at this time though nothing changes. Of several such wishes the earliest counts.
+    /// Requests another pass at this time, even if nothing changes. If several times are requested, the earliest wins.
     pub fn revisit_at(&mut self, time: Timestamp) {
         self.revisit = Some(self.revisit.map_or(time, |earlier| earlier.min(time)));
     }
@@ -132,42 +137,48 @@ impl Plan {
         self.revisit
     }
 
-    /// Adds a part of the plan that needs to read the cluster. If it cannot, the other parts go ahead, so that a stop
-    /// does not wait for an unrelated read, and the pass is tried again.
+    /// Runs a planning step that reads the cluster. If the read fails, the rest of the plan still goes ahead and the
+    /// pass is retried later. A stop therefore never waits for an unrelated read.
     pub fn attempt(&mut self, part: impl FnOnce(&mut Self) -> Result<(), Unknown>) {
         if let Err(unknown) = part(self) {
             self.unknown.get_or_insert(unknown);
-            self.gap.get_or_insert(self.children.len());
+            self.children_before_unknown.get_or_insert(self.children.len());
         }
     }
 
-    /// Takes the children out. Those after a part that could not read may depend on a child that it left out, so they
-    /// are kept up where they exist and not created.
+    /// Removes the children from the plan and returns them.
+    ///
+    /// A step whose read failed may have left out a child on which later children depend. So children that were planned
+    /// after the failure are updated if they exist, but are not created.
     pub fn take_children(&mut self) -> Vec<Child> {
         let mut children = std::mem::take(&mut self.children);
-        children.iter_mut().skip(self.gap.unwrap_or(usize::MAX)).for_each(|child| child.create = false);
+        children.iter_mut().skip(self.children_before_unknown.unwrap_or(usize::MAX)).for_each(|child| child.create = false);
         children
     }
 
-    /// Returns what a part of the plan could not read, if any is missing for that reason.
+    /// Returns the first read that failed in [`Plan::attempt`]. If there is one, the plan is incomplete.
     pub fn unknown(&self) -> Option<Unknown> {
         self.unknown
     }
 
-    /// Returns what can be trusted of an invalid object's plan: that it stops a workload, saves a volume, or protects
-    /// a route or a pod. It closes a route only if the spec `is_legible`, since one that lost a value may only seem to want none.
-    pub fn frozen(mut self, is_legible: bool) -> Self {
-        // The whole parent's NetworkPolicy follows from its name alone.
-        let isolates = |child: &Child| *child.resource == NETWORK_POLICY && child.part.is_empty();
+    /// Reduces the plan of an invalid object to the changes that are still safe: stopping a workload, retaining a
+    /// volume, and protecting a route or a pod.
+    ///
+    /// An unwanted route is deleted only if `is_spec_intact`, which means that parsing dropped no value. A spec that
+    /// lost a value may only appear to want no route.
+    pub fn frozen(mut self, is_spec_intact: bool) -> Self {
+        // The NetworkPolicy for the whole parent depends only on the parent's name, so an invalid spec cannot affect
+        // it.
+        let is_parents_network_policy = |child: &Child| *child.resource == NETWORK_POLICY && child.part.is_empty();
         self.children.retain(|child| {
             child.is_stopped()
                 || child.deletion_policy == DeletionPolicy::Retain
-                || isolates(child)
+                || is_parents_network_policy(child)
                 || child.resource.is_route()
         });
-        for child in self.children.iter_mut().filter(|child| !isolates(child)) {
+        for child in self.children.iter_mut().filter(|child| !is_parents_network_policy(child)) {
             if child.resource.is_route() {
-                // A route stays as it is, but for the label that keeps it out of backups.
+                // Leave the route unchanged, except for the label that keeps it out of backups.
                 *child = Child::existing(child.resource, child.name());
                 continue;
             }
@@ -178,7 +189,7 @@ impl Plan {
             child.rollout = None;
             child.retired.clear();
         }
-        self.unwanted.retain(|(resource, _)| is_legible && resource.is_route());
+        self.unwanted.retain(|(resource, _)| is_spec_intact && resource.is_route());
         Self {
             children: self.children,
             unwanted: self.unwanted,

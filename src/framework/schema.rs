@@ -1,7 +1,7 @@
 //! Schema fragments that the API types share.
 //!
-//! Our schemas give shapes only. The API server checks a schema before it calls the validating webhook, so a `required`
-//! or an `enum` there would hide the webhook's fuller answer.
+//! berth's schemas give only types and field names. The API server checks the schema before it calls the validating
+//! webhook, so a `required` or an `enum` would reject an object before the webhook could give its more helpful message.
 
 use schemars::{Schema, SchemaGenerator, json_schema};
 
@@ -15,7 +15,7 @@ pub fn opaque_list(generator: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "array", "items": opaque(generator)})
 }
 
-/// Allows any value at all, so that a quantity can be a string or any number and the webhook judges it.
+/// Allows any value, so that a quantity can be a string or any number. The webhook validates it.
 pub fn quantity(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"x-kubernetes-preserve-unknown-fields": true})
 }

@@ -1,4 +1,5 @@
-//! Some objects in the cache's own stores, as a view that nothing keeps up to date.
+//! A view of a fixed set of objects, for offline commands and tests. It uses the same stores as the cache, but no watch
+//! updates them.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,8 @@ use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 use crate::k8s::stored::{Parents, Stored};
 
-/// A cluster that holds only what has been put into it. Its objects are trimmed and tagged as the server's are.
+/// A cluster that holds only the objects inserted into it. Objects are trimmed and tagged as they are in the operator's
+/// cache.
 pub struct Snapshot {
     stores: Vec<(&'static Resource, Store)>,
     parents: Parents,
@@ -21,7 +23,8 @@ impl Snapshot {
         Self { stores: resources.into_iter().map(|resource| (resource, Store::default())).collect(), parents }
     }
 
-    /// Adds or replaces an object, going by its `apiVersion` and `kind`. One of a resource that nobody reads is ignored.
+    /// Adds or replaces an object, choosing the store by `apiVersion` and `kind`. The object is ignored if no kind
+    /// reads its resource.
     pub fn insert(&mut self, manifest: &Object) {
         for (resource, store) in self.stores.iter_mut().filter(|(resource, _)| resource.describes(manifest)) {
             let mut object = manifest.clone();
@@ -38,7 +41,7 @@ impl Snapshot {
         &mut self.stores.iter_mut().find(|(known, _)| *known == resource).expect("no kind reads this resource").1
     }
 
-    /// A resource that no kind has declared is unknown, as it is in the server.
+    /// Returns the resource's store. A resource that no kind has declared is `Unknown`, as it is in the operator.
     fn store(&self, resource: &'static Resource) -> Result<&Store, Unknown> {
         let found = self.stores.iter().find(|(known, _)| *known == resource).map(|(_, store)| store);
         found.filter(|store| !store.state.is_refused()).ok_or(Unknown(resource))

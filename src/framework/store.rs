@@ -1,4 +1,4 @@
-//! One resource's objects in memory, by name and by tag.
+//! The cached objects of one resource, indexed by name and by tag.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,10 +6,10 @@ use std::sync::Arc;
 use crate::k8s::meta::Key;
 use crate::k8s::stored::{Stored, Trimmed};
 
-/// A store keeps count of the objects that have each tag with this at its start.
+/// For each tag that starts with this character, a store keeps a count of the objects that have the tag.
 pub const COUNTED: char = '#';
 
-/// How far a store can be trusted.
+/// Whether a store reflects the cluster.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum State {
     /// The resource has not been listed yet.
@@ -41,51 +41,53 @@ impl Entry {
 }
 
 impl Trimmed {
-    /// Returns the object's key, with its entry if it is worth keeping.
+    /// Returns the object's key and its entry. The entry is `None` if the object should not be cached.
     pub fn into_entry(self) -> (Key, Option<Entry>) {
         let Self { key, stored, tags, revision } = self;
         (key, tags.map(|tags| Entry { stored, tags: tags.into_iter().map(Into::into).collect(), revision }))
     }
 }
 
-/// What a reader could notice of one update.
+/// One update of a store, with the details that decide which readers to wake.
 pub struct Change {
     pub key: Arc<Key>,
-    /// The tags that the object had and those that it has.
+    /// The object's tags from before and after the update.
     pub tags: Vec<Box<str>>,
-    /// Whether the object came, went, had its spec edited or started to terminate.
+    /// Whether the object was created, was deleted, had its spec edited or started to terminate. A change of status
+    /// alone is not structural.
     pub is_structural: bool,
 }
 
-/// The objects of one resource, as its watch and berth's own writes have shown them.
+/// The objects of one resource, as reported by its watch and by the responses to berth's own writes.
 #[derive(Default)]
 pub struct Store {
     pub state: State,
-    /// Whether its watch keeps failing, so that it may be behind the cluster.
+    /// Whether the watch keeps failing, so that the store may be out of date.
     pub is_failing: bool,
-    /// How many complete lists it has taken.
+    /// How many complete lists the store has received.
     pub lists: u64,
     entries: BTreeMap<Arc<Key>, Entry>,
     by_tag: BTreeSet<(Box<str>, Arc<Key>)>,
-    /// It is keyed by namespace and tag.
+    /// The number of objects for each namespace and [`COUNTED`] tag.
     counts: BTreeMap<(Box<str>, Box<str>), usize>,
     /// How many objects each namespace has.
     sizes: BTreeMap<Box<str>, usize>,
-    /// The version of the latest event from the watch.
+    /// The resourceVersion of the latest event from the watch.
     watched: u64,
 }
 
 impl Store {
-    /// Takes an event from the watch, unless one of our own writes is ahead of it. `None` removes the object.
+    /// Applies a watch event. An `entry` of `None` removes the object. The event is ignored if the store already holds
+    /// a newer version from one of berth's own writes.
     pub fn apply(&mut self, key: Key, version: u64, entry: Option<Entry>) -> Option<Change> {
         self.watched = version;
-        if self.entries.get(&key).is_some_and(|held| held.stored.version > version) {
+        if self.entries.get(&key).is_some_and(|cached| cached.stored.version > version) {
             return None;
         }
         self.put(key, entry)
     }
 
-    /// Returns the version of the latest event from the watch.
+    /// Returns the resourceVersion of the latest event from the watch.
     pub fn watched(&self) -> u64 {
         self.watched
     }
@@ -95,13 +97,18 @@ impl Store {
         version <= self.watched
     }
 
-    /// Takes the answer to one of our own writes, unless the watch has already passed it.
+    /// Applies the response to one of berth's own writes. The response is ignored if the watch has already reached its
+    /// version, since the object may have been changed or deleted since.
     pub fn apply_own_write(&mut self, key: Key, entry: Entry) -> Option<Change> {
-        let held = self.entries.get(&key).map_or(0, |held| held.stored.version);
-        (!self.has_watched(entry.stored.version) && entry.stored.version >= held).then(|| self.put(key, Some(entry)))?
+        let cached = self.entries.get(&key).map_or(0, |cached| cached.stored.version);
+        if self.has_watched(entry.stored.version) || entry.stored.version < cached {
+            return None;
+        }
+        self.put(key, Some(entry))
     }
 
-    /// Takes a complete list, and so notices what was deleted while there was no watch.
+    /// Replaces the contents with a complete list. The returned changes include the objects that were deleted while no
+    /// watch was running.
     pub fn replace(&mut self, listed: BTreeMap<Key, Entry>) -> Vec<Change> {
         self.lists += 1;
         self.watched = listed.values().map(|entry| entry.stored.version).max().unwrap_or_default();
@@ -112,11 +119,12 @@ impl Store {
         updates.filter_map(|(key, entry)| self.put(key, entry)).collect()
     }
 
+    /// Stores or removes an object, whatever its version. Returns `None` if the content did not change.
     pub fn put(&mut self, key: Key, entry: Option<Entry>) -> Option<Change> {
-        if let (Some(held), Some(entry)) = (self.entries.get_mut(&key), &entry)
-            && held.stored.json == entry.stored.json
+        if let (Some(cached), Some(entry)) = (self.entries.get_mut(&key), &entry)
+            && cached.stored.json == entry.stored.json
         {
-            held.stored.version = entry.stored.version;
+            cached.stored.version = entry.stored.version;
             return None;
         }
         let (key, old) = match self.entries.remove_entry(&key) {
@@ -124,15 +132,15 @@ impl Store {
             None if entry.is_none() => return None,
             None => (Arc::new(key), None),
         };
-        self.resize(&key, isize::from(entry.is_some()) - isize::from(old.is_some()));
+        self.adjust_size(&key, isize::from(entry.is_some()) - isize::from(old.is_some()));
         let is_structural = old.as_ref().map(|old| old.revision) != entry.as_ref().map(|new| new.revision);
         let mut tags = old.map(|old| old.tags.into_vec()).unwrap_or_default();
         for tag in &tags {
             self.by_tag.remove(&(tag.clone(), key.clone()));
         }
-        self.count(&key, &tags, -1);
+        self.adjust_tag_counts(&key, &tags, -1);
         if let Some(entry) = entry {
-            self.count(&key, &entry.tags, 1);
+            self.adjust_tag_counts(&key, &entry.tags, 1);
             self.by_tag.extend(entry.tags.iter().map(|tag| (tag.clone(), key.clone())));
             tags.extend(entry.tags.iter().cloned());
             self.entries.insert(key.clone(), entry);
@@ -140,7 +148,7 @@ impl Store {
         Some(Change { key, tags, is_structural })
     }
 
-    fn count(&mut self, key: &Key, tags: &[Box<str>], step: isize) {
+    fn adjust_tag_counts(&mut self, key: &Key, tags: &[Box<str>], step: isize) {
         for tag in tags.iter().filter(|tag| tag.starts_with(COUNTED)) {
             let slot = (key.namespace.clone(), tag.clone());
             match self.counts.remove(&slot).unwrap_or_default().saturating_add_signed(step) {
@@ -150,7 +158,7 @@ impl Store {
         }
     }
 
-    fn resize(&mut self, key: &Key, step: isize) {
+    fn adjust_size(&mut self, key: &Key, step: isize) {
         if step == 0 || key.namespace.is_empty() {
             return;
         }
@@ -160,13 +168,14 @@ impl Store {
         };
     }
 
-    /// Returns how many objects the namespace has, or for an empty one, the whole store.
+    /// Returns how many objects the namespace has. An empty namespace means the whole store.
     pub fn size(&self, namespace: &str) -> usize {
         if namespace.is_empty() { self.len() } else { self.sizes.get(namespace).copied().unwrap_or_default() }
     }
 
     pub fn count_by_tag(&self, namespace: &str) -> BTreeMap<String, usize> {
-        let (mut count_by_tag, onward) = (BTreeMap::new(), self.counts.range((Box::from(namespace), Box::from(""))..));
+        let mut count_by_tag = BTreeMap::new();
+        let onward = self.counts.range((Box::from(namespace), Box::from(""))..);
         for ((_, tag), count) in onward.take_while(|((of, _), _)| namespace.is_empty() || &**of == namespace) {
             *count_by_tag.entry(tag.to_string()).or_default() += count;
         }
@@ -185,7 +194,7 @@ impl Store {
         self.entries.len()
     }
 
-    /// Returns the length of its objects' texts together.
+    /// Returns the total size of the objects' JSON.
     pub fn bytes(&self) -> usize {
         self.entries.values().map(|entry| entry.stored.json.len()).sum()
     }
@@ -235,7 +244,7 @@ mod tests {
     }
 
     #[test]
-    fn a_late_answer_does_not_bring_back_a_deleted_object() {
+    fn a_late_response_does_not_bring_back_a_deleted_object() {
         let mut store = Store::default();
         store.apply(key(), 5, Some(entry(5, "v")));
         store.apply(key(), 6, None);

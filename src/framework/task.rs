@@ -25,7 +25,8 @@ pub struct WatchedObject {
     pub is_listed: bool,
 }
 
-/// All that a background task may do with the cluster. It writes nothing there but events.
+/// All that a background task may do with the cluster. Events are the only objects that a task can write to the API
+/// server.
 pub trait ClusterAccess: Send + Sync {
     /// Returns a view of the cache. Its reads subscribe to nothing, and a large object comes as a partial one.
     fn view(&self) -> Box<dyn View + '_>;

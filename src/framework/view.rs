@@ -1,4 +1,5 @@
-//! How pure code reads the cluster. Caches back a view in the server, and files back it in `check` and `render`.
+//! How pure code reads the cluster. In the operator a view reads the cache. In `berth check` and `berth render` it
+//! reads files.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -13,53 +14,61 @@ use crate::k8s::stored::Stored;
 use crate::k8s::types::Named;
 use crate::k8s::workload::{Workload, WorkloadKind};
 
-/// The cluster has not said what is there. It is an error, so that `?` passes it on and it never passes for "absent".
+/// berth does not know the state of this resource, for example because its watch was refused or an object has yet to be
+/// fetched. `Unknown` is an error so that `?` propagates it and no caller mistakes it for "the object does not exist".
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("berth cannot read {} at present", .0.qualified_name())]
 pub struct Unknown(pub &'static Resource);
 
-/// The objects of a cluster. Whatever a pass reads through its view also wakes it when that changes, so kinds wire no
-/// watches. The methods that list take an empty namespace for all namespaces.
+/// Read access to the objects of a cluster.
+///
+/// Reads are subscriptions: when something that a pass has read changes, the pass's parent is woken (added to the work
+/// queue). Kinds therefore set up no watches of their own. In the methods that list, an empty namespace means all
+/// namespaces.
 pub trait View {
     fn get(&self, resource: &'static Resource, namespace: &str, name: &str) -> Result<Option<Stored>, Unknown>;
 
-    /// Gets an object that a user has named, and may have created an instant ago with the same `kubectl apply`. At
-    /// admission a miss in the cache is checked against the API server.
+    /// Gets an object that a user's spec refers to. The same `kubectl apply` may have created that object an instant
+    /// ago, so at admission a cache miss is checked against the API server.
     fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> Result<Option<Stored>, Unknown> {
         self.get(resource, namespace, name)
     }
 
-    /// Returns the namespace's objects, with only an outline of a large one. It wakes the reader when an object comes,
-    /// goes or has its spec changed, and not when its status changes.
+    /// Returns the namespace's objects. Large objects are partial, as in [`View::tagged_partial`]. The reader is woken
+    /// when an object is created, is deleted or has its spec changed, but not when only a status changes.
     fn list(&self, resource: &'static Resource, namespace: &str) -> Result<Vec<Stored>, Unknown>;
 
     /// Returns the keys of the namespace's objects, and wakes the reader as `list` does.
     fn keys(&self, resource: &'static Resource, namespace: &str) -> Result<Vec<Key>, Unknown>;
 
-    /// Wakes the reader as `list` does, and reads nothing.
+    /// Subscribes the reader to the same changes as `list`, without reading anything.
     fn follow(&self, _resource: &'static Resource, _namespace: &str) {}
 
-    /// Returns how many objects the namespace has. It wakes nobody.
+    /// Returns how many objects the namespace has, without subscribing the reader.
     fn count(&self, resource: &'static Resource, namespace: &str) -> Result<usize, Unknown>;
 
-    /// Returns the objects that the resource's `Index` gave this tag.
+    /// Returns the objects that have this tag. A tag is an index value, which the resource's `Index` computes for each
+    /// object. For example, a child is tagged with its parent's uid.
     fn tagged(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown>;
 
-    /// Does the same with only an outline of a large object, which has its name, uid and times, and most of its small
-    /// fields. It is for reading others' objects, whose size must not become the reader's cost.
+    /// Like `tagged`, but returns a partial object in place of a large one. A partial object has the name, uid,
+    /// timestamps and most of the small fields. Use this method for objects that belong to someone else, so that their
+    /// size cannot slow the reader down.
     fn tagged_partial(&self, resource: &'static Resource, namespace: &str, tag: &str) -> Result<Vec<Stored>, Unknown> {
         self.tagged(resource, namespace, tag)
     }
 
-    /// Returns how many objects have each tag that is `COUNTED`. It reads no object, and wakes nobody.
+    /// Returns the number of objects for each tag that starts with `store::COUNTED`. This method decodes no object and
+    /// does not subscribe the reader.
     fn count_by_tag(&self, resource: &'static Resource, namespace: &str) -> Result<BTreeMap<String, usize>, Unknown>;
 
-    /// Returns a view of the same cluster whose reads wake nobody, or `None` if this view can serve as one.
+    /// Returns a view of the same cluster whose reads do not subscribe the reader. `None` means that the caller can use
+    /// this view for that purpose.
     fn quiet(&self) -> Option<Box<dyn View + '_>> {
         None
     }
 
-    /// Whether its objects have been created, so that one is older than another. Those in files have not.
+    /// Whether the objects have been created in a cluster, and so can be ordered by age. Objects in files cannot.
     fn knows_ages(&self) -> bool {
         true
     }
@@ -67,13 +76,14 @@ pub trait View {
     /// Whether the resource's CRD is known not to be installed.
     fn lacks(&self, resource: &'static Resource) -> bool;
 
-    /// Reads a file that a setting names, as it is now.
+    /// Reads the current content of a file that one of berth's settings names.
     fn file(&self, path: &Path) -> io::Result<Vec<u8>> {
         std::fs::read(path)
     }
 }
 
-/// All that a kind may know beyond the object in hand. Its methods are those of [`View`], with the objects decoded.
+/// Everything that a kind may read besides its own object: the cluster and the current time. The methods wrap those of
+/// [`View`] and decode the results.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub view: &'a dyn View,
@@ -129,7 +139,7 @@ impl Context<'_> {
         self.owned_as(kind.resource(), parent, name)
     }
 
-    /// Does what `owned` does, with a struct that fits several resources.
+    /// Like `owned`, for a struct that can be decoded from several resources.
     pub fn owned_as<T: Read>(
         self,
         resource: &'static Resource,
@@ -140,11 +150,13 @@ impl Context<'_> {
         Ok(child.filter(|child| child.metadata().is_controlled_by(parent)))
     }
 
-    /// Returns all of the parent's children of a resource that keeps `Trim::CHILDREN`.
+    /// Returns all of the parent's children of one resource. The resource must be cached with `Trim::CHILDREN`, which
+    /// tags each child with its parent's uid.
     pub fn children<T: Read>(self, resource: &'static Resource, parent: &ObjectMeta) -> Result<Vec<T>, Unknown> {
         Ok(self.view.tagged(resource, &parent.namespace, &parent.uid)?.iter().map(Stored::read).collect())
     }
 
+    /// Like `children`, but a large child is returned as a partial object.
     pub fn partial_children<T: Read>(
         self,
         resource: &'static Resource,

@@ -1,4 +1,4 @@
-//! The walk that holds an object to its shape.
+//! Checks a JSON value against its shape, and removes the parts that have the wrong type.
 
 use serde_json::{Value, json};
 
@@ -9,50 +9,54 @@ use crate::framework::finding::{Finding, nearest, quote, shorten};
 use crate::k8s::json::Json;
 use crate::k8s::quantity::{self, Quantity};
 
-pub const NO_SUCH_FIELD: &str = "there is no such field";
+const NO_SUCH_FIELD: &str = "there is no such field";
 
 /// What `Shape::conform` found.
 #[derive(Debug, Default)]
-pub struct Misfits {
+pub struct ShapeFindings {
+    /// Values of the wrong type, and malformed quantities.
     pub findings: Vec<Finding>,
-    /// Fields of our own types that do not exist.
+    /// Fields that do not exist in berth's own API types.
     pub unknown: Vec<Finding>,
     /// Pod fields that berth does not know. Only the API server can tell a misspelt one from a newer one.
-    pub unfamiliar: Vec<Finding>,
+    pub unknown_in_pod: Vec<Finding>,
 }
 
-/// Where the walk is. It borrows each step, since most walks find nothing and need no path.
-enum Trail<'a> {
+/// The path of the value being checked, as a linked list on the stack. Most objects have no errors, so a `FieldPath` is
+/// allocated only for a finding.
+enum LazyPath<'a> {
     Root,
-    Field(&'a Trail<'a>, &'a str),
-    Index(&'a Trail<'a>, usize),
-    Key(&'a Trail<'a>, &'a str),
+    Field(&'a LazyPath<'a>, &'a str),
+    Index(&'a LazyPath<'a>, usize),
+    Key(&'a LazyPath<'a>, &'a str),
 }
 
-impl Trail<'_> {
+impl LazyPath<'_> {
     fn path(&self) -> FieldPath {
         match *self {
-            Trail::Root => FieldPath::default(),
-            Trail::Field(outer, name) => outer.path().field(name.to_owned()),
-            Trail::Index(outer, index) => outer.path().index(index),
-            Trail::Key(outer, key) => outer.path().key(key),
+            LazyPath::Root => FieldPath::default(),
+            LazyPath::Field(outer, name) => outer.path().field(name.to_owned()),
+            LazyPath::Index(outer, index) => outer.path().index(index),
+            LazyPath::Key(outer, key) => outer.path().key(key),
         }
     }
 }
 
 impl Shape {
-    /// Reports and removes whatever has the wrong type, and removes nulls, so that the rest can be judged and rendered
-    /// without a check at every step. List items keep their places.
-    pub fn conform(&self, value: &mut Value) -> Misfits {
-        let mut misfits = Misfits::default();
-        if !self.walk(value, &Shape::Any, &Trail::Root, &mut misfits) {
+    /// Reports and removes every value of the wrong type, and removes nulls. Later code can then validate and render
+    /// the object without checking types. A bad list item is replaced by a zero value, so that the other items keep
+    /// their indexes.
+    pub fn conform(&self, value: &mut Value) -> ShapeFindings {
+        let mut found = ShapeFindings::default();
+        if !self.walk(value, &Shape::Any, &LazyPath::Root, &mut found) {
             *value = self.zero();
         }
-        misfits
+        found
     }
 
-    /// Returns whether `value` may stay. `outer` is the object that it is a field of, directly or as a list's item.
-    fn walk(&self, value: &mut Value, outer: &Shape, path: &Trail, misfits: &mut Misfits) -> bool {
+    /// Checks `value` recursively, and returns whether to keep it. `outer` is the shape of the enclosing object, which
+    /// has `value` as a field or as an item of a list field.
+    fn walk(&self, value: &mut Value, outer: &Shape, path: &LazyPath, found: &mut ShapeFindings) -> bool {
         match (self, &mut *value) {
             (_, Value::Null) => return false,
             (Shape::Any, _)
@@ -62,44 +66,44 @@ impl Shape {
                 let whole = number
                     .as_i64()
                     .or(number.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 1e18).map(|n| n as i64));
-                match whole.filter(|n| matches!(self, Shape::Integer { narrow: false }) || i32::try_from(*n).is_ok()) {
+                match whole.filter(|n| matches!(self, Shape::Integer { is_32_bit: false }) || i32::try_from(*n).is_ok()) {
                     Some(whole) => *value = whole.into(),
-                    None => return self.mismatch(value, path, misfits),
+                    None => return self.mismatch(value, path, found),
                 }
             }
             (Shape::Quantity, Value::String(_) | Value::Number(_)) => {
                 if Quantity::of(value).is_none() {
-                    misfits.findings.push(Finding::not_a_quantity(path.path(), value.text()));
+                    found.findings.push(Finding::not_a_quantity(path.path(), value.text()));
                     return false;
                 }
             }
             (Shape::List(shape), Value::Array(items)) => {
                 for (index, item) in items.iter_mut().enumerate() {
-                    if !shape.walk(item, outer, &Trail::Index(path, index), misfits) {
+                    if !shape.walk(item, outer, &LazyPath::Index(path, index), found) {
                         *item = shape.zero();
                     }
                 }
             }
             (Shape::Map(shape), Value::Object(entries)) => {
-                entries.retain(|key, member| shape.walk(member, self, &Trail::Key(path, key), misfits));
+                entries.retain(|key, member| shape.walk(member, self, &LazyPath::Key(path, key), found));
             }
-            (Shape::Object { fields, growing }, Value::Object(entries)) => {
+            (Shape::Object { fields, is_kubernetes_type }, Value::Object(entries)) => {
                 entries.retain(|key, member| {
                     fields
                         .get(key.as_str())
-                        .is_none_or(|shape| shape.walk(member, self, &Trail::Field(path, key), misfits))
+                        .is_none_or(|shape| shape.walk(member, self, &LazyPath::Field(path, key), found))
                 });
                 let unknown = entries.keys().filter(|key| !fields.contains_key(key.as_str()));
-                let list = if *growing { &mut misfits.unfamiliar } else { &mut misfits.unknown };
-                list.extend(unknown.map(|key| unknown_field(path, key, fields, outer, *growing)));
+                let list = if *is_kubernetes_type { &mut found.unknown_in_pod } else { &mut found.unknown };
+                list.extend(unknown.map(|key| unknown_field(path, key, fields, outer, *is_kubernetes_type)));
             }
-            _ => return self.mismatch(value, path, misfits),
+            _ => return self.mismatch(value, path, found),
         }
         true
     }
 
-    /// The value itself stays out of the message, since it may be a credential.
-    fn mismatch(&self, value: &Value, path: &Trail, misfits: &mut Misfits) -> bool {
+    /// Reports a value of the wrong type, and returns false. The message omits the value, which may be a credential.
+    fn mismatch(&self, value: &Value, path: &LazyPath, found: &mut ShapeFindings) -> bool {
         let wanted = match self {
             Shape::String | Shape::Any => "text",
             Shape::Boolean => "true or false",
@@ -129,7 +133,7 @@ impl Shape {
             }
             _ => format!("Write {wanted}"),
         };
-        misfits.findings.push(WRONG_TYPE.at(path.path(), format!("this must be {wanted}, and it is {given}")).fix(fix));
+        found.findings.push(WRONG_TYPE.at(path.path(), format!("this must be {wanted}, and it is {given}")).fix(fix));
         false
     }
 
@@ -158,24 +162,24 @@ impl Finding {
     }
 }
 
-fn unknown_field(path: &Trail, key: &str, fields: &Fields, outer: &Shape, growing: bool) -> Finding {
+fn unknown_field(path: &LazyPath, key: &str, fields: &Fields, outer: &Shape, is_kubernetes_type: bool) -> Finding {
     let finding = UNKNOWN_FIELD.at(path.path().field(shorten(key, 100)), NO_SUCH_FIELD);
-    let homes: Vec<_> =
+    let parents_with_key: Vec<_> =
         fields.iter().filter(|(_, shape)| shape.has_field(key)).map(|(name, _)| format!("{name:?}")).collect();
     let names = || fields.keys().map(|name| &**name);
-    // A key may be the end of the field that was meant, as `name` is of `secretName`, and `path` of `mountPath`.
+    // The key may be a suffix of the intended field, such as `name` for `secretName` or `path` for `mountPath`.
     let longer = || {
         names().find(|name| key.len() > 3 && !key.contains(char::is_uppercase) && name.to_lowercase().ends_with(key))
     };
-    if let Some(meant) = nearest(key, names()).or_else(|| longer().filter(|_| homes.is_empty())) {
+    if let Some(meant) = nearest(key, names()).or_else(|| longer().filter(|_| parents_with_key.is_empty())) {
         finding.fix(format!("Did you mean {meant:?}?"))
     } else if outer.has_field(key) {
         finding.fix("It belongs one level further out; check the indentation")
-    } else if let Some(first) = homes.first() {
-        // Of the three lists of containers, the first is nearly always meant.
-        let homes = if first == "\"containers\"" { first.clone() } else { homes.join(" or ") };
-        finding.fix(format!("Does it belong under {homes}?"))
-    } else if growing {
+    } else if let Some(first) = parents_with_key.first() {
+        // A pod has three lists of containers, but the user nearly always means `containers`.
+        let parents_with_key = if first == "\"containers\"" { first.clone() } else { parents_with_key.join(" or ") };
+        finding.fix(format!("Does it belong under {parents_with_key}?"))
+    } else if is_kubernetes_type {
         finding.fix("Check the spelling and the indentation").warning()
     } else {
         finding.fix(format!("The fields here are {}", names().collect::<Vec<_>>().join(", ")))
@@ -195,14 +199,14 @@ mod tests {
             "ports": [{"containerPort": "80"}, {"port": 80}],
             "resources": {"limits": {"cpu": 0.5, "memory": "1 Gi"}},
         }]});
-        let misfits = Shape::pod_template(&["spec"]).conform(&mut spec);
+        let found = Shape::pod_template(&["spec"]).conform(&mut spec);
         let texts = |findings: &[Finding]| {
             let mut texts: Vec<_> = findings.iter().map(ToString::to_string).collect();
             texts.sort();
             texts
         };
         assert_eq!(
-            texts(&misfits.findings),
+            texts(&found.findings),
             [
                 "containers[0].args[0]: this must be text, and it is a number. Put it in quotes",
                 "containers[0].ports[0].containerPort: this must be a whole number, and it is text. Remove the quotes",
@@ -210,7 +214,7 @@ mod tests {
             ]
         );
         assert_eq!(
-            texts(&misfits.unfamiliar),
+            texts(&found.unknown_in_pod),
             [
                 "containers[0].nam: there is no such field. Did you mean \"name\"?",
                 "containers[0].ports[1].port: there is no such field. Did you mean \"containerPort\"?",

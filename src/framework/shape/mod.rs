@@ -1,4 +1,5 @@
-//! The types and field names that a schema allows.
+//! A shape is the part of a schema that gives types and field names. berth checks an object against its shape before
+//! decoding it.
 
 mod conform;
 
@@ -8,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use k8s_openapi::api::core::v1::PodTemplateSpec;
 use serde_json::Value;
 
-pub use self::conform::Misfits;
+pub use self::conform::ShapeFindings;
 use crate::k8s::json::Json;
 
 /// The type of a value, as far as a schema gives it.
@@ -19,7 +20,7 @@ pub enum Shape {
     String,
     Boolean,
     Integer {
-        narrow: bool,
+        is_32_bit: bool,
     },
     IntOrString,
     Quantity,
@@ -27,8 +28,8 @@ pub enum Shape {
     Map(Arc<Shape>),
     Object {
         fields: Arc<Fields>,
-        /// Whether it is Kubernetes' own type, to which a newer cluster may have added fields.
-        growing: bool,
+        /// Whether the object is one of Kubernetes' own types, to which a newer cluster may have added fields.
+        is_kubernetes_type: bool,
     },
 }
 
@@ -52,7 +53,7 @@ impl Shape {
             .unwrap_or_default()
     }
 
-    /// Reads one of our CRDs' schemas, in which a value of no type is a quantity.
+    /// Builds the shape from the schema of one of berth's CRDs. In those schemas, a value without a type is a quantity.
     pub fn of(schema: &Value) -> Shape {
         Self::read(schema, &Value::Null)
     }
@@ -69,13 +70,13 @@ impl Shape {
         match schema["type"].text() {
             "string" => Shape::String,
             "boolean" => Shape::Boolean,
-            "integer" => Shape::Integer { narrow: schema["format"] == "int32" },
+            "integer" => Shape::Integer { is_32_bit: schema["format"] == "int32" },
             "array" => Shape::List(read(&schema["items"]).into()),
             "object" if schema["properties"].is_object() => Shape::Object {
                 fields: Arc::new(
                     schema["properties"].entries().map(|(name, field)| (name.as_str().into(), read(field))).collect(),
                 ),
-                growing: !definitions.is_null(),
+                is_kubernetes_type: !definitions.is_null(),
             },
             "object" => Shape::Map(read(&schema["additionalProperties"]).into()),
             _ if schema["x-kubernetes-int-or-string"] == true => Shape::IntOrString,
@@ -84,17 +85,17 @@ impl Shape {
         }
     }
 
-    /// Puts `shape` at `path`, where a CRD is opaque.
+    /// Replaces the shape at `path`. Use this method where the CRD's schema is opaque, as it is for a pod spec.
     pub fn with(mut self, path: &[&str], shape: Shape) -> Self {
-        self.graft(path, shape);
+        self.replace_at(path, shape);
         self
     }
 
-    fn graft(&mut self, path: &[&str], shape: Shape) {
+    fn replace_at(&mut self, path: &[&str], shape: Shape) {
         match (path.split_first(), self) {
             (None, this) => *this = shape,
             (Some((name, rest)), Shape::Object { fields, .. }) => {
-                Arc::make_mut(fields).entry((*name).into()).or_default().graft(rest, shape);
+                Arc::make_mut(fields).entry((*name).into()).or_default().replace_at(rest, shape);
             }
             _ => {}
         }
@@ -108,7 +109,8 @@ impl Shape {
         }
     }
 
-    /// Removes from `value` the fields that are newer than berth, except those that `kept` has in the same place.
+    /// Removes from `value` the fields that the shape does not know, such as pod fields that are newer than berth. An
+    /// unknown field stays if `kept` has it at the same path.
     pub fn remove_unknown_fields(&self, value: &mut Value, kept: &Value) {
         match (self, value) {
             (Shape::List(shape), Value::Array(items)) => {

@@ -1,12 +1,12 @@
-//! What admission says of the annotations under `berth.dev/`: a value that is malformed or will have no effect, and a
-//! key that berth does not know.
+//! Admission checks for the annotations under `berth.dev/`. They report malformed values, values that will have no
+//! effect, and unknown keys.
 
 use jiff::Timestamp;
 
 use super::decision::PolicySubject;
-use super::limits::{Limit, Limits, allowance, longest_keep};
+use super::limits::{Limit, Limits, allowance, max_keep_with_margin};
 use super::notice::{RUN_TIME_STOP, stop_time};
-use super::units::has_accelerator;
+use super::running_pods::has_accelerator;
 use super::{
     ACCELERATOR_IDLE_TIME, ANNOTATIONS, IDLE_TIME, KEEP_UNTIL, LAST_ACTIVITY, LAST_REQUEST, MAX_RUN_TIME, STOPPED,
     STOPPED_BY,
@@ -25,7 +25,7 @@ use crate::k8s::meta::{ObjectMeta, stamp, time};
 
 pub const PREFIX: &str = "berth.dev/";
 
-/// Returns the annotations whose change has an object validated again.
+/// Returns the annotations whose change makes the webhook validate an object again.
 pub fn validated_annotations(kind: &KindInfo) -> impl Iterator<Item = &'static str> {
     kind.validated_annotations.iter().copied().chain(kind.stop_switch.map(|_| ANNOTATIONS).into_iter().flatten())
 }
@@ -36,20 +36,22 @@ pub fn known_annotations(kind: &KindInfo) -> Vec<&'static str> {
     known.push(REFRESH);
     if let Some(switch) = kind.stop_switch {
         known.extend([STOPPED_BY, LAST_ACTIVITY, LAST_REQUEST]);
-        known.extend((switch == StopSwitch::Annotation(STOPPED)).then_some(STOPPED));
+        if switch == StopSwitch::Annotation(STOPPED) {
+            known.push(STOPPED);
+        }
     }
     known.retain(|key| key.starts_with(PREFIX));
     known
 }
 
-/// Returns the keys under berth's prefix that mean nothing here, and that the object did not have before.
+/// Returns up to 20 keys under berth's prefix that this kind does not know and that the old object did not have.
 pub fn new_unknown_keys<'a>(kind: &KindInfo, object: &'a ObjectMeta, old: Option<&ObjectMeta>) -> Vec<&'a str> {
     let is_new = |key: &&str| key.starts_with(PREFIX) && old.is_none_or(|old| old.annotation(key).is_none());
     let keys = object.annotations.0.keys().map(String::as_str);
     keys.filter(is_new).filter(|key| !known_annotations(kind).contains(key)).take(20).collect()
 }
 
-/// Returns what is wrong with the values themselves.
+/// Returns an error for each lifecycle annotation whose value is malformed.
 pub fn validate(object: &ObjectMeta) -> Vec<Finding> {
     let refuse = |key: &str| {
         let text = object.annotation(key)?;
@@ -71,19 +73,20 @@ pub fn validate(object: &ObjectMeta) -> Vec<Finding> {
 
 /// Returns warnings about the annotations that are new or changed.
 pub fn advise(parent: &dyn AnyParent, old: Option<&ObjectMeta>, cx: Context) -> Vec<Finding> {
-    let (kind, object) = (parent.kind().info(), parent.metadata());
+    let kind = parent.kind().info();
+    let object = parent.metadata();
     let mut findings: Vec<_> = new_unknown_keys(kind, object, old).into_iter().map(|key| unknown(kind, key)).collect();
     let is_changed = |key: &&str| object.annotation(key) != old.and_then(|old| old.annotation(key));
     let changed: Vec<_> =
         ANNOTATIONS.into_iter().filter(|key| object.annotation(key).is_some()).filter(is_changed).collect();
-    // Files need not hold the Namespace, which is then taken to set no limit.
+    // The files of an offline command may not include the Namespace. A missing Namespace sets no limits.
     if !changed.is_empty()
         && kind.stop_switch.is_some()
         && let Ok(namespace) = cx.get("", &object.namespace)
         && let Ok(Some(workspace)) = PolicySubject::within(namespace.unwrap_or_default(), parent, cx)
     {
         findings.extend(changed.into_iter().filter_map(|key| {
-            let (message, fix) = lack_of_effect(key, &workspace, cx.now)?;
+            let (message, fix) = why_ineffective(key, &workspace, cx.now)?;
             Some(IGNORED_FIELD.at(FieldPath::annotation(key), message).fix(fix))
         }));
     }
@@ -100,9 +103,10 @@ fn unknown(kind: &KindInfo, key: &str) -> Finding {
 }
 
 /// Returns why the annotation will not do what its author expects, and what to do about that.
-fn lack_of_effect(key: &str, workspace: &PolicySubject, now: Timestamp) -> Option<(String, &'static str)> {
+fn why_ineffective(key: &str, workspace: &PolicySubject, now: Timestamp) -> Option<(String, &'static str)> {
     const ASK: &str = "Remove it, or ask your administrator";
-    let (limits, usage) = (workspace.limits(), &workspace.usage);
+    let limits = workspace.limits();
+    let usage = &workspace.usage;
     if let Some(why) = &usage.exemption {
         return Some((format!("this has no effect, because {why}"), "Remove it"));
     }
@@ -115,7 +119,7 @@ fn lack_of_effect(key: &str, workspace: &PolicySubject, now: Timestamp) -> Optio
     let text = workspace.metadata.annotation(key)?;
     let idle = |has_accelerator| limits.allowed_idle_time(usage.idle_time, has_accelerator);
     let (allowed, name): (Limit, _) = match key {
-        KEEP_UNTIL => return shortened_keep(time(text)?, limits, workspace, now),
+        KEEP_UNTIL => return why_keep_is_ineffective(time(text)?, limits, workspace, now),
         MAX_RUN_TIME => (limits.allowed_run_time(), "maximum run time"),
         ACCELERATOR_IDLE_TIME => (idle(true), "idle time for accelerators"),
         IDLE_TIME if !usage.units.is_empty() => (idle(has_accelerator(&usage.units)), "idle time"),
@@ -128,15 +132,15 @@ fn lack_of_effect(key: &str, workspace: &PolicySubject, now: Timestamp) -> Optio
     (allowance(text).ok()? > TimeLimit::For(allowed)).then_some((message, fix))
 }
 
-fn shortened_keep(
-    wish: Timestamp,
+fn why_keep_is_ineffective(
+    requested: Timestamp,
     limits: Limits,
     workspace: &PolicySubject,
     now: Timestamp,
 ) -> Option<(String, &'static str)> {
-    if wish <= now {
+    if requested <= now {
         return Some((
-            format!("{} has passed, so this has no effect", stamp(wish)),
+            format!("{} has passed, so this has no effect", stamp(requested)),
             "Write a later time, or remove it",
         ));
     }
@@ -144,12 +148,12 @@ fn shortened_keep(
         (Ok(TimeLimit::For(limit)), scheduled) => Some(scheduled.unwrap_or(now + limit)),
         _ => None,
     };
-    let furthest = now + longest_keep(workspace.policy);
-    if let Some(end) = end.filter(|end| *end < wish.min(furthest)) {
+    let furthest = now + max_keep_with_margin(workspace.policy);
+    if let Some(end) = end.filter(|end| *end < requested.min(furthest)) {
         let message = format!("its maximum run time ends at {}, and stops it even if it is kept", stamp(end));
         return Some((message, "Save your work before then"));
     }
     let message =
         format!("it can be kept for at most {}, and this will be cut back to that", compact(workspace.policy.max_keep));
-    (wish > furthest).then_some((message, "Keep it again before that time ends"))
+    (requested > furthest).then_some((message, "Keep it again before that time ends"))
 }

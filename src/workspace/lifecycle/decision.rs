@@ -1,4 +1,5 @@
-//! What the policy wants of one pass. It is a pure function of the limits, the latest reading and the time.
+//! The lifecycle policy's decision for one pass. The decision is a pure function of the limits, the latest activity
+//! reading and the time.
 
 use jiff::Timestamp;
 use serde_json::Value;
@@ -8,7 +9,7 @@ use super::notice::{
     COUNTS_REQUESTS, IDLE_STOP, RUN_TIME_STOP, STOP_SOON, Verdict, is_announced, next_stop, stop_time,
 };
 use super::reading::Reading;
-use super::units::has_accelerator;
+use super::running_pods::has_accelerator;
 use super::{STOPPED_BY, idle, run_time, stop_patch};
 use crate::framework::cause::Event;
 use crate::framework::dynamic::AnyParent;
@@ -25,7 +26,7 @@ use crate::k8s::types::Namespace;
 /// The conditions that the policy writes.
 const CONDITIONS: [&str; 3] = [IDLE_STOP, RUN_TIME_STOP, COUNTS_REQUESTS];
 
-/// An object with all that the policy reads of it.
+/// A workspace, with everything that the policy needs to know about it.
 pub struct PolicySubject<'a> {
     pub info: &'static KindInfo,
     pub metadata: &'a ObjectMeta,
@@ -35,12 +36,12 @@ pub struct PolicySubject<'a> {
 }
 
 impl<'a> PolicySubject<'a> {
-    /// Returns `None` for a kind that is no workspace.
+    /// Returns `None` if the parent's kind is not a workspace.
     pub fn of(parent: &'a dyn AnyParent, cx: Context) -> Result<Option<Self>, Unknown> {
         if parent.kind().config().policy.is_none() {
             return Ok(None);
         }
-        // An object's namespace exists, so one that is not found has yet to reach the cache.
+        // An object's namespace must exist, so a missing Namespace has just not reached the cache yet.
         Self::within(cx.get("", &parent.metadata().namespace)?.ok_or(Unknown(&NAMESPACE))?, parent, cx)
     }
 
@@ -50,7 +51,8 @@ impl<'a> PolicySubject<'a> {
         cx: Context,
     ) -> Result<Option<Self>, Unknown> {
         let Some(policy) = &parent.kind().config().policy else { return Ok(None) };
-        let (info, metadata) = (parent.kind().info(), parent.metadata());
+        let info = parent.kind().info();
+        let metadata = parent.metadata();
         let mut workspace = Self { info, metadata, policy, namespace: namespace.metadata, usage: Usage::default() };
         let is_limited = policy.stops_idle || workspace.limits().max_run_time() != Ok(TimeLimit::Unlimited);
         let usage = if is_limited { parent.usage(cx)? } else { Usage::default() };
@@ -68,7 +70,7 @@ impl<'a> PolicySubject<'a> {
     }
 }
 
-/// What the policy wants written, and what the status says of it.
+/// The writes that the policy wants, and its contribution to the status.
 #[derive(Default)]
 pub struct LifecycleDecision {
     pub patch: Option<ParentPatch>,
@@ -78,11 +80,12 @@ pub struct LifecycleDecision {
 }
 
 impl LifecycleDecision {
-    /// Decides for an object of any kind. What cannot be read stops nothing, and holds up nothing else.
+    /// Decides for an object of any kind. If a read fails, nothing is stopped, the stored conditions are kept, and the
+    /// rest of the pass goes ahead.
     pub fn of(parent: &dyn AnyParent, cx: Context) -> Self {
         let decided = PolicySubject::of(parent, cx).and_then(|workspace| match workspace {
             Some(workspace) => Ok(Self {
-                deletions: run_time::lingering(&workspace, cx)?,
+                deletions: run_time::grace_period_cuts(&workspace, cx)?,
                 ..decide(&workspace, Reading::latest(&workspace, cx)?.as_ref(), cx.now)
             }),
             None => Ok(Self::default()),
@@ -104,13 +107,13 @@ impl LifecycleDecision {
     }
 
     /// Whether a pass would write anything for this decision, given the conditions that are stored.
-    pub fn is_news(&self, stored: &[Condition]) -> bool {
-        let gist = |conditions: &[Condition], kind| {
+    pub fn needs_write(&self, stored: &[Condition]) -> bool {
+        let comparable = |conditions: &[Condition], kind| {
             // An upstream CRD drops the field `stopTime`.
             let plain = |it: &Condition| Condition { last_transition_time: None, stop_time: None, ..it.clone() };
             conditions.of_type(kind).map(|it| (plain(it), stop_time(it)))
         };
-        let differs = |kind| gist(&self.schedule.conditions, kind) != gist(stored, kind);
+        let differs = |kind| comparable(&self.schedule.conditions, kind) != comparable(stored, kind);
         self.patch.is_some() || CONDITIONS.into_iter().any(differs)
     }
 }
@@ -118,9 +121,11 @@ impl LifecycleDecision {
 pub fn decide(workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> LifecycleDecision {
     let (mut idle, mut annotations) = idle::verdict(workspace, reading, now);
     let mut run_time = run_time::verdict(workspace, now);
-    // A status without `Ready` is yet to be written, or its CRD keeps no conditions. It could hold no announcement.
+    // If the status has no `Ready` condition, either it has not been written yet or the CRD drops conditions. An
+    // announcement could not be stored then, so no stop is scheduled.
     if workspace.usage.conditions.of_type(READY).is_none() && !workspace.usage.units.is_empty() {
-        (idle, run_time) = (Verdict::default(), Verdict::default());
+        idle = Verdict::default();
+        run_time = Verdict::default();
     }
     if workspace.usage.is_running && workspace.metadata.annotation(STOPPED_BY).is_some() {
         annotations.push((STOPPED_BY, None));
@@ -137,7 +142,7 @@ pub fn decide(workspace: &PolicySubject, reading: Option<&Reading>, now: Timesta
     if let (Some(stop), Some(switch)) = (&stop, workspace.info.stop_switch) {
         patch = stop_patch(switch, now, Some(stop.cause.name()));
     }
-    let counting = idle.condition.as_ref().and_then(|idle| counting_of_requests(workspace, idle, reading));
+    let counting = idle.condition.as_ref().and_then(|idle| counts_requests_condition(workspace, idle, reading));
     LifecycleDecision {
         patch: (!patch.is_null()).then_some(ParentPatch { patch, stop }),
         deletions: Vec::new(),
@@ -146,8 +151,9 @@ pub fn decide(workspace: &PolicySubject, reading: Option<&Reading>, now: Timesta
     }
 }
 
-/// Returns the condition that has the gate note this workspace's requests, if its idle stop depends on them.
-fn counting_of_requests(workspace: &PolicySubject, idle: &Condition, reading: Option<&Reading>) -> Option<Condition> {
+/// Returns the `CountsRequests` condition if the workspace's idle stop depends on its requests. The condition tells the
+/// gate to record them.
+fn counts_requests_condition(workspace: &PolicySubject, idle: &Condition, reading: Option<&Reading>) -> Option<Condition> {
     let counts = match reading.filter(|reading| reading.failure.is_none()) {
         Some(reading) => reading.is_by_requests,
         None => workspace.usage.conditions.if_true(COUNTS_REQUESTS).is_some(),

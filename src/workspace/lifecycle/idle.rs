@@ -1,4 +1,5 @@
-//! The idle stop. Only a fresh reading of every signal leads to one, and unknown is never idle.
+//! The idle stop. A workspace in which something runs is stopped only after a fresh reading of every signal. Unknown
+//! activity never counts as idle.
 
 use std::time::Duration;
 
@@ -6,22 +7,23 @@ use jiff::Timestamp;
 
 use super::KEEP_UNTIL;
 use super::decision::PolicySubject;
-use super::limits::longest_keep;
-use super::notice::{IDLE_STOP, Notice, Verdict, whole};
+use super::limits::max_keep_with_margin;
+use super::notice::{IDLE_STOP, UpcomingStop, Verdict, whole_seconds};
 use super::reading::Reading;
-use super::units::{NOT_READY, blind_spot, is_working, last_change, restarted_around};
+use super::running_pods::{NOT_READY, why_unobservable, is_working, last_change, restarted_around};
 use crate::framework::usage::TimeLimit;
 use crate::k8s::condition::{Condition, Conditions};
 use crate::k8s::duration;
 use crate::k8s::meta::{stamp, time};
 
-/// A stored activity further ahead than this is not a clock's error, and must not put the stop off.
-pub const CLOCK_SKEW: Duration = Duration::from_secs(300);
+/// How far in the future a stored activity time may be. A later time cannot be explained by clock skew, and is ignored
+/// so that it cannot postpone the stop.
+pub const MAX_CLOCK_SKEW: Duration = Duration::from_secs(300);
 
 /// The reason of `IdleStop` while it is unknown only because the pod is not ready.
 const SERVER_NOT_READY: &str = "NotReady";
 
-/// The annotations to set, or with `None` to remove.
+/// Changes to annotations. A value of `None` removes the annotation.
 pub type Annotations = Vec<(&'static str, Option<String>)>;
 
 pub fn verdict(workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> (Verdict, Annotations) {
@@ -33,25 +35,25 @@ pub fn verdict(workspace: &PolicySubject, reading: Option<&Reading>, now: Timest
         let stale = policy.activity_annotations.iter().filter(|key| metadata.annotation(key).is_some());
         return (Verdict::default(), stale.map(|key| (*key, None)).collect());
     }
-    let verdict = match (&usage.exemption, workspace.idle_time(), blind_spot(usage, now)) {
+    let verdict = match (&usage.exemption, workspace.idle_time(), why_unobservable(usage, now)) {
         (Some(why), ..) => Verdict::exempt(IDLE_STOP, why),
         (_, Ok(TimeLimit::Unlimited), _) => {
             let message = match usage.idle_time {
                 Some(TimeLimit::Unlimited) => "it is not stopped when idle, since its template's idle time is never",
                 _ => "idle workspaces are not stopped in this namespace",
             };
-            Verdict::saying(Condition::new(IDLE_STOP, false, "", message))
+            Verdict::with_condition(Condition::new(IDLE_STOP, false, "", message))
         }
         (_, Err(why), _) => Verdict::cannot_tell(IDLE_STOP, &why),
-        // A restart prevents a stop while it lasts, and leaves the announcement standing.
-        (_, _, Some(NOT_READY)) if usage.units.iter().any(|unit| restarted_around(&unit.pod, now)) => {
+        // While a container restarts, the workspace is not stopped, but an existing announcement is kept.
+        (_, _, Some(NOT_READY)) if usage.units.iter().any(|running| restarted_around(&running.pod, now)) => {
             usage.conditions.if_true(IDLE_STOP).map_or_else(not_ready, |it| Verdict::as_stored(Some(it)))
         }
         (_, _, Some(NOT_READY)) => not_ready(),
         (_, _, Some(why)) => cannot_tell(why),
         (None, Ok(TimeLimit::For(limit)), None) => {
             let reading = reading.filter(|reading| reading.is_current(workspace, now));
-            return within(limit, workspace, reading, now);
+            return verdict_for_limit(limit, workspace, reading, now);
         }
     };
     (verdict, Annotations::new())
@@ -63,29 +65,33 @@ fn cannot_tell(why: &str) -> Verdict {
 
 fn not_ready() -> Verdict {
     let mut verdict = cannot_tell(NOT_READY);
-    verdict.condition.iter_mut().for_each(|condition| condition.reason = Some(SERVER_NOT_READY.to_owned()));
+    if let Some(condition) = &mut verdict.condition {
+        condition.reason = Some(SERVER_NOT_READY.to_owned());
+    }
     verdict
 }
 
-/// Returns how long new activity may go unwritten. A leader that fails takes no more than that with it.
-pub fn write_step(limit: Duration) -> Duration {
+/// Returns the minimum interval between writes of the last-activity annotation. If the leader fails, at most this much
+/// activity is lost.
+pub fn write_interval(limit: Duration) -> Duration {
     (limit / 20).min(Duration::from_mins(15))
 }
 
-/// Returns the last activity on record, if it can be believed.
+/// Returns the time in the last-activity annotation, unless it is before 1970 or too far in the future.
 pub fn recorded_activity(workspace: &PolicySubject, now: Timestamp) -> Option<Timestamp> {
     let stored = workspace.metadata.annotation(workspace.policy.activity_annotations[0]).and_then(time);
-    stored.filter(|stored| (Timestamp::UNIX_EPOCH..=now + CLOCK_SKEW).contains(stored)).map(whole)
+    stored.filter(|stored| (Timestamp::UNIX_EPOCH..=now + MAX_CLOCK_SKEW).contains(stored)).map(whole_seconds)
 }
 
-/// Returns the time until which its user keeps it, and whether that had to be cut back.
+/// Returns the time until which the user has postponed the idle stop, and whether that time had to be reduced to
+/// `--max-keep`.
 pub fn kept_until(workspace: &PolicySubject, now: Timestamp) -> Option<(Timestamp, bool)> {
-    let wish = workspace.metadata.annotation(KEEP_UNTIL).and_then(time)?;
-    let is_too_far = wish > now + longest_keep(workspace.policy);
-    Some((whole(if is_too_far { now + workspace.policy.max_keep } else { wish }), is_too_far))
+    let requested = workspace.metadata.annotation(KEEP_UNTIL).and_then(time)?;
+    let is_too_far = requested > now + max_keep_with_margin(workspace.policy);
+    Some((whole_seconds(if is_too_far { now + workspace.policy.max_keep } else { requested }), is_too_far))
 }
 
-fn within(
+fn verdict_for_limit(
     limit: Duration,
     workspace: &PolicySubject,
     reading: Option<&Reading>,
@@ -93,10 +99,10 @@ fn within(
 ) -> (Verdict, Annotations) {
     let mut annotations = Annotations::new();
     let recorded = recorded_activity(workspace, now);
-    let seen = reading.and_then(Reading::last_use).map(|time| time.min(whole(now)));
+    let seen = reading.and_then(Reading::last_use).map(|time| time.min(whole_seconds(now)));
     let active = match (recorded, seen) {
-        (None, _) => whole(now),
-        (Some(recorded), Some(seen)) if seen > recorded && recorded + write_step(limit) <= now => seen,
+        (None, _) => whole_seconds(now),
+        (Some(recorded), Some(seen)) if seen > recorded && recorded + write_interval(limit) <= now => seen,
         (Some(recorded), _) => recorded,
     };
     if recorded != Some(active) {
@@ -112,38 +118,43 @@ fn within(
         kept: keep.map(|(time, _)| time),
         is_in_use: seen > Some(active) || reading.is_some_and(|reading| reading.shows_use(workspace.policy)),
     };
-    (judge(timer, workspace, reading, now), annotations)
+    (verdict_for_timer(timer, workspace, reading, now), annotations)
 }
 
-/// The idle time of one workspace, as it is running down.
+/// The idle countdown of one workspace.
 struct Timer {
     limit: Duration,
+    /// When the workspace became idle.
     since: Timestamp,
+    /// The time until which the user has postponed the stop.
     kept: Option<Timestamp>,
     is_in_use: bool,
 }
 
-fn judge(timer: Timer, workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> Verdict {
-    let (units, warning) = (&workspace.usage.units, workspace.policy.warning);
+fn verdict_for_timer(timer: Timer, workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> Verdict {
+    let units = &workspace.usage.units;
+    let warning = workspace.policy.warning;
     let stored = workspace.usage.conditions.of_type(IDLE_STOP);
-    let works = units.iter().any(|unit| is_working(unit, now));
+    let works = units.iter().any(|running| is_working(running, now));
     let (confirmed, unseen) = match reading {
-        // With no container running there is no work to lose, and nothing to ask.
+        // No container is running, so there is no work to lose and no server to probe.
         _ if !works => (now, &[][..]),
-        // The server is ready by now, and its first reading is on its way.
+        // The server is ready but has no current reading yet. Keep the stored condition, unless it says that the server
+        // is not ready.
         None => return Verdict::as_stored(stored.filter(|stored| stored.reason() != SERVER_NOT_READY)),
         Some(reading @ Reading { failure: Some(why), .. }) => {
-            // A hiccup prevents a stop like any failure, and leaves the announcement standing.
-            return if reading.is_hiccup(workspace.policy) { Verdict::as_stored(stored) } else { cannot_tell(why) };
+            // Any failure prevents a stop. A transient failure also keeps the announcement, so that the warning period
+            // does not start again.
+            return if reading.is_transient_failure(workspace.policy) { Verdict::as_stored(stored) } else { cannot_tell(why) };
         }
         Some(reading) => (reading.confirms_until(now), &reading.unseen[..]),
     };
     let (unless, without) = if works { ("it is used", "activity") } else { ("it becomes ready", "becoming ready") };
-    let deadline = whole(timer.since + timer.limit);
+    let deadline = whole_seconds(timer.since + timer.limit);
     let kept = timer.kept.filter(|kept| *kept > deadline);
-    let mut rest = format!("{} unless {unless}", if kept.is_some() { ", to which it is kept," } else { "" });
-    unseen.iter().for_each(|gap| rest += &format!("; {gap}"));
-    let notice = Notice {
+    let mut message_suffix = format!("{} unless {unless}", if kept.is_some() { ", to which it is kept," } else { "" });
+    unseen.iter().for_each(|gap| message_suffix += &format!("; {gap}"));
+    let notice = UpcomingStop {
         kind: IDLE_STOP,
         stored,
         deadline: kept.unwrap_or(deadline),
@@ -151,5 +162,5 @@ fn judge(timer: Timer, workspace: &PolicySubject, reading: Option<&Reading>, now
         grace: warning.min(timer.limit / 2),
     };
     let why = format!("stopped after {} without {without}", duration::compact(timer.limit));
-    notice.verdict(&rest, why, now, confirmed)
+    notice.verdict(&message_suffix, why, now, confirmed)
 }

@@ -1,4 +1,5 @@
-//! The limits of one workspace. A flag gives the default, the Namespace replaces it, and the object can only tighten it.
+//! The time limits of one workspace. A flag gives the default, an annotation on the Namespace replaces the default, and
+//! an annotation on the object can only shorten the result.
 
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use crate::framework::usage::{Policy, TimeLimit};
 use crate::k8s::duration;
 use crate::k8s::meta::ObjectMeta;
 
-/// The error says what is wrong with the Namespace's value. Nothing is then stopped for that limit.
+/// A limit, or an error that explains why the Namespace's annotation is invalid. An invalid limit stops nothing.
 pub type Limit = Result<TimeLimit, String>;
 
 /// Reads a duration above zero, or `never`.
@@ -16,7 +17,7 @@ pub fn allowance(text: &str) -> Result<TimeLimit, String> {
     if text == "never" { Ok(TimeLimit::Unlimited) } else { duration::setting(text).map(TimeLimit::For) }
 }
 
-/// The places that a limit comes from.
+/// The three sources of a limit.
 #[derive(Clone, Copy)]
 pub struct Limits<'a> {
     pub policy: &'a Policy,
@@ -25,25 +26,26 @@ pub struct Limits<'a> {
 }
 
 impl Limits<'_> {
-    /// `given` is the idle time that the object's kind gives it.
-    pub fn idle_time(self, given: Option<TimeLimit>, has_accelerator: bool) -> Limit {
+    /// Returns the effective idle time. `from_kind` is `Usage::idle_time`, such as the idle time of an Instance's
+    /// Template.
+    pub fn idle_time(self, from_kind: Option<TimeLimit>, has_accelerator: bool) -> Limit {
         let own = self.own(IDLE_TIME);
         let own = if has_accelerator { own.min(self.own(ACCELERATOR_IDLE_TIME)) } else { own };
-        Ok(self.allowed_idle_time(given, has_accelerator)?.min(own))
+        Ok(self.allowed_idle_time(from_kind, has_accelerator)?.min(own))
     }
 
     pub fn max_run_time(self) -> Limit {
         Ok(self.allowed_run_time()?.min(self.own(MAX_RUN_TIME)))
     }
 
-    /// Returns the idle time before the object's own annotations.
-    pub fn allowed_idle_time(self, given: Option<TimeLimit>, has_accelerator: bool) -> Limit {
+    /// Returns the idle time that applies if the object has no annotations of its own.
+    pub fn allowed_idle_time(self, from_kind: Option<TimeLimit>, has_accelerator: bool) -> Limit {
         let mut set = self.of_namespace(IDLE_TIME)?;
         if has_accelerator {
             let flag = self.policy.accelerator_idle_time.map(TimeLimit::For);
             set = self.of_namespace(ACCELERATOR_IDLE_TIME)?.or(flag).or(set);
         }
-        Ok(set.into_iter().chain(given).min().unwrap_or(TimeLimit::For(self.policy.idle_time)))
+        Ok(set.into_iter().chain(from_kind).min().unwrap_or(TimeLimit::For(self.policy.idle_time)))
     }
 
     pub fn allowed_run_time(self) -> Limit {
@@ -63,7 +65,8 @@ impl Limits<'_> {
     }
 }
 
-/// Returns how far ahead a keep may be before it is cut back. It allows for a client whose clock is a little ahead.
-pub fn longest_keep(policy: &Policy) -> Duration {
+/// Returns how far ahead `keep-until` may be before berth reduces it. The small margin over `--max-keep` allows for a
+/// client whose clock is ahead.
+pub fn max_keep_with_margin(policy: &Policy) -> Duration {
     policy.max_keep + (policy.max_keep / 100).min(Duration::from_secs(60))
 }

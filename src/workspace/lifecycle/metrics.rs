@@ -1,4 +1,5 @@
-//! The gauges of what runs and what it holds. They go by stored objects alone, so every replica gives the same.
+//! Gauges for the states of workspaces and the resources that idle ones request. They are computed only from stored
+//! objects, so every replica reports the same values.
 
 use std::sync::atomic::AtomicU64;
 
@@ -8,9 +9,9 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
 use super::decision::PolicySubject;
-use super::idle::{recorded_activity, write_step};
+use super::idle::{recorded_activity, write_interval};
 use super::notice::{IDLE_STOP, RUN_TIME_STOP, is_announced};
-use super::units::last_change;
+use super::running_pods::last_change;
 use crate::framework::description::Description;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::metrics::register;
@@ -63,7 +64,8 @@ impl Gauges {
     }
 
     fn count(&self, workspace: &PolicySubject, now: Timestamp) {
-        let (kind, namespace) = (workspace.info.resource.kind, &workspace.metadata.namespace);
+        let kind = workspace.info.resource.kind;
+        let namespace = &workspace.metadata.namespace;
         let labels =
             |name, value: &str| [("kind", kind.to_owned()), ("namespace", namespace.clone()), (name, value.to_owned())];
         let state = state(workspace, now);
@@ -73,7 +75,7 @@ impl Gauges {
                 self.announced.get_or_create(&labels("cause", cause.name())).inc();
             }
         }
-        let pods = workspace.usage.units.iter().map(|unit| &unit.pod).filter(|pod| pod.node().is_some());
+        let pods = workspace.usage.units.iter().map(|running| &running.pod).filter(|pod| pod.node().is_some());
         for (resource, amount) in pods.filter(|_| state == "idle").flat_map(requests) {
             self.idle_requests
                 .get_or_create(&[("namespace", namespace.clone()), ("resource", resource)])
@@ -88,7 +90,7 @@ pub(super) fn state(workspace: &PolicySubject, now: Timestamp) -> &'static str {
     let phase = State::of(workspace.metadata, &description, now).phase;
     match conditions.of_type(IDLE_STOP) {
         _ if phase == Phase::Stopped => "stopped",
-        Some(stop) if stop.is_true() && (is_announced(stop) || has_rested(workspace, now)) => "idle",
+        Some(stop) if stop.is_true() && (is_announced(stop) || has_no_recent_activity(workspace, now)) => "idle",
         Some(stop) if stop.is_unknown() => "unknown",
         _ if phase != Phase::Ready => "unready",
         Some(stop) if stop.is_true() => "active",
@@ -96,11 +98,12 @@ pub(super) fn state(workspace: &PolicySubject, now: Timestamp) -> &'static str {
     }
 }
 
-/// Whether its activity on record is older than that of a workspace in use can be.
-fn has_rested(workspace: &PolicySubject, now: Timestamp) -> bool {
+/// Whether the recorded activity is too old for a workspace that is in use. The record of a busy workspace lags by up
+/// to one write interval or probe period, so twice that is allowed.
+fn has_no_recent_activity(workspace: &PolicySubject, now: Timestamp) -> bool {
     let Ok(TimeLimit::For(limit)) = workspace.idle_time() else { return false };
     let since = recorded_activity(workspace, now).max(last_change(&workspace.usage.units, now));
-    since.is_some_and(|since| since + 2 * write_step(limit).max(workspace.policy.probe_period) < now)
+    since.is_some_and(|since| since + 2 * write_interval(limit).max(workspace.policy.probe_period) < now)
 }
 
 fn requests(pod: &Pod) -> Vec<(String, f64)> {

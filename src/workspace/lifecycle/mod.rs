@@ -1,5 +1,6 @@
-//! Running and stopping. A kind says whether a parent should run and what it runs, and one policy stops it when it is
-//! idle or has run too long. The `prober` gathers the evidence; all else here is pure.
+//! Starting and stopping workspaces. Each kind reports whether a parent should run and which pods it runs. One policy,
+//! shared by all kinds, stops a parent that is idle or has run too long. The `prober` collects activity readings, and
+//! everything else here is pure.
 
 pub mod admit;
 mod decision;
@@ -14,10 +15,10 @@ pub mod prober;
 mod properties;
 mod reading;
 mod run_time;
+mod running_pods;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod units;
 
 pub use self::decision::{LifecycleDecision, PolicySubject};
 pub use self::limits::allowance;
@@ -25,19 +26,19 @@ pub use self::notice::{IDLE_STOP, RUN_TIME_STOP, counts_requests, is_announced, 
 pub use self::power::{PowerSwitch, RunState, how_stopped, start_patch, stop_patch, why_switched};
 pub use self::reading::Reading;
 pub use self::settings::Settings;
-pub use self::units::{server, units};
+pub use self::running_pods::{server, units};
 
 pub const IDLE_TIME: &str = "berth.dev/idle-time";
 pub const ACCELERATOR_IDLE_TIME: &str = "berth.dev/accelerator-idle-time";
 pub const MAX_RUN_TIME: &str = "berth.dev/max-run-time";
 pub const KEEP_UNTIL: &str = "berth.dev/keep-until";
-/// The annotations with which a user steers the policy.
+/// The annotations with which a user configures the policy.
 pub const ANNOTATIONS: [&str; 4] = [IDLE_TIME, ACCELERATOR_IDLE_TIME, MAX_RUN_TIME, KEEP_UNTIL];
 
-/// Stops an object of a kind that has no such switch of its own.
+/// The annotation that stops an object, for kinds that have no stop switch of their own.
 pub const STOPPED: &str = "berth.dev/stopped";
-/// Holds `idle`, `max-run-time` or a user's name, while the object is stopped.
+/// The annotation that says what stopped an object: `idle`, `max-run-time` or a user's name.
 pub const STOPPED_BY: &str = "berth.dev/stopped-by";
 pub const LAST_ACTIVITY: &str = "berth.dev/last-activity";
-/// The gate writes here when it last let a request through.
+/// The annotation in which the gate records when it last forwarded a request.
 pub const LAST_REQUEST: &str = "berth.dev/last-request";

@@ -1,4 +1,5 @@
-//! The stop switch. A kind says whether a parent should run, and this switches its workloads and words its status.
+//! The stop switch. From whether a parent should run, this module starts or stops its workloads and writes the status
+//! message of a stopped parent.
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -16,11 +17,11 @@ use crate::k8s::meta::{ObjectMeta, stamp};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunState<'a> {
     Running,
-    /// It holds the switch that starts the parent again, and what stopped it if that is on record.
+    /// The parent is stopped. The fields are its stop switch and the value of its `stopped-by` annotation, if any.
     Stopped(StopSwitch, Option<&'a str>),
 }
 
-/// The field that switches a workload, with its two values.
+/// The field that starts and stops a workload, with its value for each state.
 pub struct PowerSwitch {
     pub field: Field,
     pub on: Value,
@@ -40,7 +41,7 @@ impl<'a> RunState<'a> {
         Self::with_spec_field(kind, parent, None)
     }
 
-    /// Reads the state of any parent. `value` is that of the spec's field, if the kind is stopped by one.
+    /// Reads the state of any parent. If the kind is stopped by a spec field, `value` is the value of that field.
     pub fn with_spec_field(kind: &KindInfo, parent: &'a ObjectMeta, value: Option<bool>) -> Self {
         let is_off = |switch: &StopSwitch| match switch {
             StopSwitch::Annotation(key) => parent.annotation(key).is_some(),
@@ -55,7 +56,7 @@ impl<'a> RunState<'a> {
         self == Self::Running
     }
 
-    /// Switches the workload on or off, and keeps it so.
+    /// Switches the workload on or off, and has the engine restore the field if someone changes it.
     pub fn apply(self, workload: Child, switch: PowerSwitch) -> Child {
         let field = switch.field;
         self.apply_at_creation(workload, switch).managing(&[field])
@@ -68,8 +69,8 @@ impl<'a> RunState<'a> {
         Child { power: Some(Power { field, is_on, mark: None }), ..workload }
     }
 
-    /// Holds a Deployment at no pods while its parent is stopped, and gives it one at the start. At other times its
-    /// number of pods is whatever anybody makes it.
+    /// Keeps a Deployment at zero replicas while its parent is stopped, and scales it to one when the parent starts.
+    /// While the parent runs, others may scale the Deployment freely.
     pub fn apply_while_stopped(self, deployment: Child) -> Child {
         let switch = PowerSwitch::replicas(1);
         let power = Some(Power { field: switch.field, is_on: self.is_running(), mark: Some(STOPPED) });
@@ -79,14 +80,14 @@ impl<'a> RunState<'a> {
         }
     }
 
-    /// Says of a stopped parent that it is, why, and how to start it.
+    /// For a stopped parent, returns a cause that says why it is stopped and how to start it.
     pub fn cause(self) -> Option<Cause> {
         let Self::Stopped(switch, by) = self else { return None };
         Some(Reason::Stopped.because(format!("{}; {} to start it", how_stopped(by), switch.how_to_start())))
     }
 }
 
-/// Puts the record of what stopped a parent into words.
+/// Turns the value of the `stopped-by` annotation into a phrase for the user.
 pub fn how_stopped(by: Option<&str>) -> String {
     match by {
         None | Some("") => "it is stopped".to_owned(),
@@ -96,7 +97,8 @@ pub fn how_stopped(by: Option<&str>) -> String {
     }
 }
 
-/// Says why a parent's workload is switched on or off. A client such as kubectl or Helm leaves no name.
+/// Explains why a parent's workload is switched on or off. A client such as kubectl or Helm does not set `stopped-by`,
+/// and the text then names the switch.
 pub fn why_switched(switch: StopSwitch, is_on: bool, parent: &ObjectMeta) -> String {
     match (switch, is_on, parent.annotation(STOPPED_BY)) {
         (_, false, Some(by)) => how_stopped(Some(by)),
@@ -106,7 +108,7 @@ pub fn why_switched(switch: StopSwitch, is_on: bool, parent: &ObjectMeta) -> Str
     }
 }
 
-/// Returns the merge patch that stops a parent, and says who or what did.
+/// Returns the merge patch that stops a parent and records who or what stopped it.
 pub fn stop_patch(switch: StopSwitch, now: Timestamp, by: Option<&str>) -> Value {
     let mut patch = json!({"metadata": {"annotations": {STOPPED_BY: by}}});
     match switch {

@@ -1,18 +1,19 @@
-//! Random histories of use, readings, passes, failovers and wrong clocks, in none of which work is taken.
+//! A property test over random histories of use, readings, passes, failovers and clock errors. In no history may an
+//! idle stop take a user's work.
 
 use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
-use super::reading::FRESH;
+use super::reading::MAX_AGE_FOR_STOP;
 use super::tests::{Case, HOUR, at};
 use super::{KEEP_UNTIL, is_announced};
 use crate::k8s::meta::stamp;
 
-/// The most by which a replica's clock is off, in seconds.
+/// The maximum error of a replica's clock, in seconds.
 const SKEW: i64 = 120;
-/// The most activity that a failed leader takes with it, at an idle time of one hour.
+/// How many seconds of activity can be lost when the leader fails, with an idle time of one hour.
 const UNWRITTEN: i64 = HOUR / 20;
 
 #[derive(Clone, Debug)]
@@ -20,11 +21,11 @@ enum Step {
     Wait(i64),
     Use,
     Read(Signal),
-    /// A pass that comes whenever it comes, and not because of a reading.
+    /// A pass at an arbitrary time, not triggered by a reading.
     Pass,
-    /// A new process leads, with nothing in memory and a clock of its own.
+    /// A new leader takes over, with no readings and with this clock offset.
     Failover(i64),
-    /// The leader's clock is set.
+    /// The leader's clock jumps to this offset.
     Jump(i64),
     Keep(i64),
 }
@@ -51,13 +52,18 @@ fn step() -> impl Strategy<Value = Step> {
     ]
 }
 
-/// Plays the steps, and returns whether they ended in a stop. Its own times are the true ones.
+/// Plays the steps, and returns whether they ended in a stop. The local variables hold true times, and the policy sees
+/// those times plus `skew`.
 fn play(steps: &[Step]) -> Result<bool, TestCaseError> {
     let mut case = Case::new();
-    let (mut now, mut skew, mut used, mut kept) = (0, 0, 0, 0);
-    // These are what the present leader has been told: its last reading, and the last use in any of its readings.
-    let (mut last_reading, mut told) = (None, 0);
-    // This is how far the clock has been set back since the last reading, which then seems that much fresher.
+    let mut now = 0;
+    let mut skew = 0;
+    let mut used = 0;
+    let mut kept = 0;
+    // What the current leader knows: its last reading, and the latest use in any of its readings.
+    let mut last_reading = None;
+    let mut known_use = 0;
+    // How far the clock has been set back since the last reading. The reading appears fresher by that much.
     let mut set_back = 0;
     for step in steps {
         if matches!(step, Step::Read(_)) {
@@ -73,10 +79,19 @@ fn play(steps: &[Step]) -> Result<bool, TestCaseError> {
             Step::Read(signal) => {
                 let last_use = if signal == Signal::Busy { now } else { used };
                 case.read(now + skew, Ok(Some(last_use + skew)));
-                (last_reading, told) = (Some((now, signal)), told.max(last_use));
+                last_reading = Some((now, signal));
+                known_use = known_use.max(last_use);
             }
-            Step::Failover(offset) => (case.reading, skew, last_reading, told) = (None, offset, None, 0),
-            Step::Jump(offset) => (set_back, skew) = (set_back + skew - offset, offset),
+            Step::Failover(offset) => {
+                case.reading = None;
+                skew = offset;
+                last_reading = None;
+                known_use = 0;
+            }
+            Step::Jump(offset) => {
+                set_back += skew - offset;
+                skew = offset;
+            }
             Step::Keep(seconds) => {
                 kept = now + seconds;
                 case.annotate(KEEP_UNTIL, stamp(at(kept)));
@@ -89,8 +104,8 @@ fn play(steps: &[Step]) -> Result<bool, TestCaseError> {
                 let Some((read, Signal::Quiet)) = last_reading else {
                     return Err(TestCaseError::fail(format!("a stop followed the reading {last_reading:?}")));
                 };
-                prop_assert!(now - read <= FRESH.as_secs() as i64 + set_back, "the reading was stale");
-                prop_assert!(now - told >= HOUR - UNWRITTEN - 2 * SKEW, "it was used {} s before", now - told);
+                prop_assert!(now - read <= MAX_AGE_FOR_STOP.as_secs() as i64 + set_back, "the reading was stale");
+                prop_assert!(now - known_use >= HOUR - UNWRITTEN - 2 * SKEW, "it was used {} s before", now - known_use);
                 prop_assert!(now >= kept - SKEW, "it was kept");
                 prop_assert!(was_warned, "there was no warning");
                 return Ok(true);
@@ -102,7 +117,8 @@ fn play(steps: &[Step]) -> Result<bool, TestCaseError> {
 
 #[test]
 fn no_idle_stop_follows_an_unknown_stale_or_busy_reading() {
-    let (histories, stops) = (Cell::new(0), Cell::new(0));
+    let histories = Cell::new(0);
+    let stops = Cell::new(0);
     let run = TestRunner::new(crate::seeded(256)).run(&prop::collection::vec(step(), 150), |steps| {
         histories.set(histories.get() + 1);
         stops.set(stops.get() + u32::from(play(&steps)?));

@@ -1,4 +1,5 @@
-//! What the signals said of one workspace at one time.
+//! An activity reading: the combined result of all signals for one workspace at one time. A signal is one source of
+//! evidence, such as Jupyter's API or CPU use.
 
 use std::time::Duration;
 
@@ -6,37 +7,39 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::decision::PolicySubject;
-use super::units::is_working;
+use super::running_pods::is_working;
 use crate::framework::usage::{Policy, RunningPod};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::resource::ACTIVITY;
 
-/// No stop follows a reading that is older than this.
-pub const FRESH: Duration = Duration::from_secs(60);
+/// A reading that is older than this cannot justify a stop.
+pub const MAX_AGE_FOR_STOP: Duration = Duration::from_secs(60);
 
-/// The times are in seconds, by the clock of the replica that took it.
+/// One reading. Times are Unix seconds, by the clock of the replica that took the reading.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reading {
-    /// The pods that it was taken of, and their states.
+    /// The pods that were probed and their states, as returned by [`pods_fingerprint`].
     pub subject: String,
-    /// The time just before the first signal was asked.
+    /// The time just before the first signal was read.
     pub at: i64,
     /// The latest activity that this reading or an earlier one has shown.
     pub last_use: Option<i64>,
-    /// Why a signal that applies gave no answer.
+    /// The first error from a signal that applies to this workspace.
     pub failure: Option<String>,
     /// The time of the last reading that had no failure.
     pub last_success: Option<i64>,
-    /// What is forbidden or absent for good, and has been left out.
+    /// Notes for the user about activity that berth cannot see, because a source is permanently absent or forbidden.
+    /// Unlike a failure, such a gap does not prevent a stop.
     pub unseen: Vec<String>,
-    /// Whether requests through the gate have stood in for some server's own account.
+    /// Whether requests through the gate were used in place of a server's own activity report.
     pub is_by_requests: bool,
 }
 
-/// Returns what a reading of these pods has as its subject.
-pub fn subject(units: &[RunningPod], now: Timestamp) -> String {
-    let state = |unit: &RunningPod| format!("{} {};", unit.pod.metadata.uid, is_working(unit, now));
-    units.iter().map(state).collect()
+/// Returns a string that changes when a pod is replaced, or starts or stops working. A reading applies only while this
+/// string is unchanged.
+pub fn pods_fingerprint(pods: &[RunningPod], now: Timestamp) -> String {
+    let state = |running: &RunningPod| format!("{} {};", running.pod.metadata.uid, is_working(running, now));
+    pods.iter().map(state).collect()
 }
 
 impl Reading {
@@ -45,12 +48,12 @@ impl Reading {
         Ok(cx.view.get(&ACTIVITY, &workspace.metadata.namespace, &name)?.map(|stored| stored.read()))
     }
 
-    /// Returns the name under which the reading of an object is kept.
+    /// Returns the name under which an object's reading is stored in the cache.
     pub fn name(kind: &str, object: &str) -> String {
         format!("{kind}/{object}")
     }
 
-    /// Carries over what the reading before it knew.
+    /// Merges in the last use and the last success from the previous reading.
     pub fn after(self, earlier: Option<&Self>) -> Self {
         let earlier_success = earlier.filter(|earlier| earlier.subject == self.subject).and_then(|it| it.last_success);
         Self {
@@ -60,28 +63,29 @@ impl Reading {
         }
     }
 
-    /// Whether it is recent, and is of the pods as they are now.
+    /// Whether the reading is recent, and was taken of the current pods in their current states.
     pub fn is_current(&self, workspace: &PolicySubject, now: Timestamp) -> bool {
-        let longest_age = 2 * workspace.policy.probe_period.as_secs() as i64 + 120;
-        (0..=longest_age).contains(&(now.as_second() - self.at)) && self.subject == subject(&workspace.usage.units, now)
+        let max_age = 2 * workspace.policy.probe_period.as_secs() as i64 + 120;
+        (0..=max_age).contains(&(now.as_second() - self.at)) && self.subject == pods_fingerprint(&workspace.usage.units, now)
     }
 
     pub fn last_use(&self) -> Option<Timestamp> {
         Timestamp::from_second(self.last_use?).ok()
     }
 
-    /// Whether the workspace was used since the reading before.
+    /// Whether the workspace was used during the probe period before this reading.
     pub fn shows_use(&self, policy: &Policy) -> bool {
         self.last_use.is_some_and(|time| self.at - time < policy.probe_period.as_secs().max(1) as i64)
     }
 
-    /// Whether it failed only a short while after one that did not.
-    pub fn is_hiccup(&self, policy: &Policy) -> bool {
+    /// Whether this failed reading came within three probe periods of a successful one.
+    pub fn is_transient_failure(&self, policy: &Policy) -> bool {
         self.last_success.is_some_and(|time| self.at - time <= 3 * policy.probe_period.as_secs() as i64)
     }
 
-    /// Returns the time up to which it can justify a stop.
+    /// Returns the time up to which this reading can justify a stop: the time at which it was taken, or
+    /// `Timestamp::MIN` if the reading is too old.
     pub fn confirms_until(&self, now: Timestamp) -> Timestamp {
-        Timestamp::from_second(self.at).ok().filter(|at| now <= *at + FRESH).unwrap_or(Timestamp::MIN)
+        Timestamp::from_second(self.at).ok().filter(|at| now <= *at + MAX_AGE_FOR_STOP).unwrap_or(Timestamp::MIN)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::decision::PolicySubject;
-use super::notice::{Notice, RUN_TIME_STOP, Verdict, stop_time, whole};
+use super::notice::{UpcomingStop, RUN_TIME_STOP, Verdict, stop_time, whole_seconds};
 use crate::framework::cause::Event;
 use crate::framework::plan::Deletion;
 use crate::framework::usage::TimeLimit;
@@ -17,13 +17,15 @@ use crate::k8s::pod::Pod;
 use crate::k8s::resource::POD;
 use crate::workspace::pods;
 
-const LEAST_GRACE: Duration = Duration::from_mins(5);
+const MIN_GRACE_PERIOD: Duration = Duration::from_mins(5);
 
 pub fn verdict(workspace: &PolicySubject, now: Timestamp) -> Verdict {
-    let (usage, warning) = (&workspace.usage, workspace.policy.warning);
+    let usage = &workspace.usage;
+    let warning = workspace.policy.warning;
     let stored = usage.conditions.of_type(RUN_TIME_STOP);
     if !usage.is_running {
-        // The announcement stands until the pod goes, so that a start in that instant gains no time.
+        // Keep an expired announcement until the pod is gone. Otherwise a user could gain run time by starting the
+        // workspace again right after the stop.
         let has_passed = |stored: &&Condition| stop_time(stored).is_some_and(|time| time < now);
         return Verdict::as_stored(stored.filter(has_passed).filter(|_| !usage.units.is_empty()));
     }
@@ -34,41 +36,46 @@ pub fn verdict(workspace: &PolicySubject, now: Timestamp) -> Verdict {
         (Ok(TimeLimit::For(limit)), None) => limit,
     };
     let length = duration::compact(limit);
-    let Some(began) = began(workspace, now) else {
+    let Some(started_at) = started_at(workspace, now) else {
         let message = format!("it will be stopped when it has run for {length}");
-        return Verdict::saying(Condition::new(RUN_TIME_STOP, true, "", &message));
+        return Verdict::with_condition(Condition::new(RUN_TIME_STOP, true, "", &message));
     };
-    let deadline = whole(began + limit);
-    let is_foreseen =
+    let deadline = whole_seconds(started_at + limit);
+    // A limit that is new or has been lowered gets the full warning. If the status already showed this deadline, a late
+    // announcement delays the stop by the warning period or half of the limit, whichever is shorter.
+    let was_in_status =
         stored.is_some_and(|stored| stored.is_true() && stop_time(stored).is_none_or(|it| it <= deadline));
-    let grace = if is_foreseen { warning.min(limit / 2) } else { warning };
-    let rest = format!(", even if it is busy, since it may run for {length}. Save your work before then");
-    Notice { kind: RUN_TIME_STOP, stored, deadline, warning: Some(warning), grace }.verdict(
-        &rest,
+    let grace = if was_in_status { warning.min(limit / 2) } else { warning };
+    let message_suffix = format!(", even if it is busy, since it may run for {length}. Save your work before then");
+    UpcomingStop { kind: RUN_TIME_STOP, stored, deadline, warning: Some(warning), grace }.verdict(
+        &message_suffix,
         format!("stopped at its maximum run time of {length}"),
         now,
         now,
     )
 }
 
-/// Returns when its oldest pod got a node. The wait for one holds nothing, and does not count.
-pub fn began(workspace: &PolicySubject, now: Timestamp) -> Option<Timestamp> {
+/// Returns when the workspace's oldest pod was scheduled. A pod that waits for a node uses no resources, so the wait
+/// does not count as run time.
+pub fn started_at(workspace: &PolicySubject, now: Timestamp) -> Option<Timestamp> {
     let scheduled = |pod: &Pod| match pod.status.conditions.of_type("PodScheduled") {
         Some(condition) if condition.is_false() => None,
         condition => pod.metadata.created().max(condition.and_then(Condition::since).filter(|time| *time <= now)),
     };
-    workspace.usage.units.iter().filter_map(|unit| scheduled(&unit.pod)).min()
+    workspace.usage.units.iter().filter_map(|running| scheduled(&running.pod)).min()
 }
 
-/// Cuts short the grace period of a pod that is being deleted, in which it could otherwise work on for ever.
-pub fn lingering(workspace: &PolicySubject, cx: Context) -> Result<Vec<Deletion>, Unknown> {
+/// Returns deletions that shorten the grace period of terminating pods. With a very long grace period, a pod could
+/// otherwise keep working past the maximum run time.
+pub fn grace_period_cuts(workspace: &PolicySubject, cx: Context) -> Result<Vec<Deletion>, Unknown> {
     if !matches!(workspace.limits().max_run_time(), Ok(TimeLimit::For(_))) || workspace.usage.exemption.is_some() {
         return Ok(Vec::new());
     }
-    let grace = workspace.policy.warning.max(LEAST_GRACE);
+    let grace = workspace.policy.warning.max(MIN_GRACE_PERIOD);
     let ends = |pod: &Pod| time(pod.metadata.deletion_timestamp.as_deref()?);
     let cut_short = |pod: Pod| {
-        let (name, length) = (&pod.metadata.name, duration::compact(grace));
+        let name = &pod.metadata.name;
+        let length = duration::compact(grace);
         let message = format!("pod {name:?} gets {length} to end, since there is a maximum run time");
         Deletion {
             resource: &POD,
@@ -78,6 +85,7 @@ pub fn lingering(workspace: &PolicySubject, cx: Context) -> Result<Vec<Deletion>
         }
     };
     let all = pods::tagged_partial(workspace.info, &workspace.metadata.namespace, &workspace.metadata.name, cx)?;
-    // Twice the period allows for the API server's clock, so that no pod is cut short again and again.
+    // Comparing with twice the grace period allows for skew in the API server's clock, so that the same pod is not
+    // deleted again and again.
     Ok(all.filter(|pod| ends(pod) > Some(cx.now + 2 * grace)).map(cut_short).collect())
 }

@@ -51,11 +51,11 @@ impl Settings {
     }
 }
 
-/// Reads a setting that says where servers are asked.
+/// Parses the URL template at which servers are probed.
 pub fn url_setting(text: &str) -> Result<String, String> {
-    let slots = ["{name}", "{namespace}", "{domain}", "{port}"];
-    let example = slots.iter().fold(text.to_owned(), |url, slot| url.replace(slot, "1"));
+    let placeholders = ["{name}", "{namespace}", "{domain}", "{port}"];
+    let example = placeholders.iter().fold(text.to_owned(), |url, placeholder| url.replace(placeholder, "1"));
     let is_usable =
         example.parse::<http::Uri>().is_ok_and(|url| url.scheme_str() == Some("http")) && !example.contains('{');
-    is_usable.then(|| text.trim_end_matches('/').to_owned()).ok_or_else(|| "expected an http URL".to_owned())
+    if is_usable { Ok(text.trim_end_matches('/').to_owned()) } else { Err("expected an http URL".to_owned()) }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::decision::{LifecycleDecision, PolicySubject, decide};
 use super::forecast::{self, Forecast};
-use super::reading::{Reading, subject};
+use super::reading::{Reading, pods_fingerprint};
 use super::*;
 use crate::framework::fake::{SAMPLE, merged};
 use crate::framework::usage::{Policy, Server, TimeLimit, Usage};
@@ -25,22 +25,22 @@ fn time(seconds: i64) -> String {
     stamp(at(seconds))
 }
 
-/// One workspace with what is stored of it, on which passes are run. Times are seconds from noon.
+/// One workspace and its stored state, on which a test runs passes. Times are in seconds after noon.
 pub struct Case {
     pub policy: Policy,
     pub metadata: Value,
     namespace: Value,
     pod: Value,
-    written: Value,
+    user_pod_spec: Value,
     has_server: bool,
-    given: Option<TimeLimit>,
+    from_kind: Option<TimeLimit>,
     exemption: Option<String>,
     pub conditions: Vec<Condition>,
     pub reading: Option<Reading>,
 }
 
 impl Case {
-    /// Returns one that has run for nine hours and was last used at noon, under an idle time of one hour.
+    /// Returns a workspace that has run for nine hours and was last used at noon, with an idle time of one hour.
     pub fn new() -> Self {
         let policy = Policy {
             request_period: Duration::ZERO,
@@ -64,9 +64,9 @@ impl Case {
             metadata: json!({"annotations": {LAST_ACTIVITY: time(0)}}),
             namespace: json!({}),
             pod,
-            written: json!({"containers": [{"name": "lab"}]}),
+            user_pod_spec: json!({"containers": [{"name": "lab"}]}),
             has_server: true,
-            given: None,
+            from_kind: None,
             exemption: None,
             conditions: vec![Condition::new(READY, true, "", "")],
             reading: None,
@@ -85,25 +85,25 @@ impl Case {
         self.with_pod(json!({"status": {"conditions": [], "containerStatuses": containers}}))
     }
 
-    fn look<T>(&self, compute: impl FnOnce(&PolicySubject) -> T) -> T {
+    fn with_subject<T>(&self, compute: impl FnOnce(&PolicySubject) -> T) -> T {
         let metadata: ObjectMeta = decode(&self.metadata);
         let server = self.has_server.then(|| Server { container: "lab".to_owned(), ..Server::default() });
         let pod = Some(&self.pod).filter(|pod| !pod.is_null()).map(decode);
         let usage = Usage {
             is_running: metadata.annotation("stopped").is_none(),
             conditions: &self.conditions,
-            units: units(pod, &PodSpec::new(&self.written), server),
+            units: units(pod, &PodSpec::new(&self.user_pod_spec), server),
             exemption: self.exemption.clone(),
-            idle_time: self.given,
+            idle_time: self.from_kind,
         };
         let namespace = decode(&json!({"annotations": self.namespace}));
         compute(&PolicySubject { info: &SAMPLE, metadata: &metadata, policy: &self.policy, namespace, usage })
     }
 
-    /// Takes a reading that shows this last use, or fails.
+    /// Takes a reading. `result` is the last use that it shows, or its failure.
     pub fn read(&mut self, now: i64, result: Result<Option<i64>, &str>) {
         let reading = Reading {
-            subject: self.look(|workspace| subject(&workspace.usage.units, at(now))),
+            subject: self.with_subject(|workspace| pods_fingerprint(&workspace.usage.units, at(now))),
             at: at(now).as_second(),
             last_use: result.unwrap_or_default().map(|time| at(time).as_second()),
             failure: result.err().map(str::to_owned),
@@ -113,10 +113,10 @@ impl Case {
     }
 
     pub fn decide(&self, now: i64) -> LifecycleDecision {
-        self.look(|workspace| decide(workspace, self.reading.as_ref(), at(now)))
+        self.with_subject(|workspace| decide(workspace, self.reading.as_ref(), at(now)))
     }
 
-    /// Stores what a pass would, and sums it up.
+    /// Stores what a pass would write, and returns a short summary such as "warns at 13:00".
     pub fn pass(&mut self, now: i64) -> String {
         let LifecycleDecision { patch, schedule, .. } = self.decide(now);
         if let Some(patch) = patch {
@@ -143,7 +143,7 @@ impl Case {
 
 const STOPS: &str = "stopped after 1h without activity";
 
-/// Returns one whose stop at 13:00 has been announced.
+/// Returns a workspace whose stop at 13:00 has been announced.
 fn warned() -> Case {
     let mut case = Case::new();
     assert_eq!(case.idle_at(49 * MINUTE), "stops at 13:00");
@@ -207,7 +207,7 @@ fn a_workspace_in_use_is_written_once_in_a_twentieth_of_its_idle_time_and_never_
     let mut writes = 0;
     for now in (0..=HOUR).step_by(60) {
         case.read(now, Ok(Some(now)));
-        writes += usize::from(case.decide(now).is_news(&case.conditions));
+        writes += usize::from(case.decide(now).needs_write(&case.conditions));
         assert!(case.pass(now).starts_with("stops at"));
     }
     assert_eq!(writes, 21);
@@ -262,7 +262,7 @@ fn a_pod_that_is_not_ready_is_stopped_on_the_timer_only_if_nothing_runs_in_it() 
 fn a_namespace_replaces_a_limit_and_an_object_only_tightens_it() {
     let hours = |count| Some(TimeLimit::For(Duration::from_hours(count)));
     let none = || json!({});
-    for (namespace, own, given, expected) in [
+    for (namespace, own, from_kind, expected) in [
         (json!({IDLE_TIME: "3h"}), none(), None, "stops at 15:00"),
         (json!({IDLE_TIME: "3h"}), json!({IDLE_TIME: "9h"}), None, "stops at 15:00"),
         (json!({IDLE_TIME: "3h"}), json!({IDLE_TIME: "90m"}), None, "stops at 13:30"),
@@ -279,7 +279,7 @@ fn a_namespace_replaces_a_limit_and_an_object_only_tightens_it() {
     ] {
         let case = Case::new();
         let metadata = merged(case.metadata.clone(), json!({"annotations": own}));
-        assert_eq!(Case { namespace, metadata, given, ..case }.idle_at(0), expected, "{own}");
+        assert_eq!(Case { namespace, metadata, from_kind, ..case }.idle_at(0), expected, "{own}");
     }
 }
 
@@ -308,14 +308,15 @@ fn a_keep_puts_off_the_idle_stop_as_far_as_is_allowed_and_no_other() {
     case.annotate(KEEP_UNTIL, "9999-01-01T00:00:00Z");
     case.idle_at(3 * HOUR);
     assert_eq!(case.metadata["annotations"][KEEP_UNTIL], time(27 * HOUR));
-    assert!(!case.decide(3 * HOUR + 1).is_news(&case.conditions));
+    assert!(!case.decide(3 * HOUR + 1).needs_write(&case.conditions));
     case.policy.max_run_time = Some(Duration::from_hours(13));
     assert_eq!(case.idle_at(3 * HOUR), "stops at 16:00");
 }
 
 fn limited(hours: u64) -> Case {
     let mut case = Case::new();
-    (case.policy.stops_idle, case.policy.max_run_time) = (false, Some(Duration::from_hours(hours)));
+    case.policy.stops_idle = false;
+    case.policy.max_run_time = Some(Duration::from_hours(hours));
     case
 }
 
@@ -369,7 +370,7 @@ fn a_forecast_names_what_is_past_a_limit_or_cannot_be_judged() {
     let foresee = |mut case: Case, result| {
         case.annotate(LAST_ACTIVITY, Value::Null);
         case.read(0, result);
-        case.look(|workspace| forecast::of(workspace, case.reading.as_ref(), at(0)))
+        case.with_subject(|workspace| forecast::of(workspace, case.reading.as_ref(), at(0)))
     };
     let stops = |forecast, text| matches!(forecast, Some(Forecast::Stop(why)) if why.contains(text));
     assert!(stops(foresee(Case::new(), Ok(Some(-2 * HOUR))), "no use since 2030-01-01T10:00:00Z"));
@@ -383,7 +384,7 @@ fn the_state_in_the_metrics_follows_the_status() {
     let state = |mut case: Case, now, result| {
         case.read(now, result);
         case.pass(now);
-        case.look(|workspace| metrics::state(workspace, at(now)))
+        case.with_subject(|workspace| metrics::state(workspace, at(now)))
     };
     assert_eq!(state(Case::new(), 5 * MINUTE, Ok(None)), "active");
     assert_eq!(state(Case::new(), 7 * MINUTE, Ok(None)), "idle");

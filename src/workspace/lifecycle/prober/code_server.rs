@@ -1,4 +1,5 @@
-//! code-server's heartbeat. It serves at the root whatever its route is, and only a bare `/healthz` is no activity to it.
+//! Reads code-server's heartbeat. code-server serves at the root, whatever its route is. It counts every request as
+//! activity, except a request for exactly `/healthz`.
 
 use http::StatusCode;
 use serde::Deserialize;
@@ -12,22 +13,22 @@ use super::signals::ActivitySignal;
 struct Health {
     #[serde(default)]
     status: String,
-    /// In milliseconds. It is 0 before the first use.
+    /// The Unix time in milliseconds, or 0 before the first use.
     last_heartbeat: i64,
 }
 
-/// The server answered with something else than a heartbeat.
+/// The server responded, but not with a heartbeat.
 pub struct NoHeartbeat {
     pub status: StatusCode,
 }
 
-/// Fails if the server does not answer at all.
-pub async fn ask(http: &Http, url: &str) -> Result<Result<ActivitySignal, NoHeartbeat>, String> {
+/// Requests `/healthz`. The outer error means that no usable response arrived.
+pub async fn probe(http: &Http, url: &str) -> Result<Result<ActivitySignal, NoHeartbeat>, String> {
     let reply = http.get("healthz", &format!("{url}/healthz"), None).await?;
     let Some(Health { status, last_heartbeat }) = reply.json() else {
         return Ok(Err(NoHeartbeat { status: reply.status }));
     };
-    // It beats once a minute while it is in use, and is alive in between.
+    // While code-server is in use, it updates the heartbeat once a minute and reports `alive` in between.
     let last_use = if status == "alive" { now() } else { reply.local(last_heartbeat / 1000) };
     Ok(Ok(ActivitySignal { last_use: (last_heartbeat > 0).then_some(last_use), ..ActivitySignal::default() }))
 }

@@ -1,4 +1,5 @@
-//! CPU use, from one list of the metrics API. It only ever prevents a stop, and is what saves a job that prints nothing.
+//! CPU use as an activity signal, read with one list request to the metrics API. The signal can only prevent a stop. It
+//! protects a long job that prints nothing.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -16,12 +17,12 @@ use crate::k8s::quantity::Quantity;
 use crate::k8s::read::read_types;
 use crate::k8s::resource::POD_METRICS;
 
-/// A sample that is older by this many seconds says nothing of the present.
-const OLDEST_SAMPLE: i64 = 180;
+/// An older sample is ignored.
+const MAX_SAMPLE_AGE_SECONDS: i64 = 180;
 const TURNED_OFF: &str = "CPU use does not count, since the administrator has turned that off";
 const ABSENT: &str = "the cluster has no metrics API, so a job that prints nothing would look idle";
 const FORBIDDEN: &str = "berth may not read the metrics API, so a job that prints nothing would look idle";
-const SILENT: &str = "the metrics API did not answer";
+const NO_RESPONSE: &str = "the metrics API did not answer";
 
 read_types! {
     /// A PodMetrics.
@@ -37,28 +38,28 @@ read_types! {
     }
 }
 
-/// The CPU use from which a workspace is busy.
+/// The CPU use at or above which a workspace counts as busy.
 #[derive(Clone, Copy, Debug)]
 pub enum Threshold {
     At(Quantity),
     Off,
 }
 
-/// What the metrics API said.
+/// The result of reading the metrics API in one probe cycle.
 pub enum Cpu {
     Samples {
         samples: HashMap<Key, Sample>,
         busy: Quantity,
     },
-    /// The administrator does without this signal.
+    /// The administrator has set `--busy-cpu=off`.
     Off,
-    /// This says why there are no samples.
+    /// The request failed, for this reason.
     Failed(&'static str),
 }
 
 impl Default for Cpu {
     fn default() -> Self {
-        Self::Failed(SILENT)
+        Self::Failed(NO_RESPONSE)
     }
 }
 
@@ -75,7 +76,8 @@ pub async fn read(threshold: Threshold, namespace: &str, cluster: &dyn ClusterAc
     let Threshold::At(busy) = threshold else { return Cpu::Off };
     let mut samples = HashMap::new();
     let mut keep_ours = |object: Object| {
-        // The cache keeps the containers only of berth's own pods.
+        // Keep only the samples of berth's own pods, which are the only pods whose containers the cache holds. If the
+        // cache cannot be read, keep the sample.
         let pod = cluster.read(|cx| cx.get::<Pod>(object.namespace(), object.name()));
         if pod.map_or(true, |pod| pod.is_some_and(|pod| !pod.spec.containers.is_empty())) {
             let sample = Sample { metadata: Identity::default(), ..object.read() };
@@ -88,23 +90,23 @@ pub async fn read(threshold: Threshold, namespace: &str, cluster: &dyn ClusterAc
     let why = match error.kind {
         ErrorKind::NotFound | ErrorKind::NotServed => ABSENT,
         ErrorKind::Forbidden => FORBIDDEN,
-        _ => SILENT,
+        _ => NO_RESPONSE,
     };
     warn!(%error, "{why}. Nothing is stopped as idle until the metrics API answers, or --busy-cpu is off");
     Cpu::Failed(why)
 }
 
 impl Cpu {
-    pub fn of(&self, unit: &RunningPod, at: i64) -> Result<ActivitySignal, String> {
+    pub fn of(&self, running: &RunningPod, at: i64) -> Result<ActivitySignal, String> {
         let (sample, busy) = match self {
-            Self::Samples { samples, busy } => (samples.get(&unit.pod.metadata.key()), *busy),
+            Self::Samples { samples, busy } => (samples.get(&running.pod.metadata.key()), *busy),
             Self::Off => return Ok(ActivitySignal { unseen: vec![TURNED_OFF], ..ActivitySignal::default() }),
             Self::Failed(why) => return Err((*why).to_owned()),
         };
         let is_recent =
-            |sample: &&Sample| time(&sample.timestamp).is_some_and(|it| at - it.as_second() <= OLDEST_SAMPLE);
+            |sample: &&Sample| time(&sample.timestamp).is_some_and(|it| at - it.as_second() <= MAX_SAMPLE_AGE_SECONDS);
         let own = sample.filter(is_recent).into_iter().flat_map(|sample| &sample.containers);
-        let own = own.filter(|container| unit.containers.contains(&container.name));
+        let own = own.filter(|container| running.containers.contains(&container.name));
         let amounts: Option<Vec<_>> = own.map(|container| Quantity::of(container.usage.get("cpu")?)).collect();
         let amounts =
             amounts.filter(|amounts| !amounts.is_empty()).ok_or("the metrics API has no recent figure for its pod")?;

@@ -1,5 +1,5 @@
-//! One request to a server that berth does not trust. It follows no redirect, keeps no connection, caps the answer and
-//! quotes nothing of it.
+//! An HTTP client for servers that berth does not trust. The client follows no redirects, keeps no connections and
+//! limits the size of a response. Its errors never quote the response.
 
 use axum::body::Bytes;
 use http::header::{AUTHORIZATION, CONNECTION, DATE, LOCATION};
@@ -11,13 +11,12 @@ use serde::de::DeserializeOwned;
 
 use super::now;
 
-/// A server's clock is taken to be right if it seems to be off by no more than this many seconds.
-const CLOCK_TOLERANCE: i64 = 3;
+/// A difference of up to this many seconds between a server's clock and berth's is ignored.
+const CLOCK_TOLERANCE_SECONDS: i64 = 3;
 
 pub struct Http {
     client: Client,
-    /// In KiB.
-    largest_answer: usize,
+    max_response_kib: usize,
 }
 
 pub struct Reply {
@@ -29,7 +28,7 @@ pub struct Reply {
 }
 
 impl Http {
-    /// Returns a client for users' servers, which trusts no certificate.
+    /// Returns a client for plain HTTP, as used for users' servers. The client trusts no certificates.
     pub fn plain() -> anyhow::Result<Self> {
         Self::of(Client::builder().tls_certs_only([]))
     }
@@ -41,14 +40,14 @@ impl Http {
 
     fn of(builder: ClientBuilder) -> anyhow::Result<Self> {
         let client = builder.no_proxy().redirect(Policy::none()).pool_max_idle_per_host(0).build()?;
-        Ok(Self { client, largest_answer: 256 })
+        Ok(Self { client, max_response_kib: 256 })
     }
 
     pub fn with_limit(self, kibibytes: usize) -> Self {
-        Self { largest_answer: kibibytes, ..self }
+        Self { max_response_kib: kibibytes, ..self }
     }
 
-    /// `what` names the path in an error.
+    /// Sends a GET request. `what` names the request in error messages. The body is read only if the status is 200.
     pub async fn get(&self, what: &str, url: &str, authorization: Option<String>) -> Result<Reply, String> {
         let mut request = self.client.get(url).header(CONNECTION, "close");
         if let Some(text) = authorization {
@@ -66,15 +65,15 @@ impl Http {
         let date = head.headers.get(DATE).and_then(|date| jiff::fmt::rfc2822::parse(date.to_str().ok()?).ok());
         let clock_offset = date
             .map(|date| date.timestamp().as_second() - now())
-            .filter(|clock_offset| clock_offset.abs() > CLOCK_TOLERANCE);
+            .filter(|clock_offset| clock_offset.abs() > CLOCK_TOLERANCE_SECONDS);
         let location = head.headers.get(LOCATION).and_then(|location| location.to_str().ok()).map(str::to_owned);
         let mut reply =
             Reply { status: head.status, location, body: Bytes::new(), clock_offset: clock_offset.unwrap_or_default() };
         if head.status == StatusCode::OK {
-            let collected = Limited::new(body, self.largest_answer << 10).collect().await;
+            let collected = Limited::new(body, self.max_response_kib << 10).collect().await;
             reply.body =
                 collected.map(|body| body.to_bytes()).map_err(|error| match error.is::<LengthLimitError>() {
-                    true => format!("{what} answered with more than {} KiB", self.largest_answer),
+                    true => format!("{what} answered with more than {} KiB", self.max_response_kib),
                     false => broken(),
                 })?;
         }
@@ -92,7 +91,7 @@ impl Reply {
         matches!(self.body.trim_ascii_start().first(), Some(b'[' | b'{'))
     }
 
-    /// Turns one of the server's times into berth's, so that a node whose clock is behind does not look idle.
+    /// Converts a time from the server's clock to berth's, so that a server whose clock is behind does not look idle.
     pub fn local(&self, seconds: i64) -> i64 {
         seconds.saturating_sub(self.clock_offset)
     }

@@ -1,6 +1,8 @@
-//! Jupyter's three accounts of its use. Kernels and terminals each have their own, and editing shows only in `api/status`.
+//! Reads activity from three Jupyter endpoints: `api/kernels`, `api/terminals` and `api/status`. Editing a file shows
+//! only in `api/status`.
 //!
-//! Only `api/kernels` is required. Servers that were made for upstream's culler imitate that one, often behind a redirect.
+//! Only `api/kernels` is required. Other servers that were built for upstream's culler imitate just that endpoint,
+//! often behind a redirect.
 
 use http::StatusCode;
 use serde::Deserialize;
@@ -16,26 +18,28 @@ const KERNELS: &str = "api/kernels";
 const NO_TERMINALS: &str = "terminals do not count, since the server does not list them to berth";
 const NO_STATUS: &str = "editing and saving do not count, since the server does not give berth api/status";
 
-/// A kernel, a terminal or the whole server. The server is the user's, so its fields may hold anything.
+/// The activity of a kernel, a terminal or the whole server. The user controls the server, so the fields may have any
+/// type.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct JupyterActivity {
     execution_state: Value,
     last_activity: Value,
-    /// Only the whole server has this.
+    /// Only `api/status` has this field.
     started: Value,
 }
 
-/// Why a server that works gave no account.
+/// Why a server that responded did not report its activity.
 pub enum NoActivity {
-    /// A token may overcome this.
+    /// The server responded with 401 or 403. A retry with a token may succeed.
     Refused(StatusCode),
-    /// It has no such account. This says what it answered.
+    /// The server has no Jupyter API. The text describes its response.
     OtherServer(String),
 }
 
-/// `base_path` is the path that the server serves under. An account that exists and cannot be read is an error.
-pub async fn ask(
+/// Reads a Jupyter server's activity. `base_path` is the path under which the server serves. The outer error means that
+/// a request failed, or that an endpoint exists but its response cannot be understood.
+pub async fn probe(
     http: &Http,
     root: &str,
     base_path: &str,
@@ -45,8 +49,9 @@ pub async fn ask(
     let get = async |what: &str| redirects::get(http, what, root, &format!("{base_path}/{what}"), token).await;
 
     let FinalReply { reply, was_redirected } = get(KERNELS).await?;
-    let mut answer = match reply.status {
-        // Many servers answer every path with their page. But a redirect to a page may be a login before a Jupyter.
+    let mut signal = match reply.status {
+        // Many other servers return their HTML page for every path. A page after a redirect is different: it may be a
+        // login in front of a Jupyter, so it falls through and becomes an error.
         StatusCode::OK if !reply.looks_like_json() && !was_redirected => {
             return Ok(Err(NoActivity::OtherServer(format!("{KERNELS} did not answer with a JSON list"))));
         }
@@ -65,17 +70,17 @@ pub async fn ask(
         let FinalReply { reply, was_redirected } = get(what).await?;
         match reply.status {
             StatusCode::OK => match read(what, &reply) {
-                Ok(last_use) => answer.last_use = answer.last_use.max(last_use),
-                // Such a server sends every path that it does not have to some other page.
-                Err(_) if was_redirected => answer.unseen.push(gap),
+                Ok(last_use) => signal.last_use = signal.last_use.max(last_use),
+                // Some servers redirect every unknown path to a page, so treat the endpoint as absent.
+                Err(_) if was_redirected => signal.unseen.push(gap),
                 Err(why) => return Err(why),
             },
-            StatusCode::FORBIDDEN | StatusCode::NOT_FOUND => answer.unseen.push(gap),
-            status if status.is_redirection() => answer.unseen.push(gap),
+            StatusCode::FORBIDDEN | StatusCode::NOT_FOUND => signal.unseen.push(gap),
+            status if status.is_redirection() => signal.unseen.push(gap),
             status => return Err(format!("{what} answered {status}")),
         }
     }
-    Ok(Ok(answer))
+    Ok(Ok(signal))
 }
 
 fn last_use_in_list(what: &str, reply: &Reply) -> Result<Option<i64>, String> {
@@ -88,7 +93,7 @@ fn last_use_in_list(what: &str, reply: &Reply) -> Result<Option<i64>, String> {
 fn last_use_of_server(what: &str, reply: &Reply) -> Result<Option<i64>, String> {
     let activity: JupyterActivity = reply.json().ok_or_else(|| format!("{what} did not answer with a JSON object"))?;
     let last_use = last_use(what, &activity, reply)?;
-    // A server that nobody has used gives the time of its start. A restart would otherwise count as use.
+    // An unused server reports its start time as its last activity. Ignore that time, or a restart would count as use.
     Ok(Some(last_use).filter(|_| activity.last_activity != activity.started))
 }
 

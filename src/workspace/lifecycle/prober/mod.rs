@@ -1,5 +1,5 @@
-//! Reads the activity of every running workspace, on the leader. A pass is woken only by a reading that changes what
-//! the policy would write.
+//! The activity prober, which runs on the leader and periodically reads the activity of every running workspace. A
+//! reading wakes the workspace only if it changes what the policy would write.
 
 mod code_server;
 mod cpu;
@@ -29,7 +29,6 @@ use crate::framework::fair::Semaphore;
 use crate::framework::task::ClusterAccess;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::Key;
-
 use crate::k8s::resource::ACTIVITY;
 use crate::k8s::stored::Stored;
 
@@ -52,7 +51,7 @@ pub struct Settings {
     prometheus_token_file: Option<PathBuf>,
 }
 
-/// The readings of the kinds that are stopped when idle.
+/// Takes activity readings for the kinds that have idle stops enabled.
 pub struct ActivityProber {
     signals: Signals,
     kinds: Vec<Arc<dyn AnyKind>>,
@@ -61,14 +60,15 @@ pub struct ActivityProber {
 /// Who takes the readings.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ProbeMode {
-    /// The leader does, and their failures go into statuses that users read.
+    /// The operator's leader. Probe failures appear in statuses, which users read.
     Leader,
-    /// An administrator's command does. It has no log, and sends no token, since a server's name may lead anywhere there.
+    /// An administrator's command. The command has no log, so errors carry their details. It sends no Jupyter token,
+    /// since a Service's name could resolve to anything on the administrator's machine.
     Command,
 }
 
-/// An object of the kind at this place in a list.
-type Item = (usize, Key);
+/// Identifies a workspace by the index of its kind in the list of probed kinds, and by its key.
+type WorkspaceKey = (usize, Key);
 
 impl ActivityProber {
     pub fn new(settings: &Settings, kinds: &Kinds, mode: ProbeMode) -> anyhow::Result<Self> {
@@ -91,19 +91,21 @@ impl ActivityProber {
     /// Takes one reading of each workspace in the namespace, or in all if it is empty.
     pub async fn once(&self, namespace: &str, cluster: &dyn ClusterAccess) {
         let kinds: Vec<_> = self.kinds.iter().map(|kind| &**kind).collect();
-        let (cycle, items) = self.begin(&kinds, namespace, cluster).await;
-        let read = |(index, key): Item| {
-            let (kind, cycle) = (kinds[index], &cycle);
+        let (cycle, items) = self.begin_cycle(&kinds, namespace, cluster).await;
+        let read = |(index, key): WorkspaceKey| {
+            let kind = kinds[index];
+            let cycle = &cycle;
             async move { self.read(kind, &key, cycle, &mut KnownServers::default(), cluster).await }
         };
         futures::stream::iter(items).for_each_concurrent(CONCURRENT_READINGS, read).await;
     }
 
-    /// Rounds overlap, so that a server that hangs takes one place and holds up no round.
+    /// Starts a probe cycle in every period. Cycles may overlap, so a server that hangs uses one permit and does not
+    /// delay the next cycle.
     async fn repeat(&self, period: Duration, kinds: &[&dyn AnyKind], cluster: &dyn ClusterAccess) {
         // A workspace is in `in_flight` while it is queued or being read, and in `known` between readings.
         let in_flight = Mutex::new(HashSet::new());
-        let known = Mutex::new(HashMap::<Item, KnownServers>::new());
+        let known = Mutex::new(HashMap::<WorkspaceKey, KnownServers>::new());
         // A workspace that has waited long in the queue is still judged by the latest cycle's CPU figures.
         let latest = Mutex::new(Arc::default());
         let (due, queue) = futures::channel::mpsc::unbounded();
@@ -112,7 +114,7 @@ impl ActivityProber {
             ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
             loop {
                 ticks.tick().await;
-                let (cycle, items) = self.begin(kinds, "", cluster).await;
+                let (cycle, items) = self.begin_cycle(kinds, "", cluster).await;
                 *latest.lock() = cycle;
                 known.lock().retain(|item, _| items.binary_search(item).is_ok());
                 for item in items.into_iter().filter(|item| in_flight.lock().insert(item.clone())) {
@@ -120,13 +122,14 @@ impl ActivityProber {
                 }
             }
         };
-        // Namespaces take turns, so that one whose servers all hang does not keep the others from being read.
+        // Permits are granted round robin by namespace, so that a namespace whose servers all hang cannot block the
+        // others.
         let permits = Semaphore::new(CONCURRENT_READINGS);
-        let readings = queue.for_each_concurrent(None, async |item: Item| {
+        let readings = queue.for_each_concurrent(None, async |item: WorkspaceKey| {
             let _permit = permits.acquire(&item.1.namespace, 1).await;
             let cycle: Arc<ProbeCycle> = latest.lock().clone();
             let mut known_servers = known.lock().remove(&item).unwrap_or_default();
-            // The box keeps the many that only wait for a place small.
+            // Box the large future, so that the many workspaces that only wait for a permit use little memory.
             Box::pin(self.read(kinds[item.0], &item.1, &cycle, &mut known_servers, cluster)).await;
             in_flight.lock().remove(&item);
             known.lock().insert(item, known_servers);
@@ -134,14 +137,16 @@ impl ActivityProber {
         futures::join!(cycles, readings.boxed());
     }
 
-    /// Forgets the readings of objects that have gone. Returns those that exist, in order, with the signals that are
-    /// read once for all. While a kind cannot be listed its readings only age, and soon count for nothing.
-    async fn begin(
+    /// Starts a probe cycle. Removes the readings of deleted objects, and reads the signals that cover all pods at
+    /// once. Returns those signals and the sorted list of workspaces.
+    ///
+    /// If a kind cannot be listed, its workspaces are skipped. Their readings soon become too old to justify a stop.
+    async fn begin_cycle(
         &self,
         kinds: &[&dyn AnyKind],
         namespace: &str,
         cluster: &dyn ClusterAccess,
-    ) -> (Arc<ProbeCycle>, Vec<Item>) {
+    ) -> (Arc<ProbeCycle>, Vec<WorkspaceKey>) {
         let mut items = Vec::new();
         for (index, kind) in kinds.iter().enumerate() {
             let keys = cluster
@@ -160,20 +165,20 @@ impl ActivityProber {
         known: &mut KnownServers,
         cluster: &dyn ClusterAccess,
     ) {
-        let slot = Key::new(&key.namespace, &Reading::name(kind.info().name, &key.name));
-        let Some(subject) =
+        let reading_key = Key::new(&key.namespace, &Reading::name(kind.info().name, &key.name));
+        let Some(target) =
             with_workspace(kind, key, cluster, |workspace, cx| ProbeTarget::of(workspace, cx.now)).await
         else {
             *known = KnownServers::default();
-            return cluster.record(&ACTIVITY, slot, None, false);
+            return cluster.record(&ACTIVITY, reading_key, None, false);
         };
-        let reading = self.signals.read(&subject, cycle, known, cluster).await;
+        let reading = self.signals.read(&target, cycle, known, cluster).await;
         let judge = |workspace: &PolicySubject, cx: Context| {
             let reading = reading.clone().after(Reading::latest(workspace, cx).ok()?.as_ref());
-            Some((decide(workspace, Some(&reading), cx.now).is_news(workspace.usage.conditions), reading))
+            Some((decide(workspace, Some(&reading), cx.now).needs_write(workspace.usage.conditions), reading))
         };
-        if let Some((is_news, reading)) = with_workspace(kind, key, cluster, judge).await {
-            cluster.record(&ACTIVITY, slot, Some(Stored::new(&reading, 0)), is_news);
+        if let Some((needs_write, reading)) = with_workspace(kind, key, cluster, judge).await {
+            cluster.record(&ACTIVITY, reading_key, Some(Stored::new(&reading, 0)), needs_write);
         }
         // Judging a thousand workspaces in a row would starve admission and the Lease.
         tokio::task::yield_now().await;
@@ -181,7 +186,8 @@ impl ActivityProber {
 }
 
 fn forget_deleted(kind: &dyn AnyKind, cluster: &dyn ClusterAccess, cx: Context) -> Result<(), Unknown> {
-    let (info, prefix) = (kind.info(), Reading::name(kind.info().name, ""));
+    let info = kind.info();
+    let prefix = Reading::name(kind.info().name, "");
     for key in cx.view.keys(&ACTIVITY, "")? {
         if let Some(name) = key.name.strip_prefix(&prefix)
             && !cx.exists(info.resource, &key.namespace, name)?
@@ -192,7 +198,8 @@ fn forget_deleted(kind: &dyn AnyKind, cluster: &dyn ClusterAccess, cx: Context) 
     Ok(())
 }
 
-/// Runs pure code on an object as it is now, if it exists, is berth's to serve and can be read.
+/// Runs `compute` on the current state of a workspace. Returns `None` if the object does not exist, cannot be read, or
+/// is in a namespace that berth does not serve.
 async fn with_workspace<T: Send>(
     kind: &dyn AnyKind,
     key: &Key,
@@ -202,14 +209,14 @@ async fn with_workspace<T: Send>(
     let attempt = |cx: Context| {
         let parent = kind.decode(&cx.view.get(kind.info().resource, &key.namespace, &key.name).ok()??);
         let workspace = PolicySubject::of(&*parent, cx).ok()??;
-        kind.serves(&key.namespace, cx).ok()?.then(|| compute(&workspace, cx))?
+        if kind.serves(&key.namespace, cx).ok()? { compute(&workspace, cx) } else { None }
     };
     let mut result = None;
     cluster.resolve(&mut |cx| result = attempt(cx)).await;
     result
 }
 
-/// Returns the present time in seconds.
+/// Returns the current Unix time in seconds.
 fn now() -> i64 {
     Timestamp::now().as_second()
 }

@@ -1,5 +1,5 @@
-//! The operator's Prometheus query, for GPUs, SSH or anything else. It only ever prevents a stop, and while it fails
-//! nothing is stopped as idle.
+//! The administrator's Prometheus query for busy pods (`--busy-query`), which can cover GPUs, SSH or anything else. The
+//! query can only prevent a stop. While it fails, nothing is stopped as idle.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -14,8 +14,8 @@ use super::http::Http;
 use super::{ProbeMode, Settings};
 use crate::k8s::meta::Key;
 
-const DEADLINE: Duration = Duration::from_secs(20);
-const LARGEST_ANSWER_IN_KIB: usize = 8 << 10;
+const TIMEOUT: Duration = Duration::from_secs(20);
+const MAX_RESPONSE_KIB: usize = 8 << 10;
 
 pub type BusyPods = HashSet<Key>;
 
@@ -47,7 +47,7 @@ pub fn url_setting(text: &str) -> Result<String, &'static str> {
     let url = text.parse::<http::Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("http" | "https")));
     match url.filter(|url| url.query().is_none()).and_then(|url| url.authority().cloned()) {
         None => Err("expected an http or https URL with no query"),
-        // Settings are logged.
+        // Settings are logged, so the URL must not contain a credential.
         Some(authority) if authority.as_str().contains('@') => Err("use --prometheus-token-file for a credential"),
         Some(_) => Ok(text.trim_end_matches('/').to_owned()),
     }
@@ -63,15 +63,15 @@ impl Query {
         };
         let url = format!("{base}/api/v1/query?query={}", utf8_percent_encode(query, NON_ALPHANUMERIC));
         Ok(Some(Self {
-            http: http.with_limit(LARGEST_ANSWER_IN_KIB),
+            http: http.with_limit(MAX_RESPONSE_KIB),
             url,
             token_file: settings.prometheus_token_file.clone(),
         }))
     }
 
     pub async fn busy_pods(&self, mode: ProbeMode) -> Result<BusyPods, String> {
-        let answer = tokio::time::timeout(DEADLINE, self.ask()).await;
-        answer.unwrap_or_else(|_| Err("it did not answer within 20 s".to_owned())).map_err(|error| {
+        let result = tokio::time::timeout(TIMEOUT, self.fetch()).await;
+        result.unwrap_or_else(|_| Err("it did not answer within 20 s".to_owned())).map_err(|error| {
             if mode == ProbeMode::Command {
                 return format!("--busy-query failed: {error}");
             }
@@ -80,7 +80,7 @@ impl Query {
         })
     }
 
-    async fn ask(&self) -> Result<BusyPods, String> {
+    async fn fetch(&self) -> Result<BusyPods, String> {
         let token = self.token_file.as_ref().map(std::fs::read_to_string).transpose();
         let token = token.map_err(|error| format!("--prometheus-token-file cannot be read: {error}"))?;
         let reply = self.http.get("Prometheus", &self.url, token.map(|it| format!("Bearer {}", it.trim()))).await?;
@@ -97,7 +97,7 @@ fn pods_in(Response { data: Data::Vector(all), warnings }: Response) -> Result<B
     }
     let mut busy = BusyPods::new();
     for Series { metric } in all {
-        // A GPU exporter's series name its own pod, and the one that uses the GPU under `exported_`.
+        // In a GPU exporter's series, `pod` is the exporter's own pod and `exported_pod` is the pod that uses the GPU.
         let labels = [("namespace", "pod"), ("exported_namespace", "exported_pod")];
         let pods = labels.map(|(namespace, pod)| Some(Key::new(metric.get(namespace)?, metric.get(pod)?)));
         if pods == [None, None] {

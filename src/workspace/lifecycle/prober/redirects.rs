@@ -8,14 +8,15 @@ const MAX_REDIRECTS: usize = 5;
 /// Jupyter does not count a request with this query as use.
 const QUERY: &str = "no_track_activity=1";
 
-/// The last answer to a request.
+/// The last response in a chain of redirects.
 pub struct FinalReply {
-    /// It is still a redirect if that leads to another host, or if there were too many.
+    /// The response is itself a redirect if it leads to another host, or if there were too many redirects.
     pub reply: Reply,
     pub was_redirected: bool,
 }
 
-/// `root` is where berth reaches the server's `/`, and `what` names the path in an error.
+/// Requests `path` and follows redirects. `root` is the URL at which berth reaches the server's `/`, and `what` names
+/// the request in error messages.
 pub async fn get(http: &Http, what: &str, root: &str, path: &str, token: Option<&str>) -> Result<FinalReply, String> {
     let mut path = path.to_owned();
     let mut redirects = 0;
@@ -31,12 +32,13 @@ pub async fn get(http: &Http, what: &str, root: &str, path: &str, token: Option<
     }
 }
 
-/// Only the path is taken. A server behind a Service may name its own port, or the scheme that its users come by.
+/// Returns the path of a redirect's target, if the host is unchanged. The port and scheme are ignored, since a server
+/// behind a Service may give its container port, or the scheme that browsers use.
 fn path_on_the_same_host(root: &str, path: &str, location: &str) -> Option<String> {
-    let mut asked = Url::parse(root).ok()?;
-    asked.set_path(path);
-    let next = asked.join(location).ok()?;
-    (next.host() == asked.host()).then(|| next.path().to_owned())
+    let mut requested = Url::parse(root).ok()?;
+    requested.set_path(path);
+    let next = requested.join(location).ok()?;
+    (next.host() == requested.host()).then(|| next.path().to_owned())
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! One reading of one workspace: the latest of all its signals, and the first of their failures.
+//! Combines all signals into one reading of a workspace. The reading has the latest use that any signal shows, and the
+//! first failure.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -15,13 +16,12 @@ use super::requests::Requests;
 use super::{ProbeMode, Settings, code_server, jupyter, now, token};
 use crate::framework::task::ClusterAccess;
 use crate::framework::usage::{RunningPod, Server};
-
 use crate::workspace::lifecycle::decision::PolicySubject;
-use crate::workspace::lifecycle::reading::{Reading, subject};
-use crate::workspace::lifecycle::units::{blind_spot, is_working};
+use crate::workspace::lifecycle::reading::{Reading, pods_fingerprint};
+use crate::workspace::lifecycle::running_pods::{why_unobservable, is_working};
 
-/// This is for all requests to one server together.
-const DEADLINE: Duration = Duration::from_secs(10);
+/// The timeout for all requests to one server together.
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Signals {
     http: Http,
@@ -30,7 +30,7 @@ pub struct Signals {
     mode: ProbeMode,
 }
 
-/// The signals that are read once for all pods.
+/// The signals that are read once in each probe cycle, for all pods together.
 #[derive(Default)]
 pub struct ProbeCycle {
     at: i64,
@@ -38,11 +38,11 @@ pub struct ProbeCycle {
     query: Option<Result<BusyPods, String>>,
 }
 
-/// The pods of one workspace in which something runs.
+/// What to probe for one workspace: the pods in which something runs.
 pub struct ProbeTarget {
     fingerprint: String,
     probe_url: String,
-    units: Vec<RunningPod>,
+    pods: Vec<RunningPod>,
     requests: Option<Requests>,
 }
 
@@ -50,41 +50,47 @@ impl ProbeTarget {
     /// Returns `None` if no reading could change anything.
     pub fn of(workspace: &PolicySubject, now: Timestamp) -> Option<Self> {
         let usage = &workspace.usage;
-        let mut units: Vec<_> = usage.units.iter().filter(|unit| is_working(unit, now)).cloned().collect();
-        // Many subjects wait for their servers at once, so none keeps the parts of a pod that can be large.
-        for RunningPod { pod, .. } in &mut units {
+        let mut pods: Vec<_> = usage.units.iter().filter(|running| is_working(running, now)).cloned().collect();
+        // Many targets wait for their servers at the same time, so drop the parts of a pod that can be large.
+        for RunningPod { pod, .. } in &mut pods {
             pod.metadata = pod.metadata.bare();
-            (pod.spec.volumes, pod.spec.node_selector) = Default::default();
+            pod.spec.volumes = Default::default();
+            pod.spec.node_selector = Default::default();
         }
-        let is_moot = !usage.is_running || usage.exemption.is_some() || blind_spot(usage, now).is_some();
+        let is_pointless = !usage.is_running || usage.exemption.is_some() || why_unobservable(usage, now).is_some();
+        if is_pointless || pods.is_empty() {
+            return None;
+        }
         let probe_url = workspace.policy.probe_url.replace("{namespace}", &workspace.metadata.namespace);
-        (!is_moot && !units.is_empty()).then(|| Self {
-            fingerprint: subject(&usage.units, now),
+        Some(Self {
+            fingerprint: pods_fingerprint(&usage.units, now),
             probe_url,
-            units,
+            pods,
             requests: Requests::of(workspace, now),
         })
     }
 }
 
-/// What a server told.
+/// The result of reading one signal. The fields are merged into those of [`Reading`].
 #[derive(Debug, Default, PartialEq)]
 pub struct ActivitySignal {
-    /// Whether it is the gate's note of the last request.
+    /// Whether the signal is the gate's record of the last request.
     pub is_by_requests: bool,
     pub last_use: Option<i64>,
     pub unseen: Vec<&'static str>,
 }
 
-/// What has been learnt of each server, by its pod and the run of its container.
+/// What earlier probes have learnt about each server. The key is the pod's uid and the container's restart count, so a
+/// restarted server starts afresh.
 pub type KnownServers = HashMap<String, KnownServer>;
 
-/// It has no `Debug`, since it holds a token.
+/// What is known about one server. The struct does not derive `Debug`, since it holds a token.
 #[derive(Default)]
 pub struct KnownServer {
     is_jupyter: bool,
     is_code_server: bool,
-    /// It is set once the pod has been searched for one. A container's variables do not change while it runs.
+    /// `None` until berth has looked for a Jupyter token, and `Some(None)` if the pod has none. One look-up is enough,
+    /// since a container's environment does not change while it runs.
     token: Option<Option<String>>,
 }
 
@@ -102,31 +108,31 @@ impl Signals {
 
     pub async fn read(
         &self,
-        subject: &ProbeTarget,
+        target: &ProbeTarget,
         cycle: &ProbeCycle,
         known: &mut KnownServers,
         cluster: &dyn ClusterAccess,
     ) -> Reading {
-        let mut reading = Reading { subject: subject.fingerprint.clone(), at: cycle.at, ..Reading::default() };
+        let mut reading = Reading { subject: target.fingerprint.clone(), at: cycle.at, ..Reading::default() };
         let mut earlier = std::mem::take(known);
-        for unit in &subject.units {
-            if let Some(server) = &unit.server {
-                let run = run_of(unit, server);
-                let known_server = known.entry(run.clone()).or_insert(earlier.remove(&run).unwrap_or_default());
+        for running in &target.pods {
+            if let Some(server) = &running.server {
+                let key = server_key(running, server);
+                let known_server = known.entry(key.clone()).or_insert(earlier.remove(&key).unwrap_or_default());
                 let url =
-                    subject.probe_url.replace("{name}", &server.service).replace("{port}", &server.port.to_string());
-                let answer =
-                    timeout(DEADLINE, self.ask(&url, unit, server, known_server, subject.requests, cluster)).await;
-                add(&mut reading, answer.unwrap_or_else(|_| Err("the server did not answer within 10 s".to_owned())));
-            } else if unit.is_remote_desktop && matches!(cycle.cpu, Cpu::Off) && cycle.query.is_none() {
+                    target.probe_url.replace("{name}", &server.service).replace("{port}", &server.port.to_string());
+                let result =
+                    timeout(TIMEOUT, self.probe(&url, running, server, known_server, target.requests, cluster)).await;
+                add(&mut reading, result.unwrap_or_else(|_| Err("the server did not answer within 10 s".to_owned())));
+            } else if running.is_remote_desktop && matches!(cycle.cpu, Cpu::Off) && cycle.query.is_none() {
                 let why = "requests alone do not show that a desktop or a machine is unused, and berth reads neither CPU use nor a query";
                 add(&mut reading, Err(why.to_owned()));
-            } else if let Some(requests) = subject.requests {
-                add(&mut reading, Ok(requests.answer()));
+            } else if let Some(requests) = target.requests {
+                add(&mut reading, Ok(requests.signal()));
             }
-            add(&mut reading, cycle.cpu.of(unit, cycle.at));
+            add(&mut reading, cycle.cpu.of(running, cycle.at));
             if let Some(query) = &cycle.query {
-                let last_use = |busy: &BusyPods| busy.contains(&unit.pod.metadata.key()).then_some(cycle.at);
+                let last_use = |busy: &BusyPods| busy.contains(&running.pod.metadata.key()).then_some(cycle.at);
                 add(
                     &mut reading,
                     query
@@ -139,26 +145,28 @@ impl Signals {
         reading
     }
 
-    /// code-server comes first, since it counts any other request as activity.
-    async fn ask(
+    /// Probes a server as code-server and then as Jupyter. code-server must come first, since it would count a request
+    /// for Jupyter's API as activity.
+    async fn probe(
         &self,
         url: &str,
-        unit: &RunningPod,
+        running: &RunningPod,
         server: &Server,
         known: &mut KnownServer,
         requests: Option<Requests>,
         cluster: &dyn ClusterAccess,
     ) -> Result<ActivitySignal, String> {
-        // Requests may stand in only for a server that has no account of its own, and never for one that is failing.
+        // Fall back on the gate's requests only if the server has no activity API. Never do so for a server that is
+        // failing.
         let mut fallback = requests.filter(|_| !known.is_jupyter);
         let mut bad_health = None;
         if !known.is_jupyter {
-            match code_server::ask(&self.http, url).await? {
-                Ok(answer) => {
+            match code_server::probe(&self.http, url).await? {
+                Ok(signal) => {
                     known.is_code_server = true;
                     let why =
                         "code-server takes its container's HTTP probe for a user. Probe /healthz or the port instead";
-                    return if server.is_polled { Err(why.to_owned()) } else { Ok(answer) };
+                    return if server.is_polled { Err(why.to_owned()) } else { Ok(signal) };
                 }
                 Err(NoHeartbeat { status }) if known.is_code_server => {
                     return Err(format!("healthz answered {status}, with no heartbeat"));
@@ -170,17 +178,17 @@ impl Signals {
                 Err(_) => {}
             }
         }
-        let mut answer =
-            jupyter::ask(&self.http, url, &server.path, known.token.as_ref().and_then(Option::as_deref)).await?;
-        if matches!(answer, Err(NoActivity::Refused(_))) && known.token.is_none() && self.mode == ProbeMode::Leader {
-            let token = known.token.insert(token::of(&unit.pod.metadata, &server.container, cluster).await?);
+        let mut result =
+            jupyter::probe(&self.http, url, &server.path, known.token.as_ref().and_then(Option::as_deref)).await?;
+        if matches!(result, Err(NoActivity::Refused(_))) && known.token.is_none() && self.mode == ProbeMode::Leader {
+            let token = known.token.insert(token::of(&running.pod.metadata, &server.container, cluster).await?);
             if token.is_some() {
-                answer = jupyter::ask(&self.http, url, &server.path, token.as_deref()).await?;
+                result = jupyter::probe(&self.http, url, &server.path, token.as_deref()).await?;
             }
         }
-        known.is_jupyter |= answer.is_ok();
-        answer.or_else(|silence| match (silence, &known.token) {
-            (NoActivity::OtherServer(why), _) => fallback.map(Requests::answer).ok_or(bad_health.unwrap_or(why)),
+        known.is_jupyter |= result.is_ok();
+        result.or_else(|no_activity| match (no_activity, &known.token) {
+            (NoActivity::OtherServer(why), _) => fallback.map(Requests::signal).ok_or(bad_health.unwrap_or(why)),
             (NoActivity::Refused(status), Some(Some(_))) => {
                 Err(format!("api/kernels answered {status}, also with the pod's JUPYTER_TOKEN"))
             }
@@ -192,9 +200,9 @@ impl Signals {
     }
 }
 
-fn run_of(unit: &RunningPod, server: &Server) -> String {
-    let status = unit.pod.status.container_statuses.iter().find(|status| status.name == server.container);
-    format!("{} {}", unit.pod.metadata.uid, status.map_or(0, |status| status.restart_count))
+fn server_key(running: &RunningPod, server: &Server) -> String {
+    let status = running.pod.status.container_statuses.iter().find(|status| status.name == server.container);
+    format!("{} {}", running.pod.metadata.uid, status.map_or(0, |status| status.restart_count))
 }
 
 fn add(reading: &mut Reading, signal: Result<ActivitySignal, String>) {

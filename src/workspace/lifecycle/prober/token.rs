@@ -1,5 +1,5 @@
-//! The token with which a Jupyter server was started. It is taken from the pod and not from a spec, so berth sends a
-//! server only what that server already has.
+//! Finds the token with which a Jupyter server was started. The token comes from the live pod and not from the parent's
+//! spec, so berth sends a server only a secret that the server already has.
 
 use serde_json::Value;
 
