@@ -3,7 +3,7 @@
 use super::review::DryRun;
 use crate::engine::adoption::is_adoptable;
 use crate::engine::decide::not_installed;
-use crate::engine::ownership::{Owner, Ownership, occupant};
+use crate::engine::ownership::{Owner, Ownership, describe_existing};
 use crate::engine::rollout::{self, TemplateVerdict};
 use crate::framework::child::{Child, Origin};
 use crate::framework::codes::{API_NOT_INSTALLED, INVALID_NAME, NAME_TAKEN, NO_LOGIN, RESTARTS};
@@ -36,7 +36,8 @@ pub fn check(
     let mut checks = Checks::default();
     // With an invalid name, the dry run would report one error for each label that is derived from it. So such an
     // object is planned under a valid placeholder name.
-    let is_misnamed = earlier_findings.iter().any(|finding| *finding.code == INVALID_NAME && finding.field.is_under("metadata"));
+    let is_misnamed =
+        earlier_findings.iter().any(|finding| *finding.code == INVALID_NAME && finding.field.is_under("metadata"));
     let mut children_of = |parent: &dyn AnyParent| {
         let plan = checks
             .known(if is_misnamed { parent.renamed("preflight").plan(cx) } else { parent.plan(cx) })
@@ -166,7 +167,7 @@ fn name_is_free(kinds: &Kinds, parent: &dyn AnyParent, child: &Child, cx: Contex
             let live = stored.object().metadata();
             let is_foreign = Owner::of(parent).ownership(child.deletion_policy, &live) == Ownership::Foreign
                 && !is_adoptable(parent, child.resource, &stored, cx)?;
-            is_foreign.then(|| occupant(child.resource, &live))
+            is_foreign.then(|| describe_existing(child.resource, &live))
         }
         None => planned_by_other_kind(kinds, info, &metadata.namespace, child, cx)?,
     };

@@ -105,7 +105,7 @@ impl Admission {
         } else if let Some(unknown) = review.unknown {
             review.findings.push(preflight::not_checked(&unknown.to_string()));
         }
-        if let Some(note) = review.after_refusal {
+        if let Some(note) = review.denial_note {
             review::explain_refusal(&mut review.findings, note);
         }
         review.findings

@@ -42,7 +42,9 @@ impl ReviewQueue {
     /// Both sizes are rounded up to a minimum, which enforces `MAX_WAITING` and `MAX_RUNNING`.
     pub async fn acquire(&self, namespace: &str, bytes: usize, weight: usize, timeout: Duration) -> Option<Permit> {
         let _waiting = self.enqueue(namespace, bytes.max(MAX_WAITING_BYTES / MAX_WAITING))?;
-        tokio::time::timeout(timeout, self.running.acquire(namespace, weight.max(MAX_DECODED_BYTES / MAX_RUNNING))).await.ok()
+        tokio::time::timeout(timeout, self.running.acquire(namespace, weight.max(MAX_DECODED_BYTES / MAX_RUNNING)))
+            .await
+            .ok()
     }
 
     fn enqueue<'a>(&'a self, namespace: &'a str, bytes: usize) -> Option<Waiting<'a>> {
@@ -75,7 +77,8 @@ mod tests {
     #[tokio::test]
     async fn a_namespace_with_too_much_waiting_is_refused_at_once_and_no_other_is() {
         let queue = ReviewQueue::default();
-        let large = |namespace| Box::pin(queue.acquire(namespace, 6 << 20, MAX_DECODED_BYTES, Duration::from_secs(3600)));
+        let large =
+            |namespace| Box::pin(queue.acquire(namespace, 6 << 20, MAX_DECODED_BYTES, Duration::from_secs(3600)));
         let running = large("crowd").now_or_never().unwrap().unwrap();
         let mut waiting = [large("crowd"), large("crowd")];
         assert!(waiting.iter_mut().all(|review| review.now_or_never().is_none()));

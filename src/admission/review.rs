@@ -17,7 +17,7 @@ use crate::workspace::lifecycle::admit;
 #[derive(Default)]
 pub struct Review {
     /// A note for the object's author, which is appended to the last error if the object is denied.
-    pub after_refusal: Option<&'static str>,
+    pub denial_note: Option<&'static str>,
     pub findings: Vec<Finding>,
     /// A candidate finding for each field that berth does not know and that the old object did not have. Preflight
     /// decides which of them to report.
@@ -121,7 +121,7 @@ pub fn review(kinds: &Kinds, new: &AnyParsed, old: Option<&AnyParsed>, cx: Conte
     let mut review =
         Review { findings: new.findings.clone(), unknown_fields: new.unknown_fields.clone(), ..Review::default() };
     let checks = parent.validate_change(old_parent, cx);
-    review.after_refusal = checks.after_refusal;
+    review.denial_note = checks.denial_note;
     review.add(checks);
     add_findings(&mut review.findings, admit::advise(parent, old_parent.map(AnyParent::metadata), cx));
     let (checks, dry_runs) = children::check(kinds, parent, old_parent, &review.findings, cx);

@@ -14,8 +14,8 @@ use serde_json::Value;
 use tracing::info;
 
 use super::limits::{self, Budget};
-use super::review::is_exempt;
 use super::queue::ReviewQueue;
+use super::review::is_exempt;
 use super::{Admission, callers, wire};
 use crate::cluster::view::CacheView;
 use crate::framework::dynamic::AnyKind;

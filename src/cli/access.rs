@@ -1,7 +1,7 @@
 //! The flags that select a cluster and a namespace, as in kubectl.
 
 use crate::cluster::client::Client;
-use crate::cluster::kubeconfig::Choice;
+use crate::cluster::kubeconfig::ClusterOptions;
 use crate::k8s::names::namespace_setting;
 
 #[derive(clap::Args)]
@@ -10,7 +10,7 @@ pub struct Access {
     #[arg(short, long, value_parser = namespace_or_none)]
     namespace: Option<String>,
     #[command(flatten)]
-    cluster: Choice,
+    cluster: ClusterOptions,
 }
 
 impl Access {

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::diagnostic::{Diagnostic, exit_code};
 use super::{Format, counted, print, print_json};
 use crate::framework::dynamic::Kinds;
-use crate::offline::files::{Files, Rest};
+use crate::offline::files::{Files, MissingObjects};
 use crate::offline::{self, Input, source};
 
 const CLUSTER_ONLY: &str =
@@ -29,7 +29,7 @@ pub struct Options {
 
 pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let sources = source::read(&options.input.paths, &options.input.namespace);
-    let files = Files::of(kinds, &sources, Rest::Unknown);
+    let files = Files::of(kinds, &sources, MissingObjects::Unknown);
     let mut diagnostics = Vec::new();
     let mut checked = 0;
     let mut skipped = 0;

@@ -88,7 +88,7 @@ impl<'a> Diagnostic<'a> {
                 fix: plain
                     .source_line
                     .filter(|_| finding.is_error())
-                    .and_then(syntax::odd_space)
+                    .and_then(syntax::non_ascii_space_fix)
                     .map(str::to_owned)
                     .or(finding.fix),
                 source_line: plain.source_line.filter(|_| !secret_lines.contains(&position.line)),

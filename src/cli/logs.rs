@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use futures::AsyncReadExt;
 use kube::api::LogParams;
 
-use super::target::{Pod, TargetArgs, Target};
+use super::target::{Pod, Target, TargetArgs};
 use super::{note, write};
 use crate::framework::dynamic::Kinds;
 use crate::k8s::pod::ContainerStatus;
@@ -34,7 +34,8 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let target = Target::find(&options.target, kinds).await?;
     let pods = target.pods().await?;
     let Some(first) = pods.first() else { return Ok(target.report_failure("has no pod")) };
-    let wanted = options.container.as_deref().unwrap_or_else(|| default_container(first, &target.main_server.container));
+    let wanted =
+        options.container.as_deref().unwrap_or_else(|| default_container(first, &target.main_server.container));
     let mut others: Vec<_> = pods.iter().flat_map(Pod::containers).filter(|name| *name != wanted).collect();
     others.sort_unstable();
     others.dedup();

@@ -153,7 +153,7 @@ fn dispatch(name: &str, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
                     rbac::manifests(&kinds, shared.gate_url().is_some(), &namespace, options.register_webhooks)
                 }
                 Part::Gate => {
-                    let gated: Vec<_> = shared.gate.among(&kinds).iter().map(|kind| kind.info()).collect();
+                    let gated: Vec<_> = shared.gate.gated_kinds(&kinds).iter().map(|kind| kind.info()).collect();
                     gate::manifests(&gated, &namespace)
                 }
                 Part::Webhooks => {
@@ -201,7 +201,7 @@ fn gate(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     Ok(serve(
         settings::of_gate(),
         matches,
-        runtime::gate::run(options, &gated.settings, namespace, gated.among(&kinds)),
+        runtime::gate::run(options, &gated.settings, namespace, gated.gated_kinds(&kinds)),
     ))
 }
 

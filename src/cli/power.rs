@@ -9,7 +9,7 @@ use futures::StreamExt;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::target::{TargetArgs, Target};
+use super::target::{Target, TargetArgs};
 use super::{note, print};
 use crate::cluster::streams::Change;
 use crate::engine::summary::Summary;

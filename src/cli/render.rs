@@ -10,7 +10,7 @@ use super::{print_documents, print_json};
 use crate::framework::codes::MISSING_REFERENCE;
 use crate::framework::dynamic::Kinds;
 use crate::framework::finding::{Finding, Level};
-use crate::offline::files::{Files, Rest};
+use crate::offline::files::{Files, MissingObjects};
 use crate::offline::{self, Input, source};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -30,7 +30,7 @@ pub struct Options {
 
 pub fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let sources = source::read(&options.input.paths, &options.input.namespace);
-    let files = Files::of(kinds, &sources, Rest::Absent);
+    let files = Files::of(kinds, &sources, MissingObjects::Absent);
     let mut diagnostics = Vec::new();
     let mut children = Vec::<Value>::new();
     for source in &sources {

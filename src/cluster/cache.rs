@@ -55,7 +55,7 @@ impl Cache {
 
     /// Returns a cache that keeps large objects whole. A command that simulates writes needs that, since a simulated
     /// object cannot be fetched from the API server.
-    pub fn keeping_everything(scope: Scope) -> Arc<Self> {
+    pub fn keeping_large_objects(scope: Scope) -> Arc<Self> {
         Self::with(scope, true)
     }
 
@@ -144,7 +144,7 @@ impl Cache {
     }
 
     /// Returns once each of `resources` has been listed, or found absent or forbidden.
-    pub async fn listed(&self, resources: Vec<&'static Resource>) {
+    pub async fn wait_until_listed(&self, resources: Vec<&'static Resource>) {
         self.wait(|| resources.iter().all(|resource| self.state(resource) != Some(State::Starting))).await;
     }
 

@@ -18,7 +18,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use super::kubeconfig::Choice;
+use super::kubeconfig::ClusterOptions;
 use super::list::{List, Selection};
 use super::metrics::ApiCalls;
 use super::response_reader::ResponseReader;
@@ -65,7 +65,7 @@ pub struct Client {
 }
 
 impl Client {
-    pub async fn connect(cluster: &Choice, calls: ApiCalls) -> anyhow::Result<Self> {
+    pub async fn connect(cluster: &ClusterOptions, calls: ApiCalls) -> anyhow::Result<Self> {
         let mut config = cluster.config().await?;
         config.headers.push((USER_AGENT, HeaderValue::from_static(concat!("berth/", env!("CARGO_PKG_VERSION")))));
         let kube = transport::client(&config).context("the kubeconfig cannot be used")?;
@@ -92,7 +92,8 @@ impl Client {
 
     /// Returns the current resourceVersion of the API server's storage for this resource.
     pub async fn latest_version(&self, resource: &Resource) -> Result<u64, ApiError> {
-        let request = collection_request(resource, "").list(&ListParams::default().limit(1).fields("metadata.name=none"));
+        let request =
+            collection_request(resource, "").list(&ListParams::default().limit(1).fields("metadata.name=none"));
         let list = decode(self.send(request, false, "").await.body?)?;
         list.reference().resource_version.parse().map_err(ApiError::no_response)
     }
@@ -140,14 +141,16 @@ impl Client {
     }
 
     /// Dry-runs the object's creation, and returns the object as it would be stored, with any changes by webhooks.
-    pub async fn preview(&self, resource: &Resource, object: &Object) -> Result<Object, ApiError> {
+    pub async fn dry_run_create(&self, resource: &Resource, object: &Object) -> Result<Object, ApiError> {
         decode(self.call(resource, create_request(resource, object, true)).await?)
     }
 
     /// Applies a merge patch, if the object still has the resourceVersion of `seen`. A patch never creates an object.
     pub async fn patch(&self, resource: &Resource, seen: ObjectRef<'_>, patch: Value) -> Result<Object, ApiError> {
         let (params, patch) = conditional_patch(seen, patch);
-        decode(self.call(resource, collection_request(resource, seen.namespace).patch(seen.name, &params, &patch)).await?)
+        decode(
+            self.call(resource, collection_request(resource, seen.namespace).patch(seen.name, &params, &patch)).await?,
+        )
     }
 
     /// Applies a user's merge patch, however the object has changed since it was read. The patch carries the uid, so it
@@ -161,7 +164,12 @@ impl Client {
     ) -> Reply {
         patch.set(&["metadata", "uid"], seen.uid);
         let params = PatchParams { field_manager: Some(manager.to_owned()), ..PatchParams::default() };
-        self.send(collection_request(resource, seen.namespace).patch(seen.name, &params, &Patch::Merge(patch)), false, "").await
+        self.send(
+            collection_request(resource, seen.namespace).patch(seen.name, &params, &Patch::Merge(patch)),
+            false,
+            "",
+        )
+        .await
     }
 
     /// Returns this client's user name, or `None` if the API server does not report it.
@@ -181,7 +189,13 @@ impl Client {
         patch: Value,
     ) -> Result<Object, ApiError> {
         let (params, patch) = conditional_patch(seen, patch);
-        decode(self.call(resource, collection_request(resource, seen.namespace).patch(seen.name, &params.dry_run(), &patch)).await?)
+        decode(
+            self.call(
+                resource,
+                collection_request(resource, seen.namespace).patch(seen.name, &params.dry_run(), &patch),
+            )
+            .await?,
+        )
     }
 
     pub async fn patch_status(
@@ -192,8 +206,11 @@ impl Client {
     ) -> Result<Object, ApiError> {
         let (params, patch) = conditional_patch(seen, patch);
         decode(
-            self.call(resource, collection_request(resource, seen.namespace).patch_subresource("status", seen.name, &params, &patch))
-                .await?,
+            self.call(
+                resource,
+                collection_request(resource, seen.namespace).patch_subresource("status", seen.name, &params, &patch),
+            )
+            .await?,
         )
     }
 

@@ -6,7 +6,7 @@ use anyhow::Context;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 
 #[derive(Clone, Debug, clap::Args)]
-pub struct Choice {
+pub struct ClusterOptions {
     /// The kubeconfig file [default: KUBECONFIG, then ~/.kube/config, then the pod's own account]
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
@@ -15,7 +15,7 @@ pub struct Choice {
     context: Option<String>,
 }
 
-impl Choice {
+impl ClusterOptions {
     /// Loads the client's configuration. The pod's service account is a fallback only if neither flag is given, since
     /// the pod may run in a different cluster from the one that the flags name.
     pub(super) async fn config(&self) -> anyhow::Result<kube::Config> {

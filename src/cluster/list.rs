@@ -32,7 +32,12 @@ impl Selection {
             _ => (None, ""),
         };
         let fields = [fields, own_fields].into_iter().find(|fields| !fields.is_empty()).map(str::to_owned);
-        Self { collection: collection_request(resource, namespace), labels, fields, is_metadata_only: resource.metadata_only }
+        Self {
+            collection: collection_request(resource, namespace),
+            labels,
+            fields,
+            is_metadata_only: resource.metadata_only,
+        }
     }
 }
 

@@ -63,7 +63,7 @@ async fn keep_synced(client: &Client, cache: &Cache, resource: &'static Resource
     // A CRD counts as absent only while the CRDs themselves are synced. If berth cannot list them, the running watches
     // must go on.
     let is_absent = || cache.state(&CRD) == Some(State::Synced) && !cache.contains(&CRD, &definition);
-    cache.listed(vec![&CRD]).await;
+    cache.wait_until_listed(vec![&CRD]).await;
     loop {
         if is_absent() {
             info!(resource = &*definition.name, "the CRD is not installed; waiting for it");

@@ -48,7 +48,8 @@ pub fn needed(parent: &dyn AnyParent, plan: &Plan, cx: Context) -> Vec<Adoption>
     // parent.
     let may_be_hand_made = |(resource, stored): &(&Resource, Stored)| {
         let Named { metadata } = stored.read();
-        !is_restored(&metadata) && plan.unwanted.iter().any(|(unwanted, name)| unwanted == resource && *name == metadata.name)
+        !is_restored(&metadata)
+            && plan.unwanted.iter().any(|(unwanted, name)| unwanted == resource && *name == metadata.name)
     };
     if orphans.iter().all(may_be_hand_made) {
         return Vec::new();

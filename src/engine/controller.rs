@@ -30,7 +30,7 @@ const RETRY_AFTER_PANIC: Duration = Duration::from_secs(300);
 /// Reconciles the engine's kind until the future is dropped, which also cancels the running passes.
 pub async fn run(engine: Arc<Engine>) {
     let info = engine.kind.info();
-    engine.cache.listed(engine.kind.resources()).await;
+    engine.cache.wait_until_listed(engine.kind.resources()).await;
     info!(kind = info.resource.kind, objects = engine.cache.count(info.resource), "reconciling");
     if info.stop_switch.is_some() {
         engine.metrics.init_stop_counters(info.resource);

@@ -38,7 +38,9 @@ impl Pass<'_> {
         for Adoption { resource, live, patch } in adoptions {
             let write_id = WriteId::adoption(resource, &live.name);
             let obstacle = if self.must_wait(write_id) {
-                Some(self.report_contested(resource, &live.name, &patched_fields(&patch), RepairPolicy::EveryHour).await)
+                Some(
+                    self.report_contested(resource, &live.name, &patched_fields(&patch), RepairPolicy::EveryHour).await,
+                )
             } else if let Err(error) = self.patch(resource, live.reference(), patch).await {
                 let cause = self.note_failed_write(resource, &live.name, "adopted", &error);
                 self.skips_report |= cause.is_none();
@@ -282,7 +284,13 @@ impl Pass<'_> {
     }
 
     /// Reports that another manager keeps changing these fields.
-    async fn report_contested(&mut self, resource: &Resource, name: &str, fields: &[String], policy: RepairPolicy) -> Cause {
+    async fn report_contested(
+        &mut self,
+        resource: &Resource,
+        name: &str,
+        fields: &[String],
+        policy: RepairPolicy,
+    ) -> Cause {
         let text = self.engine.client.get_text(resource, &self.parent.namespace, name).await.ok().flatten();
         let managed: Managed = text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
         let who = match managed.manager_of(fields, FIELD_MANAGER) {

@@ -76,7 +76,7 @@ impl<'a> Owner<'a> {
 }
 
 /// Describes the object that already has a child's name, and its owner, for a message to the user.
-pub fn occupant(resource: &Resource, live: &ObjectMeta) -> String {
+pub fn describe_existing(resource: &Resource, live: &ObjectMeta) -> String {
     match live.controller() {
         Some(owner) => format!("{} {:?} belongs to {} {:?}", resource.kind, live.name, owner.kind, owner.name),
         None => format!("{} {:?} already exists and has no owner", resource.kind, live.name),

@@ -43,7 +43,11 @@ impl PodRetries {
     fn after_dry_run(self, has_retried: bool, now: Instant) -> Self {
         let dry_runs = self.dry_runs.saturating_add(1);
         let retries = self.retries + u32::from(has_retried);
-        Self { dry_runs, retries, next: (retries < MAX_RETRIES).then(|| now + BACKOFF.delay(dry_runs.saturating_add(1))) }
+        Self {
+            dry_runs,
+            retries,
+            next: (retries < MAX_RETRIES).then(|| now + BACKOFF.delay(dry_runs.saturating_add(1))),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 
 use super::contested::RecentWrites;
-use super::decide::Unwritten;
+use super::decide::UnwrittenRecords;
 use super::pod_retries::PodRetries;
 use crate::cluster::backoff::{Backoff, jitter};
 
@@ -86,7 +86,7 @@ pub struct PassHistory {
     /// The hashes of the events that the last pass reported. It is `None` before the first pass.
     pub events: Option<Box<[u64]>>,
     pub writes: RecentWrites,
-    pub unwritten: Unwritten,
+    pub unwritten: UnwrittenRecords,
     /// The retries for each workload whose pod the API server refuses, by the workload's uid.
     pub refused: BTreeMap<String, PodRetries>,
 }

@@ -36,7 +36,7 @@ impl PreviousStatus<'_> {
         let message = format!("{unknown}, so the rest of this status may be out of date; berth's log says why");
         let mut conditions = self.conditions();
         conditions.retain(|condition| ![READY, VALID, RECONCILED, UPDATE_PENDING].contains(&condition.kind.as_str()));
-        let trouble = outcome.blocker().filter(Cause::is_trouble);
+        let trouble = outcome.blocker().filter(Cause::needs_action);
         let ready = match &trouble {
             Some(cause) => Condition::failing(READY, cause),
             None => Condition::unknown(READY, "CannotRead", &message),
@@ -191,8 +191,9 @@ mod tests {
     fn a_pass_that_cannot_read_keeps_what_was_known_and_says_so() {
         let routed = json!({"type": "Routed", "status": "True", "lastTransitionTime": "2030-01-01T00:00:00Z"});
         let stored = json!({"count": 1, "conditions": [{"type": "Ready", "status": "True"}, routed]});
-        let unread =
-            |outcome| complete(&stored, |previous| previous.report_unreadable(Unknown(&SERVICE), &outcome), &outcome).status;
+        let unread = |outcome| {
+            complete(&stored, |previous| previous.report_unreadable(Unknown(&SERVICE), &outcome), &outcome).status
+        };
         let obstacles = vec![Obstacle { part: None, cause: Reason::NameTaken.because("it is taken") }];
         assert_eq!(unread(Outcome { obstacles, ..Outcome::default() })["conditions"][0]["reason"], "NameTaken");
         let status = unread(Outcome::default());

@@ -28,7 +28,7 @@ pub fn of(engine: &Arc<Engine>) -> impl Iterator<Item = BoxFuture<'static, ()>> 
     (engine.kind.info().tasks)().into_iter().map(|task| {
         let engine = engine.clone();
         async move {
-            engine.cache.listed(engine.kind.resources()).await;
+            engine.cache.wait_until_listed(engine.kind.resources()).await;
             task(Arc::new(LiveCluster { client: engine.client.clone(), cache: engine.cache.clone() })).await;
         }
         .boxed()

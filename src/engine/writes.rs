@@ -39,7 +39,7 @@ impl Pass<'_> {
         }
     }
 
-    async fn carry_out(&mut self, Actions { mut plan, adoptions, decisions, prunings }: Actions) {
+    async fn carry_out(&mut self, Actions { mut plan, adoptions, decisions, unwanted_children }: Actions) {
         self.next.by(plan.revisit());
         self.outcome.schedule = std::mem::take(&mut plan.schedule);
         self.history.writes.begin_pass(Instant::now());
@@ -71,7 +71,7 @@ impl Pass<'_> {
                 incomplete_parts.push(part);
             }
         }
-        for (resource, object) in &prunings {
+        for (resource, object) in &unwanted_children {
             self.prune(resource, object).await;
         }
         for deletion in plan.deletions {

@@ -64,7 +64,7 @@ impl Reason {
     const HARMLESS: [Self; 5] = [Self::Starting, Self::Stopped, Self::Queued, Self::Terminating, Self::Restoring];
 
     /// Whether somebody should act, as opposed to wait.
-    pub fn is_trouble(self) -> bool {
+    pub fn needs_action(self) -> bool {
         !Self::HARMLESS.contains(&self)
     }
 
@@ -86,8 +86,8 @@ impl Reason {
 }
 
 impl Cause {
-    pub fn is_trouble(&self) -> bool {
-        self.reason.is_trouble()
+    pub fn needs_action(&self) -> bool {
+        self.reason.needs_action()
     }
 
     /// Prefixes the message with the name of the part that the cause is about.
@@ -96,13 +96,13 @@ impl Cause {
     }
 
     /// Sets `until` to this time, unless `until` is already earlier.
-    pub fn at_most_until(self, time: Option<Timestamp>) -> Self {
+    pub fn recheck_by(self, time: Option<Timestamp>) -> Self {
         Self { until: self.until.into_iter().chain(time).min(), ..self }
     }
 
     /// Returns a Warning, if somebody should act.
     pub fn event(&self) -> Option<Event> {
-        self.is_trouble().then(|| Event::warning(&self.reason.name(), &self.message))
+        self.needs_action().then(|| Event::warning(&self.reason.name(), &self.message))
     }
 }
 

@@ -189,7 +189,7 @@ impl Child {
     }
 
     /// Sets a field of the manifest, and adds the field to those that the engine restores.
-    pub fn holding(mut self, field: Field, value: impl Into<Value>) -> Self {
+    pub fn with_managed_field(mut self, field: Field, value: impl Into<Value>) -> Self {
         self.manifest.set(field, value);
         self.managing(&[field])
     }

@@ -86,7 +86,7 @@ impl Finding {
 
     /// Lowers `Blocks` to `Denies`, for a mistake that a running object can tolerate. Admission still denies the
     /// object, but the plan of a stored object is not frozen.
-    pub fn sparing_stored(self) -> Self {
+    pub fn non_blocking(self) -> Self {
         Self { level: self.level.max(Level::Denies), ..self }
     }
 

@@ -121,7 +121,7 @@ pub struct Checks {
     /// The first read that failed.
     pub unknown: Option<Unknown>,
     /// A note for the object's author, which is shown with the errors if the object is denied.
-    pub after_refusal: Option<&'static str>,
+    pub denial_note: Option<&'static str>,
 }
 
 impl Checks {

@@ -34,7 +34,8 @@ pub fn parse<K: Kind>(kind: &K, mut object: Object) -> Parsed<ParentOf<K>> {
     let status = read::decode(&object.unset(&["status"]).unwrap_or_default());
     let is_undecodable = object.json().get(UNDECODABLE).is_some();
     if is_undecodable || depth(object.spec()) > MAX_DEPTH || size(object.spec()) > MAX_VALUES {
-        let message = format!("the spec nests more than {MAX_DEPTH} levels deep or holds more than {MAX_VALUES} values");
+        let message =
+            format!("the spec nests more than {MAX_DEPTH} levels deep or holds more than {MAX_VALUES} values");
         return Parsed {
             parent: Parent { metadata: object.metadata(), spec: K::Spec::default(), status, lacks_spec: true },
             findings: vec![TOO_COMPLEX.at(["spec"], message).fix("Remove the excess")],

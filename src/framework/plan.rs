@@ -152,7 +152,10 @@ impl Plan {
     /// after the failure are updated if they exist, but are not created.
     pub fn take_children(&mut self) -> Vec<Child> {
         let mut children = std::mem::take(&mut self.children);
-        children.iter_mut().skip(self.children_before_unknown.unwrap_or(usize::MAX)).for_each(|child| child.create = false);
+        children
+            .iter_mut()
+            .skip(self.children_before_unknown.unwrap_or(usize::MAX))
+            .for_each(|child| child.create = false);
         children
     }
 

@@ -38,7 +38,7 @@ pub struct Usage<'a> {
 
     /// The conditions of the object's stored status.
     pub conditions: &'a [Condition],
-    pub units: Vec<RunningPod>,
+    pub running_pods: Vec<RunningPod>,
     /// If the policy must never stop this workspace, the reason why.
     pub exemption: Option<String>,
     /// An idle time that comes from a related object, such as an Instance's Template. It replaces `--idle-time`.

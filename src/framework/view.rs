@@ -69,7 +69,7 @@ pub trait View {
     }
 
     /// Whether the objects have been created in a cluster, and so can be ordered by age. Objects in files cannot.
-    fn knows_ages(&self) -> bool {
+    fn has_creation_times(&self) -> bool {
         true
     }
 

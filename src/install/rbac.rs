@@ -11,14 +11,16 @@ use crate::k8s::rbac::{PolicyRule, READ, WRITE};
 use crate::k8s::resource::{
     EVENT, LEASE, MUTATING_WEBHOOKS, POD, POD_METRICS, POD_TEMPLATE, SECRET, VALIDATING_WEBHOOKS, Watch,
 };
-use crate::workspace::gated::LEFTOVERS;
+use crate::workspace::gated::OBSOLETE_RESOURCES;
 
 pub(super) const API_VERSION: &str = "rbac.authorization.k8s.io/v1";
 
 /// Returns the service account, its ClusterRole and Role, their bindings, and the users' roles.
 pub fn manifests(kinds: &Kinds, has_gate: bool, namespace: &str, registers_webhooks: bool) -> Vec<Value> {
-    let for_leftovers =
-        LEFTOVERS.into_iter().filter(|_| has_gate).map(|resource| PolicyRule::on(resource, &["list", "delete"]));
+    let for_leftovers = OBSOLETE_RESOURCES
+        .into_iter()
+        .filter(|_| has_gate)
+        .map(|resource| PolicyRule::on(resource, &["list", "delete"]));
     let mut cluster_rules = merged(kinds.reconciled().iter().flat_map(|kind| rules_of(&**kind)).chain(for_leftovers));
     for resource in [&MUTATING_WEBHOOKS, &VALIDATING_WEBHOOKS] {
         cluster_rules.push(PolicyRule::on(resource, &["get", "list", "watch", "patch"]).named(NAME));

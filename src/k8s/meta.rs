@@ -126,7 +126,7 @@ impl<A> ObjectMeta<A> {
 
     /// Returns a sort key that orders objects oldest first, and by name on a tie. An object that is not stored yet
     /// comes last.
-    pub fn seniority(&self) -> (Timestamp, String) {
+    pub fn creation_order(&self) -> (Timestamp, String) {
         (self.created().unwrap_or(Timestamp::MAX), self.name.clone())
     }
 

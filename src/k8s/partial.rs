@@ -59,7 +59,8 @@ fn shrink(value: &RawValue, budget: usize, depth: usize) -> Option<Value> {
 }
 
 fn shrink_members(members: BTreeMap<String, &RawValue>, budget: usize, depth: usize) -> serde_json::Map<String, Value> {
-    shrink_parts(members.into_iter().collect(), |key| Value::from(key.as_str()).to_string().len() + 2, budget, depth).collect()
+    shrink_parts(members.into_iter().collect(), |key| Value::from(key.as_str()).to_string().len() + 2, budget, depth)
+        .collect()
 }
 
 /// Shrinks the parts to fit in `budget` bytes together. Going from the smallest part to the largest, each may use an

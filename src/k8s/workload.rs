@@ -76,7 +76,7 @@ impl Workload {
     }
 
     /// Whether the workload is configured not to replace its pods when the template changes.
-    pub fn is_held_back(&self) -> bool {
+    pub fn is_rollout_paused(&self) -> bool {
         let strategy = &self.spec.update_strategy;
         self.spec.paused || strategy.kind == "OnDelete" || strategy.rolling_update.partition > 0
     }
@@ -87,10 +87,10 @@ impl Workload {
 }
 
 /// The `generateName` of the objects that berth creates in dry runs. Other admission webhooks see this name.
-pub const TRIAL_NAME: &str = "preflight-";
+pub const DRY_RUN_NAME_PREFIX: &str = "preflight-";
 
 /// Returns the body of the Pod that a workload's controller would make from `template`, for a dry run.
-pub fn trial_pod(workload: &Resource, template: &Value) -> Value {
+pub fn dry_run_pod(workload: &Resource, template: &Value) -> Value {
     let metadata = &template["metadata"];
     let mut pod = json!({
         "metadata": {"labels": metadata["labels"], "annotations": metadata["annotations"]},

@@ -49,7 +49,7 @@ impl GateSettings {
     }
 
     /// Returns the reconciled kinds that are behind the gate.
-    pub fn among(&self, kinds: &Kinds) -> Vec<Arc<dyn AnyKind>> {
+    pub fn gated_kinds(&self, kinds: &Kinds) -> Vec<Arc<dyn AnyKind>> {
         kinds.reconciled().iter().filter(|kind| self.includes(kind.info())).cloned().collect()
     }
 }
@@ -59,7 +59,7 @@ impl Shared {
     pub fn gated(&self, kind: &KindInfo) -> Option<Gated> {
         Some(Gated {
             domain: self.gate.settings.gate_domain.clone()?,
-            is_included: self.gate.includes(kind),
+            is_behind_gate: self.gate.includes(kind),
             gateway: self.gateway.clone(),
             system_namespace: self.namespace().to_owned(),
             has_network_policies: self.isolation.gate_network_policy,

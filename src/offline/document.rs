@@ -88,7 +88,8 @@ impl Document {
         let find = |path: &str| {
             let mut hasher = DefaultHasher::new();
             hasher.write(path.as_bytes());
-            let found = &self.positions[self.positions.binary_search_by_key(&hasher.finish(), |position| position.path).ok()?];
+            let found = &self.positions
+                [self.positions.binary_search_by_key(&hasher.finish(), |position| position.path).ok()?];
             Some(Position::new(found.line as usize, found.column as usize, 0))
         };
         std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('.')?.0))
@@ -104,7 +105,8 @@ impl Document {
 /// Parses an object. If the object would take too much memory as a tree, returns only its `apiVersion`, `kind` and
 /// `metadata`, marked as undecodable. An oversized object from the API server is marked in the same way.
 fn decode(json: &str) -> Value {
-    let try_parse = |json: &str| if mask::fits_memory_budget(json.as_bytes()) { serde_json::from_str(json).ok() } else { None };
+    let try_parse =
+        |json: &str| if mask::fits_memory_budget(json.as_bytes()) { serde_json::from_str(json).ok() } else { None };
     try_parse(json).unwrap_or_else(|| {
         let members: BTreeMap<String, &RawValue> = serde_json::from_str(json).unwrap_or_default();
         let [version, kind, metadata]: [Option<Value>; 3] =

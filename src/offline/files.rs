@@ -18,7 +18,7 @@ use crate::k8s::stored::Stored;
 
 /// How to treat an object that is referred to but is in none of the files.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Rest {
+pub enum MissingObjects {
     /// The object may exist in the cluster.
     Unknown,
     /// The object does not exist: the files are taken to be the whole cluster.
@@ -29,13 +29,13 @@ pub enum Rest {
 /// safe because rules use lists to find conflicts, and a conflict found among the files is a real one.
 pub struct Files {
     snapshot: Snapshot,
-    rest: Rest,
+    rest: MissingObjects,
     unresolved: RefCell<BTreeSet<String>>,
 }
 
 impl Files {
     /// If two objects have the same name, the later one wins, as it would under `kubectl apply`.
-    pub fn new(kinds: &Kinds, objects: impl IntoIterator<Item = impl Borrow<Object>>, rest: Rest) -> Self {
+    pub fn new(kinds: &Kinds, objects: impl IntoIterator<Item = impl Borrow<Object>>, rest: MissingObjects) -> Self {
         let mut snapshot = Snapshot::new(kinds.scope());
         // Skip objects that have only a generateName. Nothing can refer to such an object, and once admission has given
         // it a name it would seem to conflict with its own nameless copy.
@@ -43,7 +43,7 @@ impl Files {
         Self { snapshot, rest, unresolved: RefCell::default() }
     }
 
-    pub fn of(kinds: &Kinds, sources: &[Source], rest: Rest) -> Self {
+    pub fn of(kinds: &Kinds, sources: &[Source], rest: MissingObjects) -> Self {
         Self::new(kinds, sources.iter().flat_map(|source| &source.documents).map(Document::object), rest)
     }
 
@@ -64,7 +64,7 @@ impl View for Files {
 
     fn reference(&self, resource: &'static Resource, namespace: &str, name: &str) -> Result<Option<Stored>, Unknown> {
         let found = self.get(resource, namespace, name)?;
-        if found.is_none() && self.rest == Rest::Unknown {
+        if found.is_none() && self.rest == MissingObjects::Unknown {
             let prefix = if resource.namespaced { format!("{namespace}/") } else { String::new() };
             self.unresolved.borrow_mut().insert(format!("{} {prefix}{name}", resource.kind));
             return Err(Unknown(resource));
@@ -92,7 +92,7 @@ impl View for Files {
         self.snapshot.count_by_tag(resource, namespace)
     }
 
-    fn knows_ages(&self) -> bool {
+    fn has_creation_times(&self) -> bool {
         false
     }
 

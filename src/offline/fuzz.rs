@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
 
-use super::files::{Files, Rest};
+use super::files::{Files, MissingObjects};
 use super::source;
 use crate::admission::{review, wire};
 use crate::k8s::json::{Json, depth};
@@ -113,7 +113,7 @@ fn admit_and_render(fixture: &Fixture, which: Index, edits: [&[Edit]; 3]) {
     // The objects that the example refers to are mangled too, since a stored Template or claim has not passed any of
     // berth's webhooks.
     let others: Vec<_> = EXAMPLES.iter().map(|other| mangle(other, edits[2])).collect();
-    let files = Files::new(&fixture.kinds, &others, Rest::Absent);
+    let files = Files::new(&fixture.kinds, &others, MissingObjects::Absent);
     for old in [None, Some(&old)] {
         let (mutated, _) = review::mutate(kind, &object, old, files.context());
         // A more deeply nested review is not decoded in full, and so is never mutated.

@@ -16,7 +16,7 @@ pub fn explain(error: &str, document: &str, line: usize) -> (String, Option<&'st
         ("this is a template, not YAML", Some("Check what it renders to: helm template . | berth check -"))
     } else if here[..here.len() - here.trim_start().len()].contains('\t') {
         ("YAML cannot be indented with tabs", Some("Use spaces"))
-    } else if let Some(fix) = near.iter().copied().find_map(odd_space) {
+    } else if let Some(fix) = near.iter().copied().find_map(non_ascii_space_fix) {
         ("this cannot be read as YAML", Some(fix))
     } else if parser_message.contains("mapping values are not allowed") {
         (
@@ -33,7 +33,7 @@ pub fn explain(error: &str, document: &str, line: usize) -> (String, Option<&'st
 
 /// Returns a fix if the line has a non-ASCII space. Text copied from a web page or a chat often has such spaces, and
 /// YAML treats them as letters.
-pub fn odd_space(line: &str) -> Option<&'static str> {
+pub fn non_ascii_space_fix(line: &str) -> Option<&'static str> {
     line.contains(|c: char| !c.is_ascii() && (c.is_whitespace() || c == '\u{200b}'))
         .then_some("There is a no-break or invisible space here or just above. Type a plain one in its place")
 }

@@ -38,7 +38,8 @@ impl Mounted {
         } else if !is_stale {
             return Ok(());
         }
-        let bundle = if self.publishes_ca { Some(self.read("ca.crt").unwrap_or_else(|_| self.served.0.clone())) } else { None };
+        let bundle =
+            if self.publishes_ca { Some(self.read("ca.crt").unwrap_or_else(|_| self.served.0.clone())) } else { None };
         publisher.publish(bundle.as_deref()).await.map(drop)
     }
 }

@@ -37,7 +37,8 @@ impl Publisher {
         let mut has_written = false;
         for resource in [&MUTATING_WEBHOOKS, &VALIDATING_WEBHOOKS] {
             let display_name = || format!("{} {NAME}", resource.kind);
-            let live = self.client.get(resource, "", NAME).await.with_context(|| format!("cannot read {}", display_name()))?;
+            let live =
+                self.client.get(resource, "", NAME).await.with_context(|| format!("cannot read {}", display_name()))?;
             let own = self.address.as_ref().and_then(|address| {
                 configurations(&self.kinds, address).into_iter().map(Object::new).find(|own| resource.describes(own))
             });

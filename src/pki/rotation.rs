@@ -116,9 +116,12 @@ impl Keyring {
 
     fn after(self, step: &Step, now: Timestamp, validity: Duration) -> anyhow::Result<Self> {
         Ok(match (step, self.next.clone()) {
-            (Step::Introduce, _) => {
-                Self { next: Some(Pair::new_ca(now, validity)?), step_started: now, is_rotation_requested: false, ..self }
-            }
+            (Step::Introduce, _) => Self {
+                next: Some(Pair::new_ca(now, validity)?),
+                step_started: now,
+                is_rotation_requested: false,
+                ..self
+            },
             (Step::Prolong, _) => Self { step_started: now, ..self },
             (Step::Promote, Some(next)) => Self {
                 previous: Some(self.signer.certificate),
@@ -172,10 +175,9 @@ impl OwnCa {
     pub async fn maintain(&mut self, publisher: &mut Publisher, is_stale: bool) -> anyhow::Result<()> {
         let now = Timestamp::now();
         if !is_stale
-            && self
-                .cached
-                .as_ref()
-                .is_some_and(|(keyring, leaf)| keyring.due_step(now, self.overlap).is_none() && !leaf.needs_renewal(now))
+            && self.cached.as_ref().is_some_and(|(keyring, leaf)| {
+                keyring.due_step(now, self.overlap).is_none() && !leaf.needs_renewal(now)
+            })
         {
             return Ok(());
         }
@@ -183,7 +185,8 @@ impl OwnCa {
         let secret = self.secret(now).await.with_context(|| format!("cannot read or create {display_name}"))?;
         let keyring = Keyring::read(&secret)
             .with_context(|| format!("{display_name} holds no usable CA; delete it, and berth makes one"))?;
-        let current = self.cached.as_ref().filter(|(cached, leaf)| cached.signer == keyring.signer && !leaf.needs_renewal(now));
+        let current =
+            self.cached.as_ref().filter(|(cached, leaf)| cached.signer == keyring.signer && !leaf.needs_renewal(now));
         let leaf = match current {
             Some((_, leaf)) => *leaf,
             None => {
@@ -265,7 +268,11 @@ mod tests {
         let overlap = Duration::from_secs(100);
         let keyring = Keyring::new(Pair::new_ca(at(0), validity).unwrap(), at(0)).unwrap();
         let introduced = keyring.after(&Step::Introduce, at(2000), validity).unwrap();
-        assert_eq!(introduced.due_step_after_publishing(at(3000), overlap), Some(Step::Promote), "the old one has expired");
+        assert_eq!(
+            introduced.due_step_after_publishing(at(3000), overlap),
+            Some(Step::Promote),
+            "the old one has expired"
+        );
         assert_eq!(introduced.due_step_after_publishing(at(2500), overlap), Some(Step::Prolong));
         let prolonged = introduced.after(&Step::Prolong, at(2500), validity).unwrap();
         assert_eq!([2600, 2601].map(|time| prolonged.due_step(at(time), overlap)), [None, Some(Step::Promote)]);

@@ -129,7 +129,7 @@ async fn lead(
     }
     let cluster = LiveCluster { client, cache: cache.clone() };
     tasks.spawn(async move {
-        cluster.cache.listed(cluster.cache.watched().collect()).await;
+        cluster.cache.wait_until_listed(cluster.cache.watched().collect()).await;
         prober.run(&cluster).await;
     });
     tasks.join_next().await;

@@ -27,7 +27,7 @@ pub struct Settings {
     #[arg(long, default_value = "0s", value_name = "DURATION", value_parser = |text: &str| duration::parse(text).ok_or("expected a duration such as 10s"))]
     shutdown_delay: Duration,
     #[command(flatten)]
-    pub cluster: kubeconfig::Choice,
+    pub cluster: kubeconfig::ClusterOptions,
     #[command(flatten)]
     pub logging: logging::Settings,
 }

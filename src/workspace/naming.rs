@@ -30,11 +30,15 @@ impl NameRule<'_> {
         if problems.is_empty() {
             return None;
         }
-        let (field, suggestion) = if !generate_name.is_empty() && name.len() <= generate_name.len() + GENERATED_SUFFIX_CHARS {
-            ("generateName", repair(generate_name, self.prefix, self.limit.saturating_sub(GENERATED_SUFFIX_CHARS + 1)) + "-")
-        } else {
-            ("name", repair(name, self.prefix, self.limit))
-        };
+        let (field, suggestion) =
+            if !generate_name.is_empty() && name.len() <= generate_name.len() + GENERATED_SUFFIX_CHARS {
+                (
+                    "generateName",
+                    repair(generate_name, self.prefix, self.limit.saturating_sub(GENERATED_SUFFIX_CHARS + 1)) + "-",
+                )
+            } else {
+                ("name", repair(name, self.prefix, self.limit))
+            };
         Some(INVALID_NAME.at(["metadata", field], problems.join("; ")).fix(format!("Try {suggestion:?}")))
     }
 

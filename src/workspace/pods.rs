@@ -10,7 +10,7 @@ use crate::k8s::pod::{Pod, claim_tag, workload_tag};
 /// Returns the pods that the kind counts as this workload's, newest first.
 pub fn named(kind: &KindInfo, namespace: &str, workload: &str, cx: Context) -> Result<Vec<Pod>, Unknown> {
     let mut pods: Vec<Pod> = cx.tagged(namespace, &workload_tag(kind.resource, workload))?;
-    pods.sort_by_cached_key(|pod| Reverse(pod.metadata.seniority()));
+    pods.sort_by_cached_key(|pod| Reverse(pod.metadata.creation_order()));
     Ok(pods)
 }
 

@@ -33,7 +33,7 @@ pub fn add_probe(spec: &mut PodSpec, target: &Value) {
 ///
 /// If the Service has no target in the pod, a probe that passes does no harm. The probe then counts as outdated only
 /// while no replica is ready.
-pub fn probes_a_former_port(live: &Workload, written: &PodSpec, target: Option<&Value>) -> bool {
+pub fn has_outdated_probe(live: &Workload, written: &PodSpec, target: Option<&Value>) -> bool {
     let added = live.pod_spec().containers().find_map(|container| {
         let port = container.probed_port()?;
         let is_users = written.container(container.name())?.readiness_probe().is_some();
@@ -91,7 +91,7 @@ mod tests {
             let mut spec = written();
             probed.into_iter().for_each(|port| add_probe(&mut spec, &port.into()));
             let live = decode(&json!({"spec": {"template": {"spec": spec}}, "status": {"readyReplicas": ready}}));
-            assert_eq!(probes_a_former_port(&live, &written(), target.as_ref()), expected, "{probed:?} {target:?}");
+            assert_eq!(has_outdated_probe(&live, &written(), target.as_ref()), expected, "{probed:?} {target:?}");
         }
     }
 }

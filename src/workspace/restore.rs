@@ -31,7 +31,7 @@ pub fn is_restored<A>(object: &ObjectMeta<A>) -> bool {
 ///
 /// berth waits only for a child that holds state, or for a workload whose pods are already restored, because a new
 /// workload might replace those pods.
-pub fn awaited(
+pub fn wait_for_child(
     kind: &KindInfo,
     parent: &ObjectMeta,
     child: &Child,

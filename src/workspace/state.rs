@@ -63,17 +63,14 @@ impl State {
         let phase = match ready {
             // A stopped object keeps its stored reason if that is `Stopped`, or if it names a problem that will still
             // exist at the next start, such as an invalid spec.
-            Some(_)
-                if description.is_stopped && !is_outdated && (reports_stopped || reports_problem) =>
-            {
-                Phase::Stopped
-            }
+            Some(_) if description.is_stopped && !is_outdated && (reports_stopped || reports_problem) => Phase::Stopped,
             _ if description.is_stopped => {
                 return state(Phase::Stopped, &Reason::Stopped.name(), &how_stopped(metadata.annotation(STOPPED_BY)));
             }
             None => {
                 let is_untouched = description.observed_generation == 0 && description.conditions.is_empty();
-                let not_served_at = metadata.created().filter(|_| is_untouched).map(|created| created + FIRST_STATUS_TIMEOUT);
+                let not_served_at =
+                    metadata.created().filter(|_| is_untouched).map(|created| created + FIRST_STATUS_TIMEOUT);
                 let message = "berth has not reported on it, or the installed CRD keeps no conditions";
                 return Self { not_served_at, ..state(Phase::NoStatus, "", message) }.at(now);
             }

@@ -16,7 +16,7 @@ pub fn deletion(set: &Workload, pod: Pod) -> Option<Deletion> {
     // While the rollout is held back, for example by a partition, the pod could be recreated from the same old
     // template.
     if !is_stuck
-        || set.is_held_back()
+        || set.is_rollout_paused()
         || is_being_filled(&pod)
         || pod.metadata.label("controller-revision-hash")? == latest
     {

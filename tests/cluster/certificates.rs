@@ -9,20 +9,20 @@ use xtask::http;
 use xtask::testbed::{Berth, SYSTEM_NAMESPACE, Scratch};
 
 use crate::harness::eventually;
-use crate::harness::replicas::{ADMISSION, Turn, log_entries, metric, webhook_address};
+use crate::harness::replicas::{ADMISSION, SharedCluster, log_entries, metric, webhook_address};
 
 const SERVING_EXPIRY: &str = r#"berth_certificate_expiry_timestamp_seconds{certificate="serving"}"#;
 const CA_EXPIRY: &str = r#"berth_certificate_expiry_timestamp_seconds{certificate="ca"}"#;
 
-fn bundle(turn: &Turn) -> String {
+fn bundle(turn: &SharedCluster) -> String {
     eventually("one caBundle", || trusted_bundle(&turn.world.api).map(Some))
 }
 
-fn ca_secret(turn: &Turn) -> Option<Value> {
+fn ca_secret(turn: &SharedCluster) -> Option<Value> {
     turn.world.api.get("v1", "Secret", SYSTEM_NAMESPACE, "berth-ca").unwrap()
 }
 
-fn patch_ca_secret(turn: &Turn, patch: Value) {
+fn patch_ca_secret(turn: &SharedCluster, patch: Value) {
     turn.world.api.merge_patch("v1", "Secret", SYSTEM_NAMESPACE, "berth-ca", &patch).unwrap();
 }
 
@@ -33,7 +33,7 @@ fn certificate_warnings(replica: &Berth) -> Vec<String> {
 
 #[test]
 fn replicas_that_start_together_share_one_ca_and_have_a_certificate_each() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let mut replicas = [turn.spawn(&["--ca-validity=30d"]), turn.spawn(&["--ca-validity=30d"])];
     replicas.iter_mut().for_each(|replica| replica.wait_ready().unwrap());
 
@@ -50,7 +50,7 @@ fn replicas_that_start_together_share_one_ca_and_have_a_certificate_each() {
 
 #[test]
 fn through_a_rotation_the_bundle_vouches_for_every_replica() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let replicas = [turn.start(&["--ca-overlap=4s"]), turn.start(&["--ca-overlap=4s"])];
     let old = bundle(&turn);
     patch_ca_secret(&turn, json!({"metadata": {"annotations": {"berth.dev/rotate": "true"}}}));
@@ -70,7 +70,7 @@ fn through_a_rotation_the_bundle_vouches_for_every_replica() {
 
 #[test]
 fn a_ca_near_its_end_is_replaced_unasked() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let replica = turn.start(&["--ca-validity=12s", "--ca-overlap=1s"]);
     let first = metric(&replica, CA_EXPIRY);
     eventually("a later CA", || metric(&replica, CA_EXPIRY) > first);
@@ -79,7 +79,7 @@ fn a_ca_near_its_end_is_replaced_unasked() {
 
 #[test]
 fn a_ca_bundle_that_is_reset_and_a_secret_that_is_deleted_are_put_back() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let replica = turn.start(&[]);
     let (api, original, secret) = (&turn.world.api, bundle(&turn), ca_secret(&turn).unwrap());
 
@@ -98,7 +98,7 @@ fn a_ca_bundle_that_is_reset_and_a_secret_that_is_deleted_are_put_back() {
 
 #[test]
 fn a_damaged_secret_is_reported_and_the_last_certificate_stays() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let replica = turn.start(&[]);
     let original = bundle(&turn);
     patch_ca_secret(&turn, json!({"data": {"ca.crt": "bm9uc2Vuc2U="}}));
@@ -143,7 +143,7 @@ impl Volume {
 
 #[test]
 fn mounted_files_are_reloaded_and_the_last_good_pair_is_kept() {
-    let (turn, volume) = (Turn::take(), Volume::new());
+    let (turn, volume) = (SharedCluster::take(), Volume::new());
     let (first, renewed) = (volume.issue(2090), volume.issue(2100));
     volume.swap(&first);
     let replica = turn.start(&[&volume.flag()]);
@@ -171,7 +171,7 @@ fn mounted_files_are_reloaded_and_the_last_good_pair_is_kept() {
 
 #[test]
 fn a_replica_is_alive_but_not_ready_until_its_certificate_arrives() {
-    let (turn, volume) = (Turn::take(), Volume::new());
+    let (turn, volume) = (SharedCluster::take(), Volume::new());
     let mut replica = turn.spawn(&[&volume.flag()]);
     let why = format!("certificate: cannot read {}/tls.crt", volume.dir.path().display());
     eventually("/readyz to say why not", || {
@@ -186,7 +186,7 @@ fn a_replica_is_alive_but_not_ready_until_its_certificate_arrives() {
 
 #[test]
 fn with_a_client_ca_only_its_clients_get_an_answer() {
-    let (turn, dir) = (Turn::take(), Scratch::new().unwrap());
+    let (turn, dir) = (SharedCluster::take(), Scratch::new().unwrap());
     let [ours, other] = ["API servers", "other"].map(|name| Authority::new(name).unwrap());
     let file = dir.write("ca.crt", ours.pem()).unwrap();
     let replica = turn.start(&[&format!("--client-ca={}", file.display())]);

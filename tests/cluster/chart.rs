@@ -7,7 +7,7 @@ use xtask::testbed::{berth_command, run};
 use xtask::{chart, generate, tools, workspace, yaml};
 
 use crate::harness::kubeflow::{notebook, pod_of};
-use crate::harness::replicas::Turn;
+use crate::harness::replicas::SharedCluster;
 use crate::harness::{BINARY, eventually};
 
 const KINDS: [&str; 5] = ["pvcviewer", "notebook", "viewer", "submarine", "instance"];
@@ -163,7 +163,7 @@ fn berth_starts_with_the_arguments_that_settings_of_every_type_and_the_values_fi
     assert!(arguments(&typed).ends_with(&expected), "{:?}", arguments(&typed));
 
     let renderings = [typed, with_values_file("kubeflow"), with_values_file("crownlabs")];
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     for rendered in renderings {
         turn.start(&arguments(&rendered)[1..]);
     }
@@ -193,7 +193,7 @@ fn kustomize_gives_what_the_chart_gives() {
 
 #[test]
 fn alerts_dashboard_and_runbook_speak_of_the_metrics_that_berth_has() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     // Under these flags a pod that does not start is announced for a stop at once, and counts as idle.
     let replica = turn.start(&["--stop-idle=notebook", "--idle-time=20m"]);
     eventually("admission", || turn.admission_answers());

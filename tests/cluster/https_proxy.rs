@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use xtask::testbed::{ADMIN, BERTH, Berth, BerthOptions, ControlPlane, Scratch, berth_command, free_port, run};
 
 use crate::harness::BINARY;
-use crate::harness::replicas::Turn;
+use crate::harness::replicas::SharedCluster;
 
 /// Only the proxy can reach a server of this name.
 const REMOTE: &str = "https://cluster.invalid:6443";
@@ -73,7 +73,7 @@ fn succeed(command: &[&str], kubeconfig: &Path, variables: &[(&str, &str)]) {
 
 #[test]
 fn every_command_goes_through_the_proxy_with_its_credentials() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let (cluster, proxy) = (&turn.world.cluster, Proxy::start(&turn.world.cluster));
     let remote = json!({"server": REMOTE, "tls-server-name": "localhost"});
     let url = format!("http://ada:p%40ss@{}", proxy.address);
@@ -96,7 +96,7 @@ fn every_command_goes_through_the_proxy_with_its_credentials() {
 
 #[test]
 fn a_cluster_on_loopback_is_reached_directly_unless_its_kubeconfig_names_a_proxy() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let (cluster, proxy) = (&turn.world.cluster, Proxy::start(&turn.world.cluster));
     succeed(&["status"], &cluster.kubeconfig(ADMIN), &[("HTTPS_PROXY", &proxy.address)]);
     assert_eq!(proxy.take_heads(), [""; 0]);

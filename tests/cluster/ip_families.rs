@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use xtask::http;
 use xtask::testbed::{berth_command, free_port, run};
 
-use crate::harness::replicas::Turn;
+use crate::harness::replicas::SharedCluster;
 use crate::harness::{BINARY, eventually};
 
 /// Returns the flag's default address, with a free port in place of its own.
@@ -25,7 +25,7 @@ fn by_default_admission_and_health_answer_in_both_families() {
         return std::io::stderr().write_all(b"SKIPPED: serving over IPv6 (this host has no ::1)\n").unwrap();
     }
     for host in ["[::1]", "127.0.0.1"] {
-        let turn = Turn::take();
+        let turn = SharedCluster::take();
         let (webhook_addr, webhook_port) = default_address("--webhook-addr");
         let (ops_addr, ops_port) = default_address("--ops-addr");
         let _replica = turn.spawn(&[&webhook_addr, &ops_addr, &format!("--webhook-url=https://{host}:{webhook_port}")]);

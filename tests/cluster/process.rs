@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use xtask::http;
 use xtask::testbed::{ADMIN, BERTH, Berth, BerthOptions, SPARE_USERS, SYSTEM_NAMESPACE, Signal, berth_command};
 
-use crate::harness::replicas::{Turn, log_entries, metric};
+use crate::harness::replicas::{SharedCluster, log_entries, metric};
 use crate::harness::{BINARY, Namespace, eventually};
 
 /// Longer than any test waits, so only a release can explain a handover.
@@ -14,13 +14,13 @@ fn leads(replica: &Berth) -> bool {
     metric(replica, "berth_leader ") == 1.0
 }
 
-fn holder(turn: &Turn) -> Value {
+fn holder(turn: &SharedCluster) -> Value {
     let lease = turn.world.api.get("coordination.k8s.io/v1", "Lease", SYSTEM_NAMESPACE, "berth").unwrap();
     lease.unwrap()["spec"]["holderIdentity"].take()
 }
 
 /// Creates a Notebook, once the API server has learnt where the webhook is now, and waits for its StatefulSet.
-fn reconcile_a_notebook(turn: &Turn, ns: &Namespace, name: &str) {
+fn reconcile_a_notebook(turn: &SharedCluster, ns: &Namespace, name: &str) {
     eventually("admission", || turn.admission_answers());
     let containers = json!([{"name": name, "image": "lab:1"}]);
     ns.create("Notebook", name, json!({"spec": {"template": {"spec": {"containers": containers}}}}));
@@ -28,13 +28,13 @@ fn reconcile_a_notebook(turn: &Turn, ns: &Namespace, name: &str) {
 }
 
 /// Waits until this replica is the one that the API server calls.
-fn await_admission_by(turn: &Turn, replica: &Berth) {
+fn await_admission_by(turn: &SharedCluster, replica: &Berth) {
     eventually("the replica to admit", || turn.admission_answers() && metric(replica, "berth_admission_total") > 0.0);
 }
 
 #[test]
 fn both_replicas_admit_and_one_reconciles_until_sigterm_hands_over() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let mut leader = turn.start(&[LONG_LEASE]);
     eventually("a leader", || leads(&leader));
     await_admission_by(&turn, &leader);
@@ -54,7 +54,7 @@ fn both_replicas_admit_and_one_reconciles_until_sigterm_hands_over() {
 
 #[test]
 fn after_sigterm_a_replica_gives_up_the_lease_and_readiness_but_goes_on_admitting() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let mut replica = turn.start(&[LONG_LEASE, "--shutdown-delay=10m"]);
     eventually("a leader", || leads(&replica));
     await_admission_by(&turn, &replica);
@@ -68,7 +68,7 @@ fn after_sigterm_a_replica_gives_up_the_lease_and_readiness_but_goes_on_admittin
 
 #[test]
 fn the_log_is_json_from_the_settings_to_a_clean_stop() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let mut replica = turn.start(&["--viewer-max=7"]);
     eventually("a leader", || leads(&replica));
     assert_eq!(replica.stop().unwrap().code(), Some(0));
@@ -86,7 +86,7 @@ fn the_log_is_json_from_the_settings_to_a_clean_stop() {
 
 #[test]
 fn without_its_permissions_a_replica_is_not_ready_and_names_one() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let cluster = &turn.world.cluster;
     let replica = Berth::spawn(BINARY, cluster, BerthOptions::new(cluster, SPARE_USERS[0], &[])).unwrap();
     eventually("/readyz to say why not", || {
@@ -98,7 +98,7 @@ fn without_its_permissions_a_replica_is_not_ready_and_names_one() {
 
 #[test]
 fn a_restart_writes_nothing_but_the_lease() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let mut replica = turn.start(&[]);
     let ns = turn.world.namespace();
     reconcile_a_notebook(&turn, &ns, "lab");
@@ -124,7 +124,7 @@ fn a_restart_writes_nothing_but_the_lease() {
 
 #[test]
 fn ping_succeeds_only_while_the_api_server_reaches_the_webhooks() {
-    let turn = Turn::take();
+    let turn = SharedCluster::take();
     let ping = |timeout: &str| {
         let mut ping = berth_command(BINARY.as_ref());
         let output = ping.args(["ping", timeout]).env("KUBECONFIG", turn.world.cluster.kubeconfig(ADMIN)).output();

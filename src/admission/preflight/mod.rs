@@ -11,8 +11,8 @@ mod wording;
 use futures::future::join_all;
 use tokio::time::{Instant, timeout_at};
 
-use self::translator::{ErrorTranslator, Stage};
 use self::runner::DryRunner;
+use self::translator::{ErrorTranslator, Stage};
 use super::review::{DryRun, Review};
 use crate::cluster::client::Client;
 use crate::framework::child::Child;
@@ -109,7 +109,11 @@ fn webhook_may_fix(translator: &ErrorTranslator<'_>, refusal: &ApiError) -> bool
 /// That error alone does not show whether the user's template is valid. Injected sidecars shift the indexes in its
 /// paths and can have errors of their own, and some admission plugins refuse a Pod before it is validated. In those
 /// cases the template is also dry-run by itself, as a PodTemplate.
-async fn explain(runner: &DryRunner<'_>, translator: &ErrorTranslator<'_>, refusal: &ApiError) -> (Vec<Finding>, Stage) {
+async fn explain(
+    runner: &DryRunner<'_>,
+    translator: &ErrorTranslator<'_>,
+    refusal: &ApiError,
+) -> (Vec<Finding>, Stage) {
     let (mut pod_findings, stage) = translator.translate(refusal);
     if !matches!(stage, Stage::Validation | Stage::OtherPlugin | Stage::Inconclusive) {
         return (pod_findings, stage);

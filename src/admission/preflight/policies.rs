@@ -44,11 +44,9 @@ impl ErrorTranslator<'_> {
         });
         let (foreign, own): (Vec<_>, Vec<_>) = checks.partition(|(_, detail)| self.is_only_about_injected(detail));
         let mut findings = if own.is_empty() { Vec::new() } else { self.own_violations(level, own) };
-        findings.extend(
-            foreign.into_iter().map(|(_, detail)| {
-                injected_warning(&format!("what the namespace's Pod Security level {level:?} forbids: {detail}"))
-            }),
-        );
+        findings.extend(foreign.into_iter().map(|(_, detail)| {
+            injected_warning(&format!("what the namespace's Pod Security level {level:?} forbids: {detail}"))
+        }));
         findings
     }
 

@@ -15,7 +15,7 @@ use crate::k8s::names::is_subdomain;
 use crate::k8s::object::Object;
 use crate::k8s::pod_spec::canonical;
 use crate::k8s::resource::{POD, POD_TEMPLATE, Resource};
-use crate::k8s::workload::{TRIAL_NAME, trial_pod};
+use crate::k8s::workload::{DRY_RUN_NAME_PREFIX, dry_run_pod};
 
 /// Makes the dry runs of one workload.
 pub struct DryRunner<'a> {
@@ -30,7 +30,8 @@ impl DryRunner<'_> {
         let pod = self.dry_run_object(&POD, self.as_in_a_pod(template));
         // A namespace that the same `kubectl apply` has just created gets its default service account a moment later.
         // Until then every pod in it is refused, so that error is retried.
-        let may_lack_account = self.dry_run.substitute_account.is_some() && pod.spec()["serviceAccountName"] == "default";
+        let may_lack_account =
+            self.dry_run.substitute_account.is_some() && pod.spec()["serviceAccountName"] == "default";
         let mut retry_delays = [50, 150, 400].into_iter().filter(|_| may_lack_account);
         loop {
             let reply = self.client.dry_run(&POD, &pod).await;
@@ -48,7 +49,8 @@ impl DryRunner<'_> {
         workload.unset(&["metadata", "name"]);
         let resource = self.workload.resource;
         let written = self.workload.manifest.template();
-        let mut stored = self.client.preview(resource, &self.dry_run_object(resource, workload.into_json())).await.ok()?;
+        let mut stored =
+            self.client.dry_run_create(resource, &self.dry_run_object(resource, workload.into_json())).await.ok()?;
         let stored = stored.unset(&["spec", "template"])?;
         let is_unchanged = equivalent(&stored["metadata"], &written["metadata"])
             && canonical::spec(&stored["spec"]) == canonical::spec(&written["spec"]);
@@ -71,13 +73,13 @@ impl DryRunner<'_> {
         let mut object = Object::new(body);
         object.set(&["apiVersion"], resource.api_version());
         object.set(&["kind"], resource.kind);
-        object.set(&["metadata", "generateName"], TRIAL_NAME);
+        object.set(&["metadata", "generateName"], DRY_RUN_NAME_PREFIX);
         object.set(&["metadata", "namespace"], self.dry_run.namespace.as_str());
         object
     }
 
     fn as_in_a_pod(&self, template: &Value) -> Value {
-        let mut pod = trial_pod(self.workload.resource, template);
+        let mut pod = dry_run_pod(self.workload.resource, template);
         if let Some(account) = &self.dry_run.substitute_account
             && self.workload.pod_spec().service_account().is_none_or(is_subdomain)
         {

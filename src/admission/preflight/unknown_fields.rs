@@ -60,7 +60,8 @@ fn named_in(warnings: &[String]) -> (Vec<String>, bool) {
     // A warning that was cut short has lost its closing quote.
     let named: Vec<String> = quoted.iter().filter_map(|path| serde_json::from_str(path).ok()).collect();
     let characters: usize = warnings.iter().map(|warning| warning.chars().count()).sum();
-    let is_complete = named.len() == quoted.len() && named.len() < MAX_REPORTED_FIELDS && characters < MAX_WARNING_CHARS;
+    let is_complete =
+        named.len() == quoted.len() && named.len() < MAX_REPORTED_FIELDS && characters < MAX_WARNING_CHARS;
     (named, is_complete)
 }
 
@@ -110,7 +111,8 @@ mod tests {
     fn every_candidate_is_reported_if_the_servers_list_may_be_cut_off() {
         let many = |count: usize| (0..count).map(unknown).collect::<Vec<_>>();
         assert_eq!(fields(&many(MAX_REPORTED_FIELDS - 1)), [""; 0]);
-        for warnings in [many(MAX_REPORTED_FIELDS), vec!["é".repeat(MAX_WARNING_CHARS)], vec!["unknown field \"spec.lo".to_owned()]]
+        for warnings in
+            [many(MAX_REPORTED_FIELDS), vec!["é".repeat(MAX_WARNING_CHARS)], vec!["unknown field \"spec.lo".to_owned()]]
         {
             assert_eq!(fields(&warnings), ["pod.slip"]);
         }

@@ -49,7 +49,11 @@ impl ErrorTranslator<'_> {
             let mut own = self.over_default_limit(cause);
             own.extend(self.breaks_a_rule_for_pods(cause).map(|path| self.refused(&path, cause)));
             if own.is_empty() {
-                own.push(injected_warning(&format!("what Kubernetes refuses: {}: {}", cause.field, plain(&cause.message).0)));
+                own.push(injected_warning(&format!(
+                    "what Kubernetes refuses: {}: {}",
+                    cause.field,
+                    plain(&cause.message).0
+                )));
             }
             findings.extend(own);
         }

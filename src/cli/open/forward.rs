@@ -12,11 +12,7 @@ use crate::cli::note;
 use crate::cli::target::Target;
 
 /// Runs until the process is ended. A connection that fails is reported and affects no other.
-pub async fn serve(
-    listener: TcpListener,
-    target: &Target<'_>,
-    destination: Destination,
-) -> anyhow::Result<ExitCode> {
+pub async fn serve(listener: TcpListener, target: &Target<'_>, destination: Destination) -> anyhow::Result<ExitCode> {
     let destination = RefCell::new(destination);
     let connections = futures::stream::poll_fn(|cx| listener.poll_accept(cx).map(Some));
     let each = async |(local, _)| {
@@ -29,7 +25,11 @@ pub async fn serve(
     Ok(ExitCode::SUCCESS)
 }
 
-async fn forward_connection(mut local: TcpStream, target: &Target<'_>, latest: &RefCell<Destination>) -> anyhow::Result<()> {
+async fn forward_connection(
+    mut local: TcpStream,
+    target: &Target<'_>,
+    latest: &RefCell<Destination>,
+) -> anyhow::Result<()> {
     let mut destination = latest.borrow().clone();
     let mut forwarder = match destination.connect(target).await {
         Ok(forwarder) => forwarder,

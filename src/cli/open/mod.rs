@@ -11,7 +11,7 @@ use anyhow::Context;
 use tokio::net::TcpListener;
 
 use self::destination::Destination;
-use super::target::{TargetArgs, Target};
+use super::target::{Target, TargetArgs};
 use super::{note, print, printable};
 use crate::framework::dynamic::Kinds;
 

@@ -1,10 +1,10 @@
 //! `berth plan`: runs the engine's decision code against the cluster and prints the result, without writing anything.
 
 mod baseline;
-mod logins;
 mod entry_points;
-mod upstream_controllers;
+mod logins;
 mod simulation;
+mod upstream_controllers;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -19,10 +19,10 @@ use super::{Format, counted, print, print_json, printable};
 use crate::admission::review::review;
 use crate::cluster::cache::Cache;
 use crate::cluster::client::{Client, Fence};
-use crate::cluster::kubeconfig::Choice;
+use crate::cluster::kubeconfig::ClusterOptions;
 use crate::cluster::view::CacheView;
 use crate::cluster::watch;
-use crate::engine::decide::{ChildDecision, Unwritten, actions};
+use crate::engine::decide::{ChildDecision, UnwrittenRecords, actions};
 use crate::engine::tasks::LiveCluster;
 use crate::framework::dynamic::{AnyKind, AnyParent, Kinds};
 use crate::framework::store::State;
@@ -43,7 +43,7 @@ pub struct Options {
     #[arg(short, long, value_parser = namespace_setting)]
     namespace: Option<String>,
     #[command(flatten)]
-    cluster: Choice,
+    cluster: ClusterOptions,
     /// How to print the plan
     #[arg(short, long, value_enum, default_value = "text")]
     output: Format,
@@ -68,13 +68,13 @@ pub async fn run(options: &Options, given: &ArgMatches) -> anyhow::Result<ExitCo
     unchecked.append(&mut settings.unchecked);
     let refusal = open_routes::refuse(kinds, &setup.shared).err().map(|why| why.to_string());
     unchecked.extend(settings.gate.as_ref().and_then(logins::email_verified_warning));
-    let cache = Cache::keeping_everything(kinds.scope());
+    let cache = Cache::keeping_large_objects(kinds.scope());
     // Run the watches only until their first lists are complete. The cache is then a fixed snapshot, to which the
     // simulated writes are applied.
     tokio::select! {
         () = watch::run(client.clone(), cache.clone()) => bail!("cannot read the cluster"),
         () = tokio::time::sleep(Duration::from_secs(300)) => bail!("the cluster could not be read within five minutes"),
-        () = cache.listed(cache.watched().collect()) => {}
+        () = cache.wait_until_listed(cache.watched().collect()) => {}
     }
     if let Some(State::Refused(why)) =
         cache.watched().filter_map(|resource| cache.state(resource)).find(|state| state.is_refused())
@@ -172,7 +172,7 @@ async fn plan_lines(
         if !kind.serves(object.namespace(), cx)? {
             return Ok(None);
         }
-        let actions = actions(&parsed, parsed.parent.plan(cx)?, &Unwritten::new(), cx);
+        let actions = actions(&parsed, parsed.parent.plan(cx)?, &UnwrittenRecords::new(), cx);
         let existing = |ChildDecision { child, .. }: &ChildDecision| {
             let live = cx.view.get(child.resource, object.namespace(), child.name())?.map(|live| live.object());
             Ok(live.filter(|live| live.metadata().is_controlled_by(parsed.parent.metadata())))
@@ -190,7 +190,8 @@ async fn plan_lines(
     // Simulate two passes. The second shows the deletions and restarts that follow from the first one's writes, such as
     // an old route being deleted once the new one exists.
     for pass in 0..2 {
-        let Some((actions, existing)) = anyhow::Context::with_context(view.resolve(client, decide).await, fetch_error)? else {
+        let Some((actions, existing)) = anyhow::Context::with_context(view.resolve(client, decide).await, fetch_error)?
+        else {
             break;
         };
         for line in simulate(kind.info().resource, object, actions, &existing, cache) {

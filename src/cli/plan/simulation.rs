@@ -63,7 +63,7 @@ pub fn simulate(
     existing: &[Option<Object>],
     cache: &Cache,
 ) -> Vec<PlanLine> {
-    let Actions { plan, decisions, prunings, .. } = actions;
+    let Actions { plan, decisions, unwanted_children, .. } = actions;
     let has_record = |child: &Object| Record::read(child.annotation(RECORD)).is_some();
     let is_new_to_berth = parent.status()["observedGeneration"].is_null() && !existing.iter().flatten().any(has_record);
     let mut items: Vec<_> = decisions.iter().filter_map(lost_entry_points_line).collect();
@@ -110,12 +110,12 @@ pub fn simulate(
             );
         }
     }
-    let prunings = prunings.iter().map(|(resource, object)| (resource, object, String::new()));
+    let unwanted_children = unwanted_children.iter().map(|(resource, object)| (resource, object, String::new()));
     let deletions = plan
         .deletions
         .iter()
         .map(|deletion| (&deletion.resource, &deletion.object, format!(" ({})", deletion.event.reason)));
-    for (resource, object, why) in prunings.chain(deletions) {
+    for (resource, object, why) in unwanted_children.chain(deletions) {
         cache.apply_own_deletion(resource, object.reference());
         add(Action::Delete, format!("{} {}{why}", resource.kind, object.name));
     }

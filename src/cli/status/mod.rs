@@ -68,15 +68,18 @@ pub async fn run(options: &Options, kinds: &Kinds) -> anyhow::Result<()> {
 fn cells(row: &Summary) -> [String; 7] {
     let seconds_until = |text: &str| time(text).map_or(0, |time| time.as_second() - Timestamp::now().as_second());
     let age = short_duration(row.created.as_deref().map_or(0, |created| -seconds_until(created)));
-    let next_stop =
-        row.next_stop.as_ref().map(|stop| format!("it stops in {} ({})", short_duration(seconds_until(&stop.time)), stop.cause));
+    let next_stop = row
+        .next_stop
+        .as_ref()
+        .map(|stop| format!("it stops in {} ({})", short_duration(seconds_until(&stop.time)), stop.cause));
     let ready = row.ready.map_or("unknown", |is_ready| if is_ready { "yes" } else { "no" });
     let address_or_command = match (&row.address, &row.url) {
         (Some(address), _) => address.clone(),
         (None, Some(_)) => format!("{} open {}/{}", plugin::program(), row.kind.to_lowercase(), row.name),
         (None, None) => "-".to_owned(),
     };
-    [&row.namespace, row.kind, &row.name, ready, &age, &address_or_command, &row.why(&next_stop.unwrap_or_default())].map(str::to_owned)
+    [&row.namespace, row.kind, &row.name, ready, &age, &address_or_command, &row.why(&next_stop.unwrap_or_default())]
+        .map(str::to_owned)
 }
 
 /// Formats a duration in the largest unit that fits at least twice, like kubectl's ages: 90 minutes is `90m`, and 150

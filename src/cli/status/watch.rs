@@ -25,7 +25,8 @@ pub async fn run(
 ) -> anyhow::Result<()> {
     let follow = |kind| client.follow(AnyKind::info(kind).resource, namespace).map(move |change| (kind, change));
     let mut changes = futures::stream::select_all(kinds.iter().copied().map(follow).map(Box::pin));
-    let mut printed = PrintedRows(rows.iter().map(|row| (key(row), Line { row: row.clone(), is_listed: true })).collect());
+    let mut printed =
+        PrintedRows(rows.iter().map(|row| (key(row), Line { row: row.clone(), is_listed: true })).collect());
     let mut table = Table::new(HEADING);
     let mut is_disconnected = false;
     loop {

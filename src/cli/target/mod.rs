@@ -73,7 +73,7 @@ impl<'a> Target<'a> {
         self.client.scan(&POD, &self.metadata.namespace, "", keep_ours).await.context("cannot list pods")?;
         pods.sort_by_cached_key(|pod| {
             let has_server = pod.containers().any(|name| name == self.main_server.container);
-            Reverse((self.is_server_pod(pod), has_server, pod.is_live(), pod.metadata.seniority()))
+            Reverse((self.is_server_pod(pod), has_server, pod.is_live(), pod.metadata.creation_order()))
         });
         Ok(pods)
     }

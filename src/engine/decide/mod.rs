@@ -12,7 +12,7 @@ use self::patch::Update;
 pub use self::patch::{Patch, PatchPurpose};
 pub use self::refused::PodRetry;
 use super::adoption::{self, Adoption};
-use super::ownership::{Owner, Ownership, occupant};
+use super::ownership::{Owner, Ownership, describe_existing};
 use super::rollout::{self, TemplateVerdict};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::child::Child;
@@ -62,24 +62,25 @@ pub struct Actions {
     pub adoptions: Vec<Adoption>,
     pub decisions: Vec<ChildDecision>,
     /// The children to delete.
-    pub prunings: Vec<(&'static Resource, Identity)>,
+    pub unwanted_children: Vec<(&'static Resource, Identity)>,
 }
 
 /// Template records, by workload uid, that berth keeps in memory because writing them to the workload would restart its
 /// pods.
-pub type Unwritten = BTreeMap<String, String>;
+pub type UnwrittenRecords = BTreeMap<String, String>;
 
 /// Compares the object's plan with what exists. Of an invalid object's plan, only the safe parts are used.
-pub fn actions(parsed: &AnyParsed, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> Actions {
+pub fn actions(parsed: &AnyParsed, mut plan: Plan, unwritten: &UnwrittenRecords, cx: Context) -> Actions {
     let adoptions = adoption::needed(&*parsed.parent, &plan, cx);
     if parsed.blocking().next().is_some() {
-        let is_fully_parsed = parsed.findings.iter().all(|finding| ![&WRONG_TYPE, &TOO_COMPLEX].contains(&finding.code));
+        let is_fully_parsed =
+            parsed.findings.iter().all(|finding| ![&WRONG_TYPE, &TOO_COMPLEX].contains(&finding.code));
         plan = plan.frozen(is_fully_parsed);
     }
     Actions { adoptions, ..compare(Owner::of(&*parsed.parent), plan, unwritten, cx) }
 }
 
-fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> Actions {
+fn compare(owner: Owner, mut plan: Plan, unwritten: &UnwrittenRecords, cx: Context) -> Actions {
     let mut children = plan.take_children();
     let mut decisions = Vec::new();
     for safeguard in std::mem::take(&mut plan.safeguards) {
@@ -116,19 +117,19 @@ fn compare(owner: Owner, mut plan: Plan, unwritten: &Unwritten, cx: Context) -> 
         }
         decisions.push(decision);
     }
-    let mut prunings = Vec::new();
+    let mut unwanted_children = Vec::new();
     for (resource, name) in std::mem::take(&mut plan.unwanted) {
         plan.attempt(|_| {
             let live = cx.owned_as::<Named>(resource, owner.metadata, &name)?.map(|live| (resource, live.metadata));
-            let to_delete = live.filter(|live| !live.1.is_terminating() && !prunings.contains(live));
-            prunings.extend(to_delete);
+            let to_delete = live.filter(|live| !live.1.is_terminating() && !unwanted_children.contains(live));
+            unwanted_children.extend(to_delete);
             Ok(())
         });
     }
-    Actions { plan, adoptions: Vec::new(), decisions, prunings }
+    Actions { plan, adoptions: Vec::new(), decisions, unwanted_children }
 }
 
-fn decide(owner: Owner, child: Child, unwritten: &Unwritten, cx: Context) -> ChildDecision {
+fn decide(owner: Owner, child: Child, unwritten: &UnwrittenRecords, cx: Context) -> ChildDecision {
     let step = match cx.view.get(child.resource, &owner.metadata.namespace, child.name()) {
         Err(unknown) => Step::Unknown(unknown),
         Ok(None) if !child.create => Step::Keep,
@@ -139,7 +140,7 @@ fn decide(owner: Owner, child: Child, unwritten: &Unwritten, cx: Context) -> Chi
     ChildDecision { child, step, rollout: None, pending: Vec::new(), contested: Vec::new(), pod_retry: None }
 }
 
-fn decide_existing(owner: Owner, child: Child, live: Object, unwritten: &Unwritten) -> ChildDecision {
+fn decide_existing(owner: Owner, child: Child, live: Object, unwritten: &UnwrittenRecords) -> ChildDecision {
     let metadata = live.metadata();
     let step = match owner.ownership(child.deletion_policy, &metadata) {
         Ownership::Ours => {
@@ -156,7 +157,8 @@ fn decide_existing(owner: Owner, child: Child, live: Object, unwritten: &Unwritt
             child.name()
         ))),
         Ownership::Foreign => Step::Blocked(
-            Reason::NameTaken.because(format!("{}; berth leaves it alone", occupant(child.resource, &metadata))),
+            Reason::NameTaken
+                .because(format!("{}; berth leaves it alone", describe_existing(child.resource, &metadata))),
         ),
     };
     ChildDecision { child, step, rollout: None, pending: Vec::new(), contested: Vec::new(), pod_retry: None }
@@ -170,7 +172,7 @@ fn defer_to_restore(owner: Owner, decision: &mut ChildDecision, plan: &mut Plan,
     let child = &decision.child;
     match &decision.step {
         Step::Create(_) => {
-            if let Some((deadline, cause)) = restore::awaited(kind, parent, child, cx)? {
+            if let Some((deadline, cause)) = restore::wait_for_child(kind, parent, child, cx)? {
                 plan.revisit_at(deadline);
                 decision.step = Step::Blocked(cause);
             }

@@ -90,8 +90,12 @@ fn changes(owner: Owner, child: &Child, live: &Object, unwritten: Option<&str>) 
             remembered.set(&["metadata", "annotations", RECORD], record);
             remembered
         });
-        let template =
-            rollout::update_template(remembered.as_ref().unwrap_or(live), child, owner.metadata, rollout::has_replicas(&next));
+        let template = rollout::update_template(
+            remembered.as_ref().unwrap_or(live),
+            child,
+            owner.metadata,
+            rollout::has_replicas(&next),
+        );
         update.rollout = Some(template.verdict);
         update.pending = template.pending.clone();
         update.contested = template.contested.clone();

@@ -4,7 +4,7 @@
 
 use serde_json::json;
 
-use super::{Patch, Step, Unwritten, decide};
+use super::{Patch, Step, UnwrittenRecords, decide};
 use crate::engine::ownership::Owner;
 use crate::framework::child::Child;
 use crate::framework::view::{Context, Unknown};
@@ -12,7 +12,7 @@ use crate::k8s::object::Object;
 use crate::k8s::quantity::Quantity;
 use crate::k8s::resource::RESOURCE_QUOTA;
 use crate::k8s::types::ResourceQuota;
-use crate::k8s::workload::{TRIAL_NAME, Workload, trial_pod};
+use crate::k8s::workload::{DRY_RUN_NAME_PREFIX, Workload, dry_run_pod};
 use crate::workspace::diagnosis::{self, missing_account};
 use crate::workspace::pods;
 
@@ -73,7 +73,7 @@ pub fn retry_when_possible(owner: Owner, child: &mut Child, cx: Context) -> Resu
 
 /// Returns the retry for a workload that exists and belongs to the parent. Returns `None` if its template is about to
 /// be replaced, since that makes its controller retry anyway.
-pub fn prepare_retry(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Context) -> Option<Box<PodRetry>> {
+pub fn prepare_retry(owner: Owner, child: &Child, unwritten: &UnwrittenRecords, cx: Context) -> Option<Box<PodRetry>> {
     let namespace = &owner.metadata.namespace;
     let version = cx.view.get(child.resource, namespace, child.name()).ok()??.version;
     let decision = decide(owner, child.clone().annotated(RETRY, &version.to_string()), unwritten, cx);
@@ -83,13 +83,14 @@ pub fn prepare_retry(owner: Owner, child: &Child, unwritten: &Unwritten, cx: Con
     }
     let resource = child.resource;
     let live = &patch.live;
-    let mut pod = trial_pod(resource, live.template());
+    let mut pod = dry_run_pod(resource, live.template());
     // A policy may refuse every pod that has no controller.
     let controller = json!({
         "apiVersion": resource.api_version(), "kind": resource.kind, "name": live.name(), "uid": live.uid(),
         "controller": true,
     });
-    let metadata = json!({"generateName": TRIAL_NAME, "namespace": namespace, "ownerReferences": [controller]});
+    let metadata =
+        json!({"generateName": DRY_RUN_NAME_PREFIX, "namespace": namespace, "ownerReferences": [controller]});
     json_patch::merge(&mut pod, &json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata}));
     Some(PodRetry { pod: Object::new(pod), child: decision.child, patch: *patch }.into())
 }

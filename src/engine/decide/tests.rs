@@ -10,12 +10,12 @@ use crate::workspace::lifecycle::{PowerSwitch, RunState};
 const STOPPED: RunState = RunState::Stopped(StopSwitch::Annotation("stopped"), None);
 
 fn act(cluster: &FakeCluster, plan: Plan) -> Actions {
-    compare(Owner { kind: &SAMPLE, metadata: &sample() }, plan, &Unwritten::new(), cluster.context())
+    compare(Owner { kind: &SAMPLE, metadata: &sample() }, plan, &UnwrittenRecords::new(), cluster.context())
 }
 
 /// Returns one line for each write or obstacle, in the order in which a pass meets them.
 fn lines(cluster: &FakeCluster, plan: Plan) -> Vec<String> {
-    let Actions { plan, decisions, prunings, .. } = act(cluster, plan);
+    let Actions { plan, decisions, unwanted_children, .. } = act(cluster, plan);
     let steps = decisions.into_iter().filter_map(|ChildDecision { child, step, .. }| match step {
         Step::Create(_) => Some(format!("create {}", child.resource.kind)),
         Step::Patch(patch) => Some(format!("{:?} {} {}", patch.purpose, child.resource.kind, patch.body)),
@@ -23,12 +23,12 @@ fn lines(cluster: &FakeCluster, plan: Plan) -> Vec<String> {
         Step::Blocked(cause) => Some(cause.reason.name()),
         Step::Unknown(unknown) => Some(unknown.to_string()),
     });
-    let prunings = prunings.iter().map(|(resource, _)| format!("delete {}", resource.kind));
-    steps.chain(prunings).chain(plan.unknown().map(|unknown| unknown.to_string())).collect()
+    let unwanted_children = unwanted_children.iter().map(|(resource, _)| format!("delete {}", resource.kind));
+    steps.chain(unwanted_children).chain(plan.unknown().map(|unknown| unknown.to_string())).collect()
 }
 
 fn service() -> Child {
-    Child::new(&SERVICE, json!({"metadata": {"name": "x"}})).holding(&["spec", "type"], "ClusterIP")
+    Child::new(&SERVICE, json!({"metadata": {"name": "x"}})).with_managed_field(&["spec", "type"], "ClusterIP")
 }
 
 fn deployment(state: RunState, pod: Value) -> Child {

@@ -86,7 +86,8 @@ pub fn update_template(live: &Object, child: &Child, parent: &ObjectMeta, will_r
     let is_outdated = record.rendered != fresh.rendered;
     let is_adopted = record.adopted.is_some() && record.stored.is_some();
     let is_pending = (is_outdated || is_adopted) && Record::of(current, child, parent).rendered != fresh.rendered;
-    let is_forced = child.rollout.as_ref().is_some_and(|rollout| rollout.forced || is_for_another_parent(rollout, current, wanted));
+    let is_forced =
+        child.rollout.as_ref().is_some_and(|rollout| rollout.forced || is_for_another_parent(rollout, current, wanted));
     let drift = (!record.is_current(live.generation()) && has_drifted(&record, current, wanted))
         .then(|| template_differences(current, &with_others_metadata(wanted, current, &record), "spec.template"));
     // If berth's own rendering has changed, that change shows up in the drift too. It must not count as a new field to
@@ -149,7 +150,11 @@ fn is_for_another_parent(rollout: &Rollout, current: &Value, wanted: &Value) -> 
     let current = PodSpec::new(&current["spec"]);
     let wanted = PodSpec::new(&wanted["spec"]);
     let Some((current, wanted)) = current.first_container().zip(wanted.first_container()) else { return false };
-    rollout.identity.iter().filter_map(|name| current.variable(name).zip(wanted.variable(name))).any(|(was, is)| was != is)
+    rollout
+        .identity
+        .iter()
+        .filter_map(|name| current.variable(name).zip(wanted.variable(name)))
+        .any(|(was, is)| was != is)
 }
 
 /// Returns the workload's record. If the workload has none, this returns a new record that accepts its template as it

@@ -66,7 +66,8 @@ impl Shape {
                 let whole = number
                     .as_i64()
                     .or(number.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 1e18).map(|n| n as i64));
-                match whole.filter(|n| matches!(self, Shape::Integer { is_32_bit: false }) || i32::try_from(*n).is_ok()) {
+                match whole.filter(|n| matches!(self, Shape::Integer { is_32_bit: false }) || i32::try_from(*n).is_ok())
+                {
                     Some(whole) => *value = whole.into(),
                     None => return self.mismatch(value, path, found),
                 }

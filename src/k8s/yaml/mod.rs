@@ -6,7 +6,7 @@ mod scalar;
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
-pub use self::node::{Node, Located};
+pub use self::node::{Located, Node};
 
 /// kubectl reads YAML 1.1, in which `0644` is octal and `yes` is a boolean. The budget bounds nesting and the expansion
 /// of aliases.

@@ -60,8 +60,8 @@ pub fn validate(instance: &Instance) -> Vec<Finding> {
     let mut findings = Vec::new();
     findings.extend(name_rule(63, LABEL_REASON).check(&instance.metadata));
     findings.extend(references_are_names(&instance.spec));
-    findings.extend(selects_nodes(&instance.spec.node_selector).map(Finding::sparing_stored));
-    findings.extend(ports_are_distinct(&instance.spec.public_exposure.ports).into_iter().map(Finding::sparing_stored));
+    findings.extend(selects_nodes(&instance.spec.node_selector).map(Finding::non_blocking));
+    findings.extend(ports_are_distinct(&instance.spec.public_exposure.ports).into_iter().map(Finding::non_blocking));
     findings
 }
 

@@ -71,8 +71,9 @@ fn references_are_unchanged(instance: &Instance, old: &Instance) -> Vec<Finding>
 fn tenant_owns_the_namespace(instance: &Instance, cx: Context) -> Result<Option<Finding>, Unknown> {
     let namespace = cx.reference::<Namespace>("", instance.namespace())?.unwrap_or_default().metadata;
     let is_tenant_namespace = namespace.label("crownlabs.polito.it/type") == Some("tenant");
-    let owner =
-        namespace.label("crownlabs.polito.it/name").filter(|owner| is_tenant_namespace && *owner != instance.spec.tenant.name);
+    let owner = namespace
+        .label("crownlabs.polito.it/name")
+        .filter(|owner| is_tenant_namespace && *owner != instance.spec.tenant.name);
     Ok(owner.map(|owner| {
         FOREIGN_TENANT
             .at(FieldPath::from(TENANT_REF).field("name"), format!("this namespace belongs to the Tenant {owner:?}"))

@@ -45,7 +45,8 @@ pub fn secret_of(env: &InstanceEnv, all: &[InstanceEnv]) -> Option<SecretUse> {
         return Some(SecretUse { name: name.to_owned(), is_filled_here: is_last });
     }
     let base_name = identity::base_name(env.resolved.instance.name());
-    let is_first = !all[..env.index].iter().any(needs_one) && all.iter().all(|other| live_secret_name(other) != Some(&base_name));
+    let is_first =
+        !all[..env.index].iter().any(needs_one) && all.iter().all(|other| live_secret_name(other) != Some(&base_name));
     Some(SecretUse { name: if is_first { base_name } else { env.name.clone() }, is_filled_here: true })
 }
 

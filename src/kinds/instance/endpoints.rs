@@ -55,8 +55,8 @@ pub fn route(env: &InstanceEnv) -> Route {
     // modes are allowed.
     let names_its_host = !settings.gateway_api || (is_for_guests && settings.unauthenticated_modes);
     // A route for any host could also match the gate's hosts. In that case the route must name its host.
-    let must_name_it =
-        !is_for_guests && env.resolved.kind.exposure.trespasses(settings.gateway.as_slice(), std::iter::empty());
+    let must_name_it = !is_for_guests
+        && env.resolved.kind.exposure.overlaps_gate_hosts(settings.gateway.as_slice(), std::iter::empty());
     let host = if names_its_host || must_name_it { env.host() } else { "*".to_owned() };
     Route {
         labels: json!(env.labels()),
@@ -145,6 +145,11 @@ pub fn url(all: &[InstanceEnv]) -> Result<Option<String>, Unknown> {
     let instance = &env.resolved.instance.metadata;
     let is_whole_path = is_direct && !(env.is_2023 && env.spec.is_machine());
     let path = if is_whole_path { env.base_path() } else { format!("/instance/{}", env.resolved.path_id) } + "/";
-    let host = env.resolved.kind.exposure.ingress_host(&env.route_name(), instance, env.resolved.cx)?.unwrap_or_else(|| env.host());
+    let host = env
+        .resolved
+        .kind
+        .exposure
+        .ingress_host(&env.route_name(), instance, env.resolved.cx)?
+        .unwrap_or_else(|| env.host());
     Ok(Some(Url { host: Some(&host), is_https: true, path: &path }.to_string()))
 }

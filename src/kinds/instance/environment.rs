@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::api::{Environment, TemplateSpec};
-use super::kubevirt::{VMI, MACHINE};
+use super::kubevirt::{MACHINE, VMI};
 use crate::k8s::json::Json;
 use crate::k8s::quantity::Quantity;
 use crate::k8s::resource::{DEPLOYMENT, Resource};

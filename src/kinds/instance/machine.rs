@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::environment::{EnvironmentType, GUI_PORT, amount, probe};
 use super::instance_env::InstanceEnv;
-use super::kubevirt::{DATA_VOLUME, VMI, Vmi, Interface, MACHINE, Machine};
+use super::kubevirt::{DATA_VOLUME, Interface, MACHINE, Machine, VMI, Vmi};
 use super::mounts::Mount;
 use super::workload::LiveWorkload;
 use crate::framework::child::Child;
@@ -27,7 +27,8 @@ pub fn children(env: &InstanceEnv, mounts: &[Mount], cloud_init: Option<&str>) -
     if let Some(live) = live
         && let Some(interfaces) = with_pinned_mac(live, env.resolved.cx)?
     {
-        machine = machine.holding(&["spec", "template", "spec", "domain", "devices", "interfaces"], json!(interfaces));
+        machine = machine
+            .with_managed_field(&["spec", "template", "spec", "domain", "devices", "interfaces"], json!(interfaces));
     }
     // A disk from the machine's own `dataVolumeTemplates` is owned by the machine and deleted with it, so berth plans
     // no DataVolume.
@@ -41,8 +42,7 @@ fn with_pinned_mac(live: &Machine, cx: Context) -> Result<Option<Vec<Interface>>
     let mut interfaces = live.spec.template.spec.domain.devices.interfaces.clone();
     let Some(first) = interfaces.first_mut().filter(|first| first.mac_address.is_empty()) else { return Ok(None) };
     let vmi: Option<Vmi> = cx.get(&live.metadata.namespace, &live.metadata.name)?;
-    let Some(running) =
-        vmi.and_then(|vmi| vmi.status.interfaces.into_iter().next()).filter(|it| !it.mac.is_empty())
+    let Some(running) = vmi.and_then(|vmi| vmi.status.interfaces.into_iter().next()).filter(|it| !it.mac.is_empty())
     else {
         return Ok(None);
     };

@@ -37,7 +37,7 @@ use kube::core::SelectorExt;
 use serde_json::Value;
 
 use self::api::{InstanceSpec, InstanceStatus};
-use self::kubevirt::{DATA_VOLUME, VMI, MACHINE};
+use self::kubevirt::{DATA_VOLUME, MACHINE, VMI};
 use self::metrics::ReadyTimes;
 pub use self::settings::Settings;
 use self::template::{TEMPLATE, Templates};
@@ -99,7 +99,9 @@ static INFO: KindInfo = KindInfo {
     children: &[&SECRET, &SERVICE, &INGRESS, &HTTP_ROUTE, &CLAIM, &DEPLOYMENT, &DATA_VOLUME, &MACHINE, &VMI],
     reads: &[&TEMPLATE, &TENANT, &WORKSPACE, &SHARED_VOLUME],
     workload_of: |labels| labels.get(identity::INSTANCE_LABEL).map(String::as_str),
-    parent_of_orphan: |resource, orphan| instance_of_unlabelled(resource, orphan).or_else(|| restored::instance_of(orphan)),
+    parent_of_orphan: |resource, orphan| {
+        instance_of_unlabelled(resource, orphan).or_else(|| restored::instance_of(orphan))
+    },
     pod_selector: identity::INSTANCE_LABEL,
     part_of: endpoints::part_of,
     event_source: "Instance",

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::kubevirt::{Vmi, Machine};
+use super::kubevirt::{Machine, Vmi};
 use crate::framework::cause::{Cause, Reason};
 use crate::k8s::condition::{Condition, Conditions, READY};
 use crate::k8s::workload::Workload;

@@ -2,7 +2,7 @@
 
 use super::api::TemplateSpec;
 use super::instance_env::InstanceEnv;
-use super::kubevirt::{DATA_VOLUME, VMI, MACHINE};
+use super::kubevirt::{DATA_VOLUME, MACHINE, VMI};
 use super::template::{ENVIRONMENTS, TEMPLATE};
 use super::tenancy::Tenant;
 use super::workload::LiveWorkload;
@@ -102,7 +102,15 @@ impl<'a> Resolved<'a> {
             let is_2023 = has_2023_children && index == 0;
             let name = if is_2023 { base_name.clone() } else { format!("{base_name}-{}", spec.name) };
             let live = LiveWorkload::named(&self.instance.metadata, &name, self.cx)?;
-            Ok(InstanceEnv { resolved: self, index, spec, name, is_2023, is_shadowed: has_2023_children && index > 0, live })
+            Ok(InstanceEnv {
+                resolved: self,
+                index,
+                spec,
+                name,
+                is_2023,
+                is_shadowed: has_2023_children && index > 0,
+                live,
+            })
         });
         environments.collect()
     }

@@ -27,7 +27,8 @@ pub fn recognises(instance: &Instance, resource: &Resource, orphan: &Orphan, cx:
     // claim has another owner.
     let belongs_to_data_volume = orphan.metadata.label("app") == Some("containerized-data-importer")
         || cx.exists(&DATA_VOLUME, instance.namespace(), orphan.name())?;
-    Ok(!belongs_to_data_volume && (is_labelled_for(instance, orphan) || mounts::is_mirror_for(instance, &orphan.metadata)))
+    Ok(!belongs_to_data_volume
+        && (is_labelled_for(instance, orphan) || mounts::is_mirror_for(instance, &orphan.metadata)))
 }
 
 /// Whether the child's labels and name match the Instance. Tenants may share a namespace, so the labels must also name
@@ -80,7 +81,7 @@ pub fn path_id(instance: &Instance, cx: Context) -> Result<String, Unknown> {
     };
     let has_priority = |other: Instance| {
         let other = &other.metadata;
-        let is_older = (other.seniority(), &other.namespace) < (own.seniority(), &own.namespace);
+        let is_older = (other.creation_order(), &other.namespace) < (own.creation_order(), &own.namespace);
         !other.is_terminating() && (other.uid == earlier || is_older)
     };
     let is_taken = cx.tagged_partial("", &tag(earlier))?.any(has_priority);

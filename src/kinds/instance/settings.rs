@@ -103,7 +103,7 @@ impl Settings {
     pub fn exposure(&self, shared: &Shared) -> Exposure {
         let guests = Guests {
             subdomains: &GUEST_MODES,
-            ordinary_host: self.host.clone(),
+            login_host: self.host.clone(),
             are_admitted: self.unauthenticated_modes,
         };
         // An Ingress with authentication but no auth URL lets nobody in. In Gateway API mode that must not lock an

@@ -90,7 +90,7 @@ fn set_node(status: &mut InstanceStatus, instance: &Instance, observed: &[Observ
 /// precedence over those that are not.
 fn worst_cause(observed: &[Observed]) -> Option<Cause> {
     let causes = observed.iter().filter_map(|observed| Some((observed, observed.cause.as_ref()?)));
-    let (worst, cause) = causes.min_by_key(|(env, cause)| (!cause.is_trouble(), env.phase.is_none(), env.phase))?;
+    let (worst, cause) = causes.min_by_key(|(env, cause)| (!cause.needs_action(), env.phase.is_none(), env.phase))?;
     Some(if observed.len() > 1 { cause.in_part(&worst.env.spec.name) } else { cause.clone() })
 }
 
@@ -112,10 +112,10 @@ impl<'a> Observed<'a> {
         let blocker = outcome.blocker_of(&env.spec.name);
         let (phase, cause) = match &blocker {
             Some(cause) if cause.reason == Reason::QuotaExceeded => (Some(Phase::ResourceQuotaExceeded), None),
-            Some(cause) if cause.is_trouble() => (Some(Phase::CreationLoopBackoff), None),
+            Some(cause) if cause.needs_action() => (Some(Phase::CreationLoopBackoff), None),
             _ => of_workload(env, &pods)?,
         };
-        Ok(Self { env, pods, phase, cause: blocker.clone().or(cause), blocker: blocker.filter(Cause::is_trouble) })
+        Ok(Self { env, pods, phase, cause: blocker.clone().or(cause), blocker: blocker.filter(Cause::needs_action) })
     }
 
     /// Returns the environment's entry in the stored status. A status from 2023 has no list of environments, and its
@@ -153,7 +153,9 @@ impl<'a> Observed<'a> {
     fn entry(&self) -> Result<EnvironmentStatus, Unknown> {
         let env = self.env;
         let stored = self.stored();
-        let is_routed = || env.resolved.kind.exposure.is_accepted(&env.route_name(), &env.resolved.instance.metadata, env.resolved.cx);
+        let is_routed = || {
+            env.resolved.kind.exposure.is_accepted(&env.route_name(), &env.resolved.instance.metadata, env.resolved.cx)
+        };
         let first_ready = self.first_ready().map(|age| duration::go_style(age.unsigned_abs()));
         Ok(EnvironmentStatus {
             name: env.spec.name.clone(),
@@ -225,7 +227,7 @@ fn of_workload(env: &InstanceEnv, pods: &[Pod]) -> Result<(Option<Phase>, Option
 /// KubeVirt reports only that a machine is starting, even when its pod has lost its node or cannot be set up there.
 fn or_launcher_cause(machine_cause: Cause, pods: &[Pod], cx: Context) -> Result<Cause, Unknown> {
     match pods.iter().find(|pod| pod.is_live()) {
-        Some(pod) if !machine_cause.is_trouble() => Ok(diagnosis::trouble_on_node(pod, cx)?.unwrap_or(machine_cause)),
+        Some(pod) if !machine_cause.needs_action() => Ok(diagnosis::node_problem(pod, cx)?.unwrap_or(machine_cause)),
         _ => Ok(machine_cause),
     }
 }

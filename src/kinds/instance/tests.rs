@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::INSTANCE;
 use super::identity::MANAGED_BY;
-use super::kubevirt::{VMI, MACHINE};
+use super::kubevirt::{MACHINE, VMI};
 use super::mounts::new_virtiofs_tag;
 use crate::framework::fake::{NAMESPACE, manifest, owned_by, placed};
 use crate::framework::finding::{Finding, Level};

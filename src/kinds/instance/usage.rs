@@ -18,7 +18,11 @@ pub fn of(kind: &Instances, instance: &Instance, cx: Context) -> Result<Usage<'s
     let Ok(resolved) = Resolved::of(kind, instance, cx)? else {
         let exemption = LiveWorkload::has_one_without_a_disk(&instance.metadata, cx)?
             .then(|| "one of its environments has no disk, and would lose its files".to_owned());
-        return Ok(Usage { exemption, units: lifecycle::units(pods, &PodSpec::default(), None), ..usage });
+        return Ok(Usage {
+            exemption,
+            running_pods: lifecycle::running_pods(pods, &PodSpec::default(), None),
+            ..usage
+        });
     };
     for env in resolved.environments()? {
         if !env.is_persistent() {
@@ -26,9 +30,9 @@ pub fn of(kind: &Instances, instance: &Instance, cx: Context) -> Result<Usage<'s
                 Some(format!("its environment {:?} has no disk, and would lose its files", env.spec.name));
         }
         let remote = |pod: RunningPod| RunningPod { is_remote_desktop: pod.server.is_none(), ..pod };
-        usage.units.extend(running_pods(&env, &pods)?.into_iter().map(remote));
+        usage.running_pods.extend(running_pods(&env, &pods)?.into_iter().map(remote));
     }
-    usage.idle_time = lifecycle::allowance(&resolved.template.spec.cleanup.stop_after_inactivity).ok();
+    usage.idle_time = lifecycle::parse_time_limit(&resolved.template.spec.cleanup.stop_after_inactivity).ok();
     Ok(usage)
 }
 
@@ -37,10 +41,11 @@ pub fn of(kind: &Instances, instance: &Instance, cx: Context) -> Result<Usage<'s
 fn running_pods(env: &InstanceEnv, pods: &[Pod]) -> Result<Vec<RunningPod>, Unknown> {
     let pods = pods.iter().filter(|pod| env.has_pod(pod)).cloned();
     let Some(LiveWorkload::Deployment(live)) = &env.live else {
-        return Ok(lifecycle::units(pods, &PodSpec::default(), None));
+        return Ok(lifecycle::running_pods(pods, &PodSpec::default(), None));
     };
     let main_server =
         MainServer { container: env.spec.name.clone(), path: endpoints::served_path(env), ..MainServer::default() };
-    let server = lifecycle::server(&env.resolved.instance.metadata, (&env.name, GUI_PORT), main_server, env.resolved.cx)?;
-    Ok(lifecycle::units(pods, live.pod_spec(), server.filter(|_| env.spec.has_gui() && !env.is_desktop())))
+    let server =
+        lifecycle::server(&env.resolved.instance.metadata, (&env.name, GUI_PORT), main_server, env.resolved.cx)?;
+    Ok(lifecycle::running_pods(pods, live.pod_spec(), server.filter(|_| env.spec.has_gui() && !env.is_desktop())))
 }

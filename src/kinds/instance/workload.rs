@@ -1,6 +1,6 @@
 //! The workloads that an environment can run as: a Deployment, a VirtualMachine or a VirtualMachineInstance.
 
-use super::kubevirt::{VMI, Vmi, MACHINE, Machine, Volume};
+use super::kubevirt::{MACHINE, Machine, VMI, Vmi, Volume};
 use crate::framework::child::Child;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::ObjectMeta;
@@ -73,9 +73,7 @@ impl LiveWorkload {
     pub fn has_label(&self, key: &str) -> bool {
         match self {
             Self::Deployment(live) => live.metadata.label(key).is_some(),
-            Self::Machine(Machine { metadata, .. }) | Self::Vmi(Vmi { metadata, .. }) => {
-                metadata.label(key).is_some()
-            }
+            Self::Machine(Machine { metadata, .. }) | Self::Vmi(Vmi { metadata, .. }) => metadata.label(key).is_some(),
         }
     }
 

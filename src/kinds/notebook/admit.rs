@@ -60,7 +60,7 @@ fn name_fits_its_children(notebook: &Notebook) -> Option<Finding> {
     let fits_other_children = NameRule { limit: 63, ..NAME }.check(&notebook.metadata).is_none();
     Some(match fits_other_children {
         true if is_restored(&notebook.metadata) => finding.warning(),
-        true => finding.sparing_stored(),
+        true => finding.non_blocking(),
         false => finding,
     })
 }

@@ -89,16 +89,19 @@ pub async fn run(host: Arc<dyn ClusterAccess>) {
         };
         Ok::<_, Unknown>((times > 0).then_some(Reissue { notebook, event, times }))
     };
-    futures::stream::select(host.watch(&EVENTS, &field_selector(&STATEFUL_SET)), host.watch(&EVENTS, &field_selector(&POD)))
-        // If the cache cannot yet tell which Notebook an event belongs to, the event is dropped and not retried.
-        .filter_map(|watched| std::future::ready(host.read(|cx| to_reissue(watched, cx)).unwrap_or_default()))
-        .ready_chunks(MAX_BATCH_EVENTS)
-        .for_each(|batch| {
-            futures::stream::iter(merge_duplicates(batch)).for_each_concurrent(CONCURRENT_WRITES, |reissue| async move {
-                host.emit(&super::INFO, reissue.notebook.reference(), &reissue.event, reissue.times).await
-            })
+    futures::stream::select(
+        host.watch(&EVENTS, &field_selector(&STATEFUL_SET)),
+        host.watch(&EVENTS, &field_selector(&POD)),
+    )
+    // If the cache cannot yet tell which Notebook an event belongs to, the event is dropped and not retried.
+    .filter_map(|watched| std::future::ready(host.read(|cx| to_reissue(watched, cx)).unwrap_or_default()))
+    .ready_chunks(MAX_BATCH_EVENTS)
+    .for_each(|batch| {
+        futures::stream::iter(merge_duplicates(batch)).for_each_concurrent(CONCURRENT_WRITES, |reissue| async move {
+            host.emit(&super::INFO, reissue.notebook.reference(), &reissue.event, reissue.times).await
         })
-        .await;
+    })
+    .await;
 }
 
 /// Occurrences of one event that are yet to be counted on a Notebook.
@@ -113,7 +116,9 @@ struct Reissue {
 fn merge_duplicates(batch: Vec<Reissue>) -> Vec<Reissue> {
     let mut distinct: Vec<Reissue> = Vec::new();
     for reissue in batch {
-        match distinct.iter_mut().find(|other| other.notebook.uid == reissue.notebook.uid && other.event == reissue.event)
+        match distinct
+            .iter_mut()
+            .find(|other| other.notebook.uid == reissue.notebook.uid && other.event == reissue.event)
         {
             Some(same) => same.times = same.times.saturating_add(reissue.times),
             None => distinct.push(reissue),

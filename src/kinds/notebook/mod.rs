@@ -148,7 +148,7 @@ impl Kind for Notebooks {
     }
 
     fn validate_change(&self, notebook: &Notebook, old: Option<&Notebook>, _: Context) -> Checks {
-        Checks { after_refusal: admit::claims_left_behind(notebook).filter(|_| old.is_none()), ..Checks::default() }
+        Checks { denial_note: admit::claims_left_behind(notebook).filter(|_| old.is_none()), ..Checks::default() }
     }
 
     fn describe<'a>(&self, notebook: &'a Notebook) -> Description<'a> {
@@ -183,7 +183,10 @@ impl Kind for Notebooks {
 
     fn usage(&self, notebook: &Notebook, cx: Context) -> Result<Usage<'static>, Unknown> {
         let server = lifecycle::server(&notebook.metadata, (notebook.name(), 80), notebook.main_server(), cx)?;
-        Ok(Usage { units: lifecycle::units(notebook.pod(cx)?, &notebook.pod_spec(), server), ..Usage::default() })
+        Ok(Usage {
+            running_pods: lifecycle::running_pods(notebook.pod(cx)?, &notebook.pod_spec(), server),
+            ..Usage::default()
+        })
     }
 }
 
@@ -219,7 +222,7 @@ impl Notebook {
             return cx.workload(WorkloadKind::StatefulSet, &self.metadata, self.name());
         }
         let sets = cx.children::<Workload>(&STATEFUL_SET, &self.metadata)?;
-        Ok(sets.into_iter().min_by_key(|set| (set.metadata.name == self.name(), set.metadata.seniority())))
+        Ok(sets.into_iter().min_by_key(|set| (set.metadata.name == self.name(), set.metadata.creation_order())))
     }
 
     /// Returns the name of the Notebook's StatefulSet. Returns `None` if the Notebook's name is too long for a

@@ -100,9 +100,12 @@ fn origin(written: &PodSpec, rendered: &PodSpec) -> Origin {
         let variable = |spec: FieldPath, index| spec.item("containers", 0).item("env", index);
         let mut rendered_env = rendered.env().enumerate();
         for (index, own) in written.env().enumerate() {
-            let rendered_index = rendered_env.find(|(_, variable)| variable.name() == own.name()).map(|(rendered_index, _)| rendered_index);
+            let rendered_index = rendered_env
+                .find(|(_, variable)| variable.name() == own.name())
+                .map(|(rendered_index, _)| rendered_index);
             if let Some(rendered_index) = rendered_index.filter(|rendered_index| *rendered_index != index) {
-                origin = origin.mapping(variable(["spec"].into(), rendered_index), variable(admit::POD_SPEC.into(), index));
+                origin =
+                    origin.mapping(variable(["spec"].into(), rendered_index), variable(admit::POD_SPEC.into(), index));
             }
         }
     }

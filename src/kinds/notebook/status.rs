@@ -54,8 +54,12 @@ pub fn report(notebook: &Notebook, outcome: &Outcome, cx: Context) -> Result<Rep
             report.events.extend(oom_kill.event());
         }
     }
-    let is_starting = notebook.run_state().is_running() && cause.is_some_and(|cause| !cause.is_trouble());
-    if is_starting && report.events.is_empty() && engine_adds_no_condition(outcome) && end_of_grace(notebook, cx.now).is_some() {
+    let is_starting = notebook.run_state().is_running() && cause.is_some_and(|cause| !cause.needs_action());
+    if is_starting
+        && report.events.is_empty()
+        && engine_adds_no_condition(outcome)
+        && end_of_grace(notebook, cx.now).is_some()
+    {
         report.style = Style::SilentUnlessWarning;
         report.status.container_state = Some(json!({}));
     }

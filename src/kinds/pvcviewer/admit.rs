@@ -149,7 +149,7 @@ fn port_can_be_reached(networking: &Networking, pod_spec: &PodSpec) -> Option<Fi
                 return None;
             }
             let finding = INVALID_VALUE.at(FIELD, format!("no container has a port named {}", quote(name)));
-            Some(finding.suggest(name, declared, "Use the port's number").sparing_stored())
+            Some(finding.suggest(name, declared, "Use the port's number").non_blocking())
         }
     }
 }
@@ -167,11 +167,13 @@ fn timeout_is_a_duration(timeout: &str) -> Option<Finding> {
         Ok(seconds @ 1..1000) => format!("Try \"{seconds}s\""),
         _ => "Write one such as \"30s\"".to_owned(),
     };
-    Some(INVALID_VALUE
-        .at(
-            ["spec", "networking", "timeout"],
-            format!("{} is not a duration of at least 1ms, in h, m, s or ms", quote(timeout)),
-        )
-        .fix(format!("{suggestion}, or leave it out for no limit"))
-        .sparing_stored())
+    Some(
+        INVALID_VALUE
+            .at(
+                ["spec", "networking", "timeout"],
+                format!("{} is not a duration of at least 1ms, in h, m, s or ms", quote(timeout)),
+            )
+            .fix(format!("{suggestion}, or leave it out for no limit"))
+            .non_blocking(),
+    )
 }

@@ -83,13 +83,19 @@ pub fn place<'a>(
 }
 
 /// Returns the placement that an existing Deployment should have, and whether to force a rollout to apply it.
-fn next_placement(deployment: &Workload, pods: &[Pod], written: &PodSpec, holder: Option<String>) -> (Option<Placement>, bool) {
+fn next_placement(
+    deployment: &Workload,
+    pods: &[Pod],
+    written: &PodSpec,
+    holder: Option<String>,
+) -> (Option<Placement>, bool) {
     let current = Placement::of(deployment.pod_spec(), written);
     let mut live_pods = pods.iter().filter(|pod| pod.is_live());
     // A running pod has already mounted the claim, so moving it cannot help, even if it is failing a probe.
     let is_running =
         deployment.status.ready_replicas > 0 || live_pods.clone().any(|pod| pod.status.phase == Phase::Running);
-    if is_running && with_placement(written.clone(), current.as_ref()).canonical() == deployment.pod_spec().canonical() {
+    if is_running && with_placement(written.clone(), current.as_ref()).canonical() == deployment.pod_spec().canonical()
+    {
         return (current, false);
     }
     let wanted = match holder {

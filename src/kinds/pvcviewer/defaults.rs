@@ -234,7 +234,7 @@ fn fill_networking(kind: &PvcViewers, viewer: &mut Object, old: Option<&Object>)
     }
     let name = if viewer.name().is_empty() { "<name>" } else { viewer.name() };
     let phrase = match kind.shared.backend().is_some()
-        || kind.shared.gated(&super::INFO).is_some_and(|gate| gate.is_included)
+        || kind.shared.gated(&super::INFO).is_some_and(|gate| gate.is_behind_gate)
     {
         false => format!("gets the Service {CHILD_PREFIX}{name}, with the path"),
         true => "is published at".to_owned(),

@@ -150,7 +150,7 @@ impl Kind for PvcViewers {
     fn usage(&self, viewer: &PvcViewer, cx: Context) -> Result<Usage<'static>, Unknown> {
         let server = lifecycle::server(&viewer.metadata, (&viewer.child_name(), 80), viewer.main_server(), cx)?;
         let pods = pods::named(&INFO, viewer.namespace(), viewer.name(), cx)?;
-        Ok(Usage { units: lifecycle::units(pods, &viewer.pod_spec(), server), ..Usage::default() })
+        Ok(Usage { running_pods: lifecycle::running_pods(pods, &viewer.pod_spec(), server), ..Usage::default() })
     }
 }
 

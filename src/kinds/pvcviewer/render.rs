@@ -77,7 +77,7 @@ fn deployment(kind: &PvcViewers, viewer: &PvcViewer, labels: &Value, cx: Context
     // fingerprint is a stored format. So a probe of a former port forces the rollout instead.
     let live = viewer.deployment(cx)?;
     let probes_old_port =
-        live.as_ref().is_some_and(|live| readiness::probes_a_former_port(live, &written, target.as_ref()));
+        live.as_ref().is_some_and(|live| readiness::has_outdated_probe(live, &written, target.as_ref()));
     if let Some(target) = target.filter(|_| kind.shared.readiness_probe) {
         readiness::add_probe(&mut written, &target);
     }

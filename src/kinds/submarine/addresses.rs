@@ -37,9 +37,15 @@ fn fit_an_http_route(kind: &Submarines, submarine: &Submarine) -> impl Iterator<
     let route = &submarine.spec.virtualservice;
     let lists = [("hosts", route.hosts.len(), 16), ("gateways", route.gateways.len(), 32)];
     let is_http_route = kind.exposure.backend == Some(Backend::GatewayApi);
-    lists.into_iter().filter(move |(_, count, max_count)| is_http_route && count > max_count).filter_map(|(list, _, max_count)| {
-        invalid(FieldPath::from(ROUTE).field(list), format!("an HTTPRoute has at most {max_count} {list}"), "Remove some")
-    })
+    lists.into_iter().filter(move |(_, count, max_count)| is_http_route && count > max_count).filter_map(
+        |(list, _, max_count)| {
+            invalid(
+                FieldPath::from(ROUTE).field(list),
+                format!("an HTTPRoute has at most {max_count} {list}"),
+                "Remove some",
+            )
+        },
+    )
 }
 
 /// Warns of each host that Istio accepts and that no browser's request matches.
@@ -57,7 +63,7 @@ pub fn hosts_can_match_requests(kind: &Submarines, submarine: &Submarine) -> Vec
 }
 
 fn invalid(field: FieldPath, message: impl Into<String>, fix: &str) -> Option<Finding> {
-    Some(INVALID_VALUE.at(field, message).fix(fix).sparing_stored())
+    Some(INVALID_VALUE.at(field, message).fix(fix).non_blocking())
 }
 
 fn host_can_be_matched(kind: &Submarines, field: FieldPath, host: &str) -> Option<Finding> {
@@ -118,11 +124,7 @@ fn locate<'a>(gateway: &'a str, submarine: &'a Submarine) -> (&'a str, &'a str) 
 
 /// Warns if a Submarine in another namespace has the same host on the same gateway. The warning does not name that
 /// Submarine, because it belongs to another tenant.
-pub fn host_is_not_shared(
-    kind: &Submarines,
-    submarine: &Submarine,
-    cx: Context,
-) -> Result<Option<Finding>, Unknown> {
+pub fn host_is_not_shared(kind: &Submarines, submarine: &Submarine, cx: Context) -> Result<Option<Finding>, Unknown> {
     if kind.exposure.backend.is_none() {
         return Ok(None);
     }

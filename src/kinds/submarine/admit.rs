@@ -188,7 +188,7 @@ fn server_env_is_usable(spec: &SubmarineSpec) -> Vec<Finding> {
             }
             _ if name.is_empty() || seen.insert(name) => None,
             _ => Some(
-                DUPLICATE.at(&field, format!("{} is set twice", quote(name))).fix("Keep one of them").sparing_stored(),
+                DUPLICATE.at(&field, format!("{} is set twice", quote(name))).fix("Keep one of them").non_blocking(),
             ),
         });
     }
@@ -197,5 +197,5 @@ fn server_env_is_usable(spec: &SubmarineSpec) -> Vec<Finding> {
 
 fn retention_is_a_boolean(submarine: &Submarine) -> Option<Finding> {
     values::one_of(FieldPath::annotation(RETAIN), submarine.annotation(RETAIN)?, &["true", "false"])
-        .map(Finding::sparing_stored)
+        .map(Finding::non_blocking)
 }

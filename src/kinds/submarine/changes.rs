@@ -217,7 +217,8 @@ fn default_root_secret_exists(
     cx: Context,
 ) -> Result<Option<Finding>, Unknown> {
     let name = root_secret(&submarine.spec);
-    let returns_to_default = submarine.spec.database.mysql_root_password_secret.is_empty() && name != root_secret(before);
+    let returns_to_default =
+        submarine.spec.database.mysql_root_password_secret.is_empty() && name != root_secret(before);
     if !returns_to_default || cx.exists(&SECRET, submarine.namespace(), name)? {
         return Ok(None);
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::access::{SERVER, STORAGE};
 use super::credentials::{
-    ACCESS_KEY, MINIO_SECRET, ROOT_PASSWORD, SECRET_KEY, SERVER_SECRET, SIGNING_KEY, sets_signing_key, root_secret,
+    ACCESS_KEY, MINIO_SECRET, ROOT_PASSWORD, SECRET_KEY, SERVER_SECRET, SIGNING_KEY, root_secret, sets_signing_key,
 };
 use super::{SUBMARINE, Submarine, Submarines};
 use crate::framework::field::FieldPath;

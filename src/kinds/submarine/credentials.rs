@@ -61,7 +61,9 @@ pub fn has_short_key(secret: &Secret) -> bool {
 
 /// Returns MinIO's Secret, if it is the Submarine's own or an earlier one left it.
 pub fn live_minio_secret(submarine: &Submarine, cx: Context) -> Result<Option<Secret>, Unknown> {
-    Ok(cx.get::<Secret>(submarine.namespace(), MINIO_SECRET)?.filter(|live| is_owned_or_retained(submarine, &live.metadata)))
+    Ok(cx
+        .get::<Secret>(submarine.namespace(), MINIO_SECRET)?
+        .filter(|live| is_owned_or_retained(submarine, &live.metadata)))
 }
 
 /// Whether MinIO's secret key is the publicly known default. A usable key in the existing Secret takes precedence over

@@ -46,12 +46,19 @@ pub fn owns_namespace(submarine: &Submarine, cx: Context) -> Result<bool, Unknow
     let first_child = cx.identity(&ROLE, submarine.namespace(), access::SERVER)?;
     Ok(match first_child.filter(|role| role.controller().is_some()) {
         Some(first_child) => !others.any(|other| first_child.is_controlled_by(&other)),
-        None => others.all(|other| other.is_terminating() || submarine.metadata.seniority() < other.seniority()),
+        None => {
+            others.all(|other| other.is_terminating() || submarine.metadata.creation_order() < other.creation_order())
+        }
     })
 }
 
 /// Plans every child except the route, and returns the endpoints that the route should have.
-fn plan_children(kind: &Submarines, submarine: &Submarine, cx: Context, plan: &mut Plan) -> Result<Vec<Endpoint>, Unknown> {
+fn plan_children(
+    kind: &Submarines,
+    submarine: &Submarine,
+    cx: Context,
+    plan: &mut Plan,
+) -> Result<Vec<Endpoint>, Unknown> {
     let components = components::all(kind, submarine);
     access::plan(&kind.settings, plan);
     credentials::plan(submarine, cx, plan)?;

@@ -115,7 +115,7 @@ fn error(blocker: Option<Cause>, observed: &[Observed]) -> Option<String> {
         let message = diagnosis::replica_failure(each.live.as_ref().filter(|_| each.component.is_enabled)?)?;
         Some(format!("failed creating replicas of {}, message: {message}", each.component.name()))
     };
-    blocker.filter(Cause::is_trouble).map(|cause| cause.message).or_else(|| observed.iter().find_map(refusal))
+    blocker.filter(Cause::needs_action).map(|cause| cause.message).or_else(|| observed.iter().find_map(refusal))
 }
 
 /// Returns the cause of the first component that needs attention, or else a cause that lists all components that are
@@ -123,7 +123,7 @@ fn error(blocker: Option<Cause>, observed: &[Observed]) -> Option<String> {
 fn components_not_ready(observed: &[Observed]) -> Option<Cause> {
     let waiting: Vec<_> =
         observed.iter().filter_map(|each| Some((each.component.role.key(), each.cause.as_ref()?))).collect();
-    if let Some((key, cause)) = waiting.iter().find(|(_, cause)| cause.is_trouble()) {
+    if let Some((key, cause)) = waiting.iter().find(|(_, cause)| cause.needs_action()) {
         return Some(cause.in_part(key));
     }
     let keys: Vec<_> = waiting.iter().map(|(key, _)| *key).collect();

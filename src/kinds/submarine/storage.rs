@@ -70,7 +70,9 @@ pub fn size(field: FieldPath, text: &str) -> Result<Quantity, Finding> {
 }
 
 pub fn live_claim(submarine: &Submarine, role: Role, cx: Context) -> Result<Option<Claim>, Unknown> {
-    Ok(cx.get::<Claim>(submarine.namespace(), &role.claim())?.filter(|live| is_owned_or_retained(submarine, &live.metadata)))
+    Ok(cx
+        .get::<Claim>(submarine.namespace(), &role.claim())?
+        .filter(|live| is_owned_or_retained(submarine, &live.metadata)))
 }
 
 pub fn plan(submarine: &Submarine, component: &Component, cx: Context, plan: &mut Plan) -> Result<(), Unknown> {
@@ -107,6 +109,10 @@ pub fn held_size_message(submarine: &Submarine, component: &Component, cx: Conte
     let Some(volume) = &component.volume else { return Ok(None) };
     let live = live_claim(submarine, component.role, cx)?;
     let held = live.filter(|live| Hold::of(Some(&live.metadata), &volume.size, submarine).is_held());
-    let current_size = held.and_then(|live| live.requested_size()).filter(|current_size| Some(*current_size) != Quantity::parse(&volume.size));
-    Ok(current_size.map(|current_size| not_in_effect_message(&component.field("storageSize"), &format!("the claim has {current_size}"))))
+    let current_size = held
+        .and_then(|live| live.requested_size())
+        .filter(|current_size| Some(*current_size) != Quantity::parse(&volume.size));
+    Ok(current_size.map(|current_size| {
+        not_in_effect_message(&component.field("storageSize"), &format!("the claim has {current_size}"))
+    }))
 }

@@ -45,7 +45,7 @@ pub fn workload(settings: &Settings, spec: &SubmarineSpec, component: &Component
     let mut child = Child::workload(kind.resource(), manifest, pod_spec).rolling_with(inputs(spec, component), origin);
     if kind == WorkloadKind::Deployment && component.volume.is_some() {
         // A rolling update stalls if the new pod lands on another node than the old one's claim.
-        child = child.holding(&["spec", "strategy"], json!({"type": "Recreate"}));
+        child = child.with_managed_field(&["spec", "strategy"], json!({"type": "Recreate"}));
     }
     // The server and the agent use `SUBMARINE_UID` in the owner references of what they create. With a stale UID, as
     // after a restore, the garbage collector would delete those objects.

@@ -51,9 +51,11 @@ fn has_logs(log_dir: &str) -> Option<Finding> {
     if !log_dir.is_empty() {
         return None;
     }
-    Some(MISSING_FIELD
-        .at(["spec", "tensorboardSpec", "logDir"], "TensorBoard does not start without logs to show")
-        .fix("Give a path in the pod, or a URL such as gs://bucket/runs"))
+    Some(
+        MISSING_FIELD
+            .at(["spec", "tensorboardSpec", "logDir"], "TensorBoard does not start without logs to show")
+            .fix("Give a path in the pod, or a URL such as gs://bucket/runs"),
+    )
 }
 
 pub fn evicts_nothing(max_viewers: u32, viewer: &Viewer, cx: Context) -> Result<Option<Finding>, Unknown> {
@@ -65,7 +67,7 @@ pub fn evicts_nothing(max_viewers: u32, viewer: &Viewer, cx: Context) -> Result<
     // does not, so one slot is set aside for the new Viewer.
     let is_listed = cx.exists(&VIEWER, viewer.namespace(), viewer.name())?;
     let keep = max_viewers as usize - usize::from(!is_listed);
-    if !cx.view.knows_ages() {
+    if !cx.view.has_creation_times() {
         let is_over = cx.view.count(&VIEWER, viewer.namespace())? > keep;
         return Ok(is_over.then(|| warning("those that are applied first".to_owned())));
     }

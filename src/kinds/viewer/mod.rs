@@ -179,7 +179,7 @@ impl Kind for Viewers {
         // TensorBoard does not report its activity, so there is no server to probe.
         let spec = render::pod_spec(viewer, &render::container_name(viewer), "");
         let pods = pods::named(&INFO, viewer.namespace(), viewer.name(), cx)?;
-        Ok(Usage { units: lifecycle::units(pods, &spec, None), ..Usage::default() })
+        Ok(Usage { running_pods: lifecycle::running_pods(pods, &spec, None), ..Usage::default() })
     }
 }
 

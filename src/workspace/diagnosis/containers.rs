@@ -36,7 +36,7 @@ pub fn failing(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
         let ended = status.last_termination().filter(|_| recovery.is_none_or(|recovery| cx.now < recovery));
         if let Some(ended) = ended.filter(|ended| ended.exit_code != 0 || !pod.runs_once(&status.name)) {
             let cause = oom_killed(pod, status, spec).map_or_else(|| exit_cause(pod, status, &ended, cx), Ok)?;
-            return Ok(Some(cause.at_most_until(recovery)));
+            return Ok(Some(cause.recheck_by(recovery)));
         }
         // The node may have removed the terminated container and its log, so there is no exit code to report.
         if status.is_crash_looping() {
@@ -126,8 +126,10 @@ fn exit_cause(pod: &Pod, status: &ContainerStatus, ended: &Terminated, cx: Conte
         Some(event) if event.topic() == Some(Topic::StartHook) => {
             not_started(status, &event.message, "correct its postStart hook")
         }
-        Some(event) => Reason::ProbeFailing
-            .because(format!("container {name:?} is being restarted: {}; {log}", events::clean_message(&event.message))),
+        Some(event) => Reason::ProbeFailing.because(format!(
+            "container {name:?} is being restarted: {}; {log}",
+            events::clean_message(&event.message)
+        )),
         None => Reason::Crashing
             .because(format!("container {name:?} exited with code {code} and is being restarted; {log}")),
     })

@@ -80,7 +80,7 @@ pub fn name_taken(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Opti
     let pod = cx.identity(&POD_NAME, &metadata.namespace, &format!("{}-0", metadata.name))?;
     Ok(pod.filter(|pod| !pod.is_controlled_by(metadata)).map(|pod| {
         let message = format!("another pod is named {:?}, and this one needs that name; delete the other", pod.name);
-        Reason::NameTaken.because(message).at_most_until(Some(cx.now + STEP_TIMEOUT))
+        Reason::NameTaken.because(message).recheck_by(Some(cx.now + STEP_TIMEOUT))
     }))
 }
 
@@ -91,7 +91,7 @@ pub fn held_back(workload: &Workload) -> Option<Cause> {
     let status = &workload.status;
     let message = if workload.spec.paused {
         format!("Deployment {name:?} is paused; resume it with kubectl rollout resume")
-    } else if workload.is_held_back() && status.updated_replicas < status.replicas {
+    } else if workload.is_rollout_paused() && status.updated_replicas < status.replicas {
         format!("the updateStrategy of StatefulSet {name:?} keeps its earlier pod; remove that, or delete the pod")
     } else {
         return None;

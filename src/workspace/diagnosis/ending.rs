@@ -1,6 +1,6 @@
 //! Diagnoses pods that have failed, are terminating, or are on an unreachable node.
 
-use super::{STEP_TIMEOUT, after, describe_command, events, objection, healthy_until, step};
+use super::{STEP_TIMEOUT, after, describe_command, events, healthy_until, objection, step};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Conditions, READY};

@@ -82,7 +82,7 @@ fn step(what: impl std::fmt::Display) -> Cause {
 
 /// Returns the `healthy` cause until the deadline, if one is known, and the `overdue` one from then on.
 fn healthy_until(healthy: Cause, deadline: Option<Timestamp>, overdue: Cause, cx: Context) -> Cause {
-    if deadline.is_some_and(|deadline| deadline <= cx.now) { overdue } else { healthy.at_most_until(deadline) }
+    if deadline.is_some_and(|deadline| deadline <= cx.now) { overdue } else { healthy.recheck_by(deadline) }
 }
 
 /// Adds a duration to a time. Returns `None` on overflow, because a status can hold any timestamp.
@@ -128,7 +128,7 @@ pub fn diagnose(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Cause,
 
 /// Returns only the problems between a pod and its node: a lost node, a claim in use, or a failed setup. Use this for a
 /// pod whose containers are managed by another controller.
-pub fn trouble_on_node(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
+pub fn node_problem(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     first_cause(&[&|| Ok(ending::lost_node(pod)), &|| volumes::claim_in_use(pod, cx), &|| setup::failing(pod, cx)])
 }
 

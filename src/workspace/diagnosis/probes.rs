@@ -3,7 +3,7 @@
 
 use jiff::SignedDuration;
 
-use super::{STEP_TIMEOUT, after, events, logs_command, healthy_until, step};
+use super::{STEP_TIMEOUT, after, events, healthy_until, logs_command, step};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Conditions, READY};
@@ -15,8 +15,8 @@ pub fn unready(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Cause>, 
     let running = pod.containers().filter(|(status, _)| !status.ready && status.state.running().is_some());
     let causes = running.map(|(status, _)| of_container(pod, status, spec, cx)).collect::<Result<Vec<_>, _>>()?;
     let until = causes.iter().filter_map(|cause| cause.until).min();
-    let worst = causes.into_iter().min_by_key(|cause| !cause.is_trouble());
-    Ok(worst.map(|cause| cause.at_most_until(until)).or_else(|| unmet_readiness_gate(pod, cx)))
+    let worst = causes.into_iter().min_by_key(|cause| !cause.needs_action());
+    Ok(worst.map(|cause| cause.recheck_by(until)).or_else(|| unmet_readiness_gate(pod, cx)))
 }
 
 /// Returns the step that was reported for a pod just before it became ready.
@@ -52,7 +52,8 @@ fn of_container(pod: &Pod, status: &ContainerStatus, spec: &PodSpec, cx: Context
     let failure = events::about(&pod.metadata, &[Topic::Probe], cx)?.into_iter().find(|event| {
         event.container().is_none_or(|subject| subject == name) && event.message.starts_with("Readiness")
     });
-    let detail = failure.map(|event| events::clean_message(event.message.trim_start_matches("Readiness probe failed:").trim()));
+    let detail =
+        failure.map(|event| events::clean_message(event.message.trim_start_matches("Readiness probe failed:").trim()));
     let error = detail.filter(|detail| !detail.is_empty()).map(|detail| format!(" ({detail})")).unwrap_or_default();
     Ok(healthy_until(
         step(format!("waiting for container {name:?} to pass its readiness probe{error}")),

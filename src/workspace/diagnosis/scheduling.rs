@@ -19,8 +19,9 @@ pub fn unscheduled(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Caus
         Some(refusal) if refusal.reason() == "SchedulingGated" => (Some(queued(pod)), None),
         refusal => (None, refusal),
     };
-    let is_about =
-        |phrases: &[&str]| refusal.is_none_or(|refusal| phrases.iter().any(|phrase| refusal.message().contains(phrase)));
+    let is_about = |phrases: &[&str]| {
+        refusal.is_none_or(|refusal| phrases.iter().any(|phrase| refusal.message().contains(phrase)))
+    };
     if !pod.spec.scheduling_gates.is_empty() {
         return Ok(Some(queued(pod)));
     }
@@ -69,7 +70,9 @@ fn refused(pod: &Pod, refusal: &Condition, cx: Context) -> Cause {
             healthy_until(starting(), after(refusal.since(), STEP_TIMEOUT), unschedulable, cx)
         }
         "" => unschedulable,
-        node => healthy_until(step(format!("waiting for other pods to leave node {node:?}")), deadline, unschedulable, cx),
+        node => {
+            healthy_until(step(format!("waiting for other pods to leave node {node:?}")), deadline, unschedulable, cx)
+        }
     }
 }
 
@@ -111,5 +114,10 @@ fn named_resource_claim(pod: &Pod, spec: &PodSpec, cx: Context) -> Option<Cause>
 
 fn not_yet_scheduled(pod: &Pod, cx: Context) -> Cause {
     let message = "no scheduler has looked at the pod; check its schedulerName, or tell the cluster's administrator";
-    healthy_until(starting(), after(pod.metadata.created(), SLOW_STEP_TIMEOUT), Reason::Unschedulable.because(message), cx)
+    healthy_until(
+        starting(),
+        after(pod.metadata.created(), SLOW_STEP_TIMEOUT),
+        Reason::Unschedulable.because(message),
+        cx,
+    )
 }

@@ -3,7 +3,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{SLOW_STEP_TIMEOUT, after, describe_command, events, logs_command, healthy_until, step};
+use super::{SLOW_STEP_TIMEOUT, after, describe_command, events, healthy_until, logs_command, step};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::Conditions;
@@ -38,7 +38,7 @@ pub fn failing(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
         _ => Reason::SandboxFailed
             .because(format!("node {node:?} cannot set the pod up: {detail}; tell the cluster's administrator")),
     };
-    Ok(Some(cause.at_most_until(expiry)))
+    Ok(Some(cause.recheck_by(expiry)))
 }
 
 fn is_set_up(pod: &Pod) -> bool {

@@ -164,7 +164,10 @@ fn a_pod_that_is_not_created_has_its_cause() {
         (vec![set_with_one_replica(json!({"replicas": 0, "updatedReplicas": 0}))], FIRST_STEP),
         (vec![set(on_delete.clone())], FIRST_STEP),
         (vec![set(json!({"spec": {"paused": true}}))], "RolloutHeld: Deployment \"a\" is paused"),
-        (vec![merged(set_with_one_replica(json!({"updatedReplicas": 0})), on_delete)], "RolloutHeld: the updateStrategy"),
+        (
+            vec![merged(set_with_one_replica(json!({"updatedReplicas": 0})), on_delete)],
+            "RolloutHeld: the updateStrategy",
+        ),
     ]);
 }
 
@@ -193,8 +196,9 @@ fn what_the_workloads_controller_is_refused_is_named() {
 
 #[test]
 fn a_pod_without_a_node_has_its_cause() {
-    let refused =
-        |reason, message| unscheduled_pod(0, json!({"conditions": [condition("PodScheduled", "False", reason, message)]}));
+    let refused = |reason, message| {
+        unscheduled_pod(0, json!({"conditions": [condition("PodScheduled", "False", reason, message)]}))
+    };
     let gated = merged(refused("SchedulingGated", ""), json!({"spec": {"schedulingGates": [{"name": "kueue"}]}}));
     let full =
         || refused("Unschedulable", "0/1 nodes are available: 1 Insufficient cpu. preemption: 0/1 nodes are available");
@@ -248,14 +252,21 @@ fn a_pod_without_a_node_has_its_cause() {
         ),
         (vec![new(), claim("Pending"), provisioning.clone()], "ClaimNotBound: claim \"data\" has no volume: no class"),
         (vec![new(), provisioning], FIRST_STEP),
-        (vec![unscheduled_pod(600, json!({})), claim("Pending")], "ClaimNotBound: claim \"data\" has no volume: see kubectl"),
+        (
+            vec![unscheduled_pod(600, json!({})), claim("Pending")],
+            "ClaimNotBound: claim \"data\" has no volume: see kubectl",
+        ),
         (
             vec![from_template(), new(), no_template()],
             "ResourceClaimNotReady: ResourceClaimTemplate \"one\" does not exist",
         ),
         (vec![from_template(), unscheduled_pod(60, json!({}))], "ResourceClaimNotReady: no claim has been made"),
         (
-            vec![from_template(), unscheduled_pod(0, json!({"resourceClaimStatuses": [{"name": "gpu"}]})), no_template()],
+            vec![
+                from_template(),
+                unscheduled_pod(0, json!({"resourceClaimStatuses": [{"name": "gpu"}]})),
+                no_template(),
+            ],
             FIRST_STEP,
         ),
         (vec![by_name(), new()], "Starting: the pod is starting: waiting for ResourceClaim \"one\""),
@@ -352,7 +363,7 @@ fn of_another_controllers_pod_only_the_trouble_with_its_node_is_named() {
         (pod(json!({})), vec![of_pod(0, "FailedMapVolume", "no device")], Some(Reason::MountFailed)),
         (container(waiting("ErrImagePull")), vec![], None),
     ] {
-        let cause = trouble_on_node(&decode(&pod), cluster(others).context()).unwrap();
+        let cause = node_problem(&decode(&pod), cluster(others).context()).unwrap();
         assert_eq!(cause.map(|cause| cause.reason), expected);
     }
 }

@@ -55,7 +55,9 @@ pub fn unbound_claim(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
         let Some(claim) = claim.filter(|claim| claim.status.phase == "Pending") else { continue };
         let unbound = |why: &str| Reason::ClaimNotBound.because(format!("claim {name:?} has no volume: {why}"));
         return Ok(Some(match events::latest(&claim.metadata, Topic::Provisioning, cx)? {
-            Some(event) => unbound(&format!("{}; check its storage class and size", events::clean_message(&event.message))),
+            Some(event) => {
+                unbound(&format!("{}; check its storage class and size", events::clean_message(&event.message)))
+            }
             None => healthy_until(
                 step(format!("waiting for claim {name:?} to get a volume")),
                 after(pod.metadata.created(), SLOW_STEP_TIMEOUT),

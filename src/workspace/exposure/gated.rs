@@ -13,7 +13,7 @@ pub(super) const ROUTE: &str = "/route";
 impl Exposure {
     /// Returns the gate, if the kind is behind it.
     pub fn gate(&self) -> Option<&Gated> {
-        self.gated.as_ref().filter(|gated| gated.is_included)
+        self.gated.as_ref().filter(|gated| gated.is_behind_gate)
     }
 
     /// Whether the gate replaces this route. A route for guests is not replaced if the administrator admits guests
@@ -23,7 +23,7 @@ impl Exposure {
     }
 
     /// Whether a route would get requests for the gate's hosts, and with them the gate's cookies.
-    pub fn trespasses<'a>(&self, gateways: &[String], hosts: impl Iterator<Item = &'a str>) -> bool {
+    pub fn overlaps_gate_hosts<'a>(&self, gateways: &[String], hosts: impl Iterator<Item = &'a str>) -> bool {
         self.gated.as_ref().is_some_and(|gated| gated.shares_a_host(gateways, hosts))
     }
 
@@ -35,7 +35,7 @@ impl Exposure {
         if must_be_deleted || self.is_replaced_by_the_gate(route.is_for_guests, live) {
             return false;
         }
-        if !self.trespasses(&route.gateways, route.hosts.iter().map(String::as_str)) {
+        if !self.overlaps_gate_hosts(&route.gateways, route.hosts.iter().map(String::as_str)) {
             return true;
         }
         let message = format!(
@@ -51,6 +51,7 @@ impl Exposure {
     /// Whether an existing route must be deleted, because it bypasses the gate or would send the gate's cookies to a
     /// pod.
     pub(super) fn must_be_deleted(&self, live: &LiveRoute, may_be_for_guests: bool) -> bool {
-        self.is_replaced_by_the_gate(may_be_for_guests, Some(live)) || self.trespasses(&live.gateways(), live.hosts())
+        self.is_replaced_by_the_gate(may_be_for_guests, Some(live))
+            || self.overlaps_gate_hosts(&live.gateways(), live.hosts())
     }
 }

@@ -145,7 +145,7 @@ pub fn with_filters(child: Child, rules: &[Value], live: &LiveRoute, filters: &F
         guarded.set(&["filters"], filters.for_rule(headers, Some(rewrite.clone()).filter(|filter| !filter.is_null())));
         guarded
     };
-    child.holding(&["spec", "rules"], rules.iter().enumerate().map(guarded).collect::<Value>())
+    child.with_managed_field(&["spec", "rules"], rules.iter().enumerate().map(guarded).collect::<Value>())
 }
 
 /// Removes `timeouts` from a route that is otherwise written only once. A gateway that does not support the field
@@ -156,7 +156,7 @@ pub fn without_timeouts(child: Child, live: &LiveRoute) -> Child {
     }
     let mut rules = live.spec.rules.clone();
     rules.iter_mut().for_each(|rule| drop(rule.unset(&["timeouts"])));
-    child.holding(&["spec", "rules"], rules)
+    child.with_managed_field(&["spec", "rules"], rules)
 }
 
 /// Whether every rule has a filter of a type that can authenticate.

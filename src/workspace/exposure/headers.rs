@@ -30,7 +30,10 @@ pub fn problem(headers: &Headers, backend: Option<Backend>) -> Option<(String, S
             let fix = format!("Use at most {} letters, digits and dashes", limits.max_name_bytes);
             return Some((format!("{} is not a header name", quote(name)), fix));
         }
-        if value.contains(char::is_control) || value.len() > limits.max_value_bytes || (is_http_route && value.is_empty()) {
+        if value.contains(char::is_control)
+            || value.len() > limits.max_value_bytes
+            || (is_http_route && value.is_empty())
+        {
             let fix = format!("Write one line of 1 to {} characters", limits.max_value_bytes);
             return Some((format!("a route cannot carry the value of {}", quote(name)), fix));
         }

@@ -28,7 +28,7 @@ pub struct Guests {
     /// A guest host has one of these as its first label.
     pub subdomains: &'static [&'static str],
     /// The host for users who log in. It never counts as a guest host, even if its first label is in `subdomains`.
-    pub ordinary_host: String,
+    pub login_host: String,
     /// Whether the administrator allows routes on guest hosts to have no login.
     pub are_admitted: bool,
 }
@@ -46,7 +46,7 @@ impl Login {
     fn has_guest_host(&self, live: &LiveRoute) -> bool {
         let Some(guests) = &self.guests else { return false };
         let is_guests = |host: &str| host.split_once('.').is_some_and(|(first, _)| guests.subdomains.contains(&first));
-        live.hosts().any(|host| !host.eq_ignore_ascii_case(&guests.ordinary_host) && is_guests(host))
+        live.hosts().any(|host| !host.eq_ignore_ascii_case(&guests.login_host) && is_guests(host))
     }
 
     /// Whether a new route in this back end has a login.
@@ -77,7 +77,7 @@ impl Exposure {
         // A route that would match the gate's hosts is not written at all.
         !is_guarded
             && !self.has_login()
-            && !self.trespasses(std::slice::from_ref(&self.gateway), [self.host.as_str()].into_iter())
+            && !self.overlaps_gate_hosts(std::slice::from_ref(&self.gateway), [self.host.as_str()].into_iter())
     }
 
     /// Plans the patches or deletions that make the existing routes of this name as well protected as a new route would

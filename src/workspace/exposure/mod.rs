@@ -138,7 +138,7 @@ impl Exposure {
                 let rules = at(live.json(), field).items();
                 if rules.iter().any(leads_there) {
                     let rest: Value = rules.iter().filter(|rule| !leads_there(rule)).cloned().collect();
-                    let closed = Child::existing(backend.resource(), name).holding(field, rest);
+                    let closed = Child::existing(backend.resource(), name).with_managed_field(field, rest);
                     plan.safeguards.push(Safeguard::Patch(Box::new(closed)));
                 }
                 Ok(())

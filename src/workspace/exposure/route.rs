@@ -74,7 +74,7 @@ pub fn check_rewrite(field: impl Into<FieldPath>, rewrite: &str) -> Option<Findi
         None
     } else if !rewrite.starts_with('/') || rewrite.len() > 1024 || has_odd_character {
         let finding = INVALID_VALUE.at(field, format!("{} is not a URL path", quote(rewrite)));
-        Some(finding.fix("Start it with \"/\" and leave out spaces").sparing_stored())
+        Some(finding.fix("Start it with \"/\" and leave out spaces").non_blocking())
     } else if !rewrite.ends_with('/') {
         let finding =
             REWRITE_WITHOUT_SLASH.at(field, "Istio and Gateway API join the rest of the path to this differently");

@@ -61,7 +61,7 @@ pub fn move_existing(name: &str, parent: &ObjectMeta, cx: Context, plan: &mut Pl
         }
     }
     if let Cow::Owned(rules) = rules {
-        let moved = Child::existing(&HTTP_ROUTE, name).holding(&["spec", "rules"], rules);
+        let moved = Child::existing(&HTTP_ROUTE, name).with_managed_field(&["spec", "rules"], rules);
         plan.safeguards.push(Safeguard::Patch(Box::new(moved)));
     }
     Ok(())

@@ -32,7 +32,7 @@ fn proxied() -> Login {
 
 fn with_guests(are_admitted: bool, login: Login) -> Login {
     Login {
-        guests: Some(Guests { subdomains: &["exam"], ordinary_host: "labs.example".to_owned(), are_admitted }),
+        guests: Some(Guests { subdomains: &["exam"], login_host: "labs.example".to_owned(), are_admitted }),
         ..login
     }
 }

@@ -17,7 +17,7 @@ const WORKSPACE_LABEL_VALUE: &str = "workspace";
 #[derive(Clone, Debug)]
 pub struct Gated {
     /// Whether the kind is behind the gate. A kind that is not behind it must keep its routes off the gate's hosts.
-    pub is_included: bool,
+    pub is_behind_gate: bool,
     pub domain: Domain,
     /// The gateway that serves the gate's hosts, written `[namespace/]name`.
     pub gateway: String,
@@ -52,7 +52,7 @@ impl Gated {
             return;
         }
         let name = format!("berth-{}-{}", kind.name, parent.name);
-        if !self.is_included || !self.has_network_policies {
+        if !self.is_behind_gate || !self.has_network_policies {
             return plan.unwanted.push((&NETWORK_POLICY, name));
         }
         let spec = json!({"podSelector": {"matchLabels": pods}, "policyTypes": ["Ingress"], "ingress": [{"from": self.peers()}]});

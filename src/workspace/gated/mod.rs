@@ -23,4 +23,4 @@ pub const PING: &str = "/.berth/ping";
 
 pub static MIDDLEWARE: Resource = Resource::custom("traefik.io", "v1alpha1", "Middleware", "middlewares");
 /// Release 0.2.0 wrote objects of these resources for the gate. The leader deletes any that remain.
-pub const LEFTOVERS: [&Resource; 3] = [&HTTP_ROUTE, &VIRTUAL_SERVICE, &MIDDLEWARE];
+pub const OBSOLETE_RESOURCES: [&Resource; 3] = [&HTTP_ROUTE, &VIRTUAL_SERVICE, &MIDDLEWARE];

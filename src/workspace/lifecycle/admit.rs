@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 
 use super::decision::PolicySubject;
-use super::limits::{Limit, Limits, allowance, max_keep_with_margin};
+use super::limits::{Limit, Limits, max_keep_with_margin, parse_time_limit};
 use super::notice::{RUN_TIME_STOP, stop_time};
 use super::running_pods::has_accelerator;
 use super::{
@@ -60,7 +60,7 @@ pub fn validate(object: &ObjectMeta) -> Vec<Finding> {
                 ("a time", "Write one such as \"2030-01-31T18:00:00Z\", or use berth keep")
             }
             KEEP_UNTIL => return None,
-            _ if matches!(allowance(text), Ok(TimeLimit::For(_))) => return None,
+            _ if matches!(parse_time_limit(text), Ok(TimeLimit::For(_))) => return None,
             _ => (
                 "a duration above zero",
                 "Write one such as \"30m\" or \"8h\". It can only shorten the namespace's limit",
@@ -68,7 +68,7 @@ pub fn validate(object: &ObjectMeta) -> Vec<Finding> {
         };
         Some(INVALID_VALUE.at(FieldPath::annotation(key), format!("{} is not {what}", quote(text))).fix(fix))
     };
-    ANNOTATIONS.into_iter().filter_map(refuse).map(Finding::sparing_stored).collect()
+    ANNOTATIONS.into_iter().filter_map(refuse).map(Finding::non_blocking).collect()
 }
 
 /// Returns warnings about the annotations that are new or changed.
@@ -122,14 +122,14 @@ fn why_ineffective(key: &str, workspace: &PolicySubject, now: Timestamp) -> Opti
         KEEP_UNTIL => return why_keep_is_ineffective(time(text)?, limits, workspace, now),
         MAX_RUN_TIME => (limits.allowed_run_time(), "maximum run time"),
         ACCELERATOR_IDLE_TIME => (idle(true), "idle time for accelerators"),
-        IDLE_TIME if !usage.units.is_empty() => (idle(has_accelerator(&usage.units)), "idle time"),
+        IDLE_TIME if !usage.running_pods.is_empty() => (idle(has_accelerator(&usage.running_pods)), "idle time"),
         _ => (idle(false), "idle time"),
     };
     let Ok(TimeLimit::For(allowed)) = allowed else { return None };
     let message =
         format!("{text} has no effect, because the {name} here is {} and can only be shortened", compact(allowed));
     let fix = if key == MAX_RUN_TIME { ASK } else { "To keep it running for a while, use berth keep" };
-    (allowance(text).ok()? > TimeLimit::For(allowed)).then_some((message, fix))
+    (parse_time_limit(text).ok()? > TimeLimit::For(allowed)).then_some((message, fix))
 }
 
 fn why_keep_is_ineffective(

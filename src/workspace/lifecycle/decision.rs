@@ -66,7 +66,7 @@ impl<'a> PolicySubject<'a> {
     }
 
     pub(super) fn idle_time(&self) -> Limit {
-        self.limits().idle_time(self.usage.idle_time, has_accelerator(&self.usage.units))
+        self.limits().idle_time(self.usage.idle_time, has_accelerator(&self.usage.running_pods))
     }
 }
 
@@ -123,7 +123,7 @@ pub fn decide(workspace: &PolicySubject, reading: Option<&Reading>, now: Timesta
     let mut run_time = run_time::verdict(workspace, now);
     // If the status has no `Ready` condition, either it has not been written yet or the CRD drops conditions. An
     // announcement could not be stored then, so no stop is scheduled.
-    if workspace.usage.conditions.of_type(READY).is_none() && !workspace.usage.units.is_empty() {
+    if workspace.usage.conditions.of_type(READY).is_none() && !workspace.usage.running_pods.is_empty() {
         idle = Verdict::default();
         run_time = Verdict::default();
     }
@@ -153,7 +153,11 @@ pub fn decide(workspace: &PolicySubject, reading: Option<&Reading>, now: Timesta
 
 /// Returns the `CountsRequests` condition if the workspace's idle stop depends on its requests. The condition tells the
 /// gate to record them.
-fn counts_requests_condition(workspace: &PolicySubject, idle: &Condition, reading: Option<&Reading>) -> Option<Condition> {
+fn counts_requests_condition(
+    workspace: &PolicySubject,
+    idle: &Condition,
+    reading: Option<&Reading>,
+) -> Option<Condition> {
     let counts = match reading.filter(|reading| reading.failure.is_none()) {
         Some(reading) => reading.is_by_requests,
         None => workspace.usage.conditions.if_true(COUNTS_REQUESTS).is_some(),

@@ -7,7 +7,7 @@ use super::idle::{kept_until, recorded_activity};
 use super::notice::IDLE_STOP;
 use super::reading::Reading;
 use super::run_time::started_at;
-use super::running_pods::{why_unobservable, is_working, last_change};
+use super::running_pods::{is_working, last_change, why_unobservable};
 use crate::framework::usage::TimeLimit;
 use crate::k8s::condition::Conditions;
 use crate::k8s::duration::compact;
@@ -22,7 +22,7 @@ pub enum Forecast {
 }
 
 pub fn of(workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> Option<Forecast> {
-    if !workspace.usage.is_running || workspace.usage.exemption.is_some() || workspace.usage.units.is_empty() {
+    if !workspace.usage.is_running || workspace.usage.exemption.is_some() || workspace.usage.running_pods.is_empty() {
         return None;
     }
     past_its_run_time(workspace, now).or_else(|| past_its_idle_time(workspace, reading, now))
@@ -44,7 +44,7 @@ fn past_its_run_time(workspace: &PolicySubject, now: Timestamp) -> Option<Foreca
 }
 
 fn past_its_idle_time(workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> Option<Forecast> {
-    let units = &workspace.usage.units;
+    let running_pods = &workspace.usage.running_pods;
     let is_kept = kept_until(workspace, now).is_some_and(|(time, _)| now < time);
     let limit = match workspace.idle_time() {
         _ if !workspace.policy.stops_idle || is_kept => return None,
@@ -56,12 +56,13 @@ fn past_its_idle_time(workspace: &PolicySubject, reading: Option<&Reading>, now:
     // recording their activity, so a failed probe from here does not make the forecast unknown.
     let is_tracked_by_operator = workspace.usage.conditions.if_true(IDLE_STOP).is_some();
     let failure = reading.map_or(Some("it was not read"), |reading| reading.failure.as_deref());
-    let failure = failure.filter(|_| units.iter().any(|running| is_working(running, now)));
+    let failure = failure.filter(|_| running_pods.iter().any(|running| is_working(running, now)));
     if let Some(why) = why_unobservable(&workspace.usage, now).or(failure.filter(|_| !is_tracked_by_operator)) {
         return Some(Forecast::Unknown(format!("its activity cannot be told from here: {why}")));
     }
     let caveat = failure.map(|why| format!(". That is by berth's record, since from here {why}")).unwrap_or_default();
-    let times = [recorded_activity(workspace, now), reading.and_then(Reading::last_use), last_change(units, now)];
+    let times =
+        [recorded_activity(workspace, now), reading.and_then(Reading::last_use), last_change(running_pods, now)];
     let since = times.into_iter().max()?.filter(|since| *since + limit <= now)?;
     Some(Forecast::Stop(format!(
         "it shows no use since {}, longer than the idle time of {}, and would be stopped if it stays unused{caveat}",

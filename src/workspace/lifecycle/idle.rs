@@ -10,7 +10,7 @@ use super::decision::PolicySubject;
 use super::limits::max_keep_with_margin;
 use super::notice::{IDLE_STOP, UpcomingStop, Verdict, whole_seconds};
 use super::reading::Reading;
-use super::running_pods::{NOT_READY, why_unobservable, is_working, last_change, restarted_around};
+use super::running_pods::{NOT_READY, is_working, last_change, restarted_around, why_unobservable};
 use crate::framework::usage::TimeLimit;
 use crate::k8s::condition::{Condition, Conditions};
 use crate::k8s::duration;
@@ -31,7 +31,7 @@ pub fn verdict(workspace: &PolicySubject, reading: Option<&Reading>, now: Timest
     if !policy.stops_idle {
         return Default::default();
     }
-    if !usage.is_running || usage.units.is_empty() {
+    if !usage.is_running || usage.running_pods.is_empty() {
         let stale = policy.activity_annotations.iter().filter(|key| metadata.annotation(key).is_some());
         return (Verdict::default(), stale.map(|key| (*key, None)).collect());
     }
@@ -46,7 +46,7 @@ pub fn verdict(workspace: &PolicySubject, reading: Option<&Reading>, now: Timest
         }
         (_, Err(why), _) => Verdict::cannot_tell(IDLE_STOP, &why),
         // While a container restarts, the workspace is not stopped, but an existing announcement is kept.
-        (_, _, Some(NOT_READY)) if usage.units.iter().any(|running| restarted_around(&running.pod, now)) => {
+        (_, _, Some(NOT_READY)) if usage.running_pods.iter().any(|running| restarted_around(&running.pod, now)) => {
             usage.conditions.if_true(IDLE_STOP).map_or_else(not_ready, |it| Verdict::as_stored(Some(it)))
         }
         (_, _, Some(NOT_READY)) => not_ready(),
@@ -114,7 +114,7 @@ fn verdict_for_limit(
     }
     let timer = Timer {
         limit,
-        since: last_change(&workspace.usage.units, now).map_or(active, |changed| changed.max(active)),
+        since: last_change(&workspace.usage.running_pods, now).map_or(active, |changed| changed.max(active)),
         kept: keep.map(|(time, _)| time),
         is_in_use: seen > Some(active) || reading.is_some_and(|reading| reading.shows_use(workspace.policy)),
     };
@@ -132,10 +132,10 @@ struct Timer {
 }
 
 fn verdict_for_timer(timer: Timer, workspace: &PolicySubject, reading: Option<&Reading>, now: Timestamp) -> Verdict {
-    let units = &workspace.usage.units;
+    let running_pods = &workspace.usage.running_pods;
     let warning = workspace.policy.warning;
     let stored = workspace.usage.conditions.of_type(IDLE_STOP);
-    let works = units.iter().any(|running| is_working(running, now));
+    let works = running_pods.iter().any(|running| is_working(running, now));
     let (confirmed, unseen) = match reading {
         // No container is running, so there is no work to lose and no server to probe.
         _ if !works => (now, &[][..]),
@@ -145,7 +145,11 @@ fn verdict_for_timer(timer: Timer, workspace: &PolicySubject, reading: Option<&R
         Some(reading @ Reading { failure: Some(why), .. }) => {
             // Any failure prevents a stop. A transient failure also keeps the announcement, so that the warning period
             // does not start again.
-            return if reading.is_transient_failure(workspace.policy) { Verdict::as_stored(stored) } else { cannot_tell(why) };
+            return if reading.is_transient_failure(workspace.policy) {
+                Verdict::as_stored(stored)
+            } else {
+                cannot_tell(why)
+            };
         }
         Some(reading) => (reading.confirms_until(now), &reading.unseen[..]),
     };

@@ -13,7 +13,7 @@ use crate::k8s::meta::ObjectMeta;
 pub type Limit = Result<TimeLimit, String>;
 
 /// Reads a duration above zero, or `never`.
-pub fn allowance(text: &str) -> Result<TimeLimit, String> {
+pub fn parse_time_limit(text: &str) -> Result<TimeLimit, String> {
     if text == "never" { Ok(TimeLimit::Unlimited) } else { duration::setting(text).map(TimeLimit::For) }
 }
 
@@ -55,13 +55,14 @@ impl Limits<'_> {
 
     fn of_namespace(self, key: &str) -> Result<Option<TimeLimit>, String> {
         let read = |text| {
-            allowance(text).map_err(|error| format!("the namespace's {key} is {}: {error}, or never", quote(text)))
+            parse_time_limit(text)
+                .map_err(|error| format!("the namespace's {key} is {}: {error}, or never", quote(text)))
         };
         self.namespace.annotation(key).map(read).transpose()
     }
 
     fn own(self, key: &str) -> TimeLimit {
-        self.object.annotation(key).and_then(|text| allowance(text).ok()).unwrap_or(TimeLimit::Unlimited)
+        self.object.annotation(key).and_then(|text| parse_time_limit(text).ok()).unwrap_or(TimeLimit::Unlimited)
     }
 }
 

@@ -75,7 +75,7 @@ impl Gauges {
                 self.announced.get_or_create(&labels("cause", cause.name())).inc();
             }
         }
-        let pods = workspace.usage.units.iter().map(|running| &running.pod).filter(|pod| pod.node().is_some());
+        let pods = workspace.usage.running_pods.iter().map(|running| &running.pod).filter(|pod| pod.node().is_some());
         for (resource, amount) in pods.filter(|_| state == "idle").flat_map(requests) {
             self.idle_requests
                 .get_or_create(&[("namespace", namespace.clone()), ("resource", resource)])
@@ -102,7 +102,7 @@ pub(super) fn state(workspace: &PolicySubject, now: Timestamp) -> &'static str {
 /// to one write interval or probe period, so twice that is allowed.
 fn has_no_recent_activity(workspace: &PolicySubject, now: Timestamp) -> bool {
     let Ok(TimeLimit::For(limit)) = workspace.idle_time() else { return false };
-    let since = recorded_activity(workspace, now).max(last_change(&workspace.usage.units, now));
+    let since = recorded_activity(workspace, now).max(last_change(&workspace.usage.running_pods, now));
     since.is_some_and(|since| since + 2 * write_interval(limit).max(workspace.policy.probe_period) < now)
 }
 

@@ -21,12 +21,12 @@ mod settings;
 mod tests;
 
 pub use self::decision::{LifecycleDecision, PolicySubject};
-pub use self::limits::allowance;
+pub use self::limits::parse_time_limit;
 pub use self::notice::{IDLE_STOP, RUN_TIME_STOP, counts_requests, is_announced, next_stop};
 pub use self::power::{PowerSwitch, RunState, how_stopped, start_patch, stop_patch, why_switched};
 pub use self::reading::Reading;
+pub use self::running_pods::{running_pods, server};
 pub use self::settings::Settings;
-pub use self::running_pods::{server, units};
 
 pub const IDLE_TIME: &str = "berth.dev/idle-time";
 pub const ACCELERATOR_IDLE_TIME: &str = "berth.dev/accelerator-idle-time";

@@ -66,7 +66,12 @@ impl UpcomingStop<'_> {
     pub fn verdict(self, message_suffix: &str, why: String, now: Timestamp, confirmed: Timestamp) -> Verdict {
         let condition_for = |time| Condition {
             stop_time: Some(stamp(time)),
-            ..Condition::new(self.kind, true, STOP_SOON, &format!("it will be stopped at {}{message_suffix}", stamp(time)))
+            ..Condition::new(
+                self.kind,
+                true,
+                STOP_SOON,
+                &format!("it will be stopped at {}{message_suffix}", stamp(time)),
+            )
         };
         let announce_at = self.warning.map(|warning| self.deadline - warning);
         if announce_at.is_none_or(|announce_at| now < announce_at) {
@@ -80,7 +85,11 @@ impl UpcomingStop<'_> {
         let time = self.deadline.max(announced.map_or(earliest, |announced| announced.min(earliest)));
         let is_due = announced == Some(time) && time < now.min(confirmed);
         let after = time + Duration::from_secs(1);
-        Verdict { condition: Some(condition_for(time)), stop: is_due.then_some(why), revisit: (now < after).then_some(after) }
+        Verdict {
+            condition: Some(condition_for(time)),
+            stop: is_due.then_some(why),
+            revisit: (now < after).then_some(after),
+        }
     }
 }
 

@@ -105,7 +105,11 @@ fn play(steps: &[Step]) -> Result<bool, TestCaseError> {
                     return Err(TestCaseError::fail(format!("a stop followed the reading {last_reading:?}")));
                 };
                 prop_assert!(now - read <= MAX_AGE_FOR_STOP.as_secs() as i64 + set_back, "the reading was stale");
-                prop_assert!(now - known_use >= HOUR - UNWRITTEN - 2 * SKEW, "it was used {} s before", now - known_use);
+                prop_assert!(
+                    now - known_use >= HOUR - UNWRITTEN - 2 * SKEW,
+                    "it was used {} s before",
+                    now - known_use
+                );
                 prop_assert!(now >= kept - SKEW, "it was kept");
                 prop_assert!(was_warned, "there was no warning");
                 return Ok(true);

@@ -66,7 +66,8 @@ impl Reading {
     /// Whether the reading is recent, and was taken of the current pods in their current states.
     pub fn is_current(&self, workspace: &PolicySubject, now: Timestamp) -> bool {
         let max_age = 2 * workspace.policy.probe_period.as_secs() as i64 + 120;
-        (0..=max_age).contains(&(now.as_second() - self.at)) && self.subject == pods_fingerprint(&workspace.usage.units, now)
+        (0..=max_age).contains(&(now.as_second() - self.at))
+            && self.subject == pods_fingerprint(&workspace.usage.running_pods, now)
     }
 
     pub fn last_use(&self) -> Option<Timestamp> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::decision::PolicySubject;
-use super::notice::{UpcomingStop, RUN_TIME_STOP, Verdict, stop_time, whole_seconds};
+use super::notice::{RUN_TIME_STOP, UpcomingStop, Verdict, stop_time, whole_seconds};
 use crate::framework::cause::Event;
 use crate::framework::plan::Deletion;
 use crate::framework::usage::TimeLimit;
@@ -27,7 +27,7 @@ pub fn verdict(workspace: &PolicySubject, now: Timestamp) -> Verdict {
         // Keep an expired announcement until the pod is gone. Otherwise a user could gain run time by starting the
         // workspace again right after the stop.
         let has_passed = |stored: &&Condition| stop_time(stored).is_some_and(|time| time < now);
-        return Verdict::as_stored(stored.filter(has_passed).filter(|_| !usage.units.is_empty()));
+        return Verdict::as_stored(stored.filter(has_passed).filter(|_| !usage.running_pods.is_empty()));
     }
     let limit = match (workspace.limits().max_run_time(), &usage.exemption) {
         (Ok(TimeLimit::Unlimited), _) => return Verdict::default(),
@@ -62,7 +62,7 @@ pub fn started_at(workspace: &PolicySubject, now: Timestamp) -> Option<Timestamp
         Some(condition) if condition.is_false() => None,
         condition => pod.metadata.created().max(condition.and_then(Condition::since).filter(|time| *time <= now)),
     };
-    workspace.usage.units.iter().filter_map(|running| scheduled(&running.pod)).min()
+    workspace.usage.running_pods.iter().filter_map(|running| scheduled(&running.pod)).min()
 }
 
 /// Returns deletions that shorten the grace period of terminating pods. With a very long grace period, a pod could

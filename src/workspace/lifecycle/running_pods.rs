@@ -19,7 +19,7 @@ use crate::workspace::gated::PROTECTED;
 /// `spec` is the pod spec before any sidecar was injected, and so tells which containers are the user's. A pod with
 /// none of those containers comes from an earlier spec or another controller, and all of its containers count as the
 /// user's.
-pub fn units(pods: impl IntoIterator<Item = Pod>, spec: &PodSpec, server: Option<Server>) -> Vec<RunningPod> {
+pub fn running_pods(pods: impl IntoIterator<Item = Pod>, spec: &PodSpec, server: Option<Server>) -> Vec<RunningPod> {
     let describe = |pod: Pod| {
         let all = pod.spec.containers.iter().map(|container| container.name.clone());
         let own: Vec<_> = all.clone().filter(|name| spec.container(name).is_some()).collect();
@@ -50,7 +50,8 @@ pub fn server(
 
 /// Whether anything runs in the pod that its user could lose.
 pub fn is_working(running: &RunningPod, now: Timestamp) -> bool {
-    let is_own = |status: &&ContainerStatus| running.containers.contains(&status.name) || running.pod.runs_once(&status.name);
+    let is_own =
+        |status: &&ContainerStatus| running.containers.contains(&status.name) || running.pod.runs_once(&status.name);
     let own = || running.pod.containers().map(|(status, _)| status).filter(is_own);
     own().any(|status| status.state.running().is_some() && !is_in_crash_loop(status, now))
         || (running.pod.is_ready() && !own().any(|status| is_in_crash_loop(status, now)))
@@ -70,7 +71,7 @@ pub const NOT_READY: &str = "the server is not ready yet, so berth cannot ask it
 
 /// Returns the reason why berth cannot observe whether the workspace is idle, or `None` if it can.
 pub fn why_unobservable(usage: &Usage, now: Timestamp) -> Option<&'static str> {
-    usage.units.iter().filter(|running| is_working(running, now)).find_map(|running| match &running.server {
+    usage.running_pods.iter().filter(|running| is_working(running, now)).find_map(|running| match &running.server {
         None if !sees_requests(usage) => Some("it has no server that reports when it was last used"),
         _ if !running.pod.is_ready() => Some(NOT_READY),
         _ => None,
@@ -109,5 +110,7 @@ pub fn last_change(pods: &[RunningPod], now: Timestamp) -> Option<Timestamp> {
 
 /// Whether a pod has an extended resource or a resource claim.
 pub fn has_accelerator(pods: &[RunningPod]) -> bool {
-    pods.iter().any(|running| !running.pod.spec.resource_claims.is_empty() || running.pod.extended_resources().next().is_some())
+    pods.iter().any(|running| {
+        !running.pod.spec.resource_claims.is_empty() || running.pod.extended_resources().next().is_some()
+    })
 }

@@ -92,7 +92,7 @@ impl Case {
         let usage = Usage {
             is_running: metadata.annotation("stopped").is_none(),
             conditions: &self.conditions,
-            units: units(pod, &PodSpec::new(&self.user_pod_spec), server),
+            running_pods: running_pods(pod, &PodSpec::new(&self.user_pod_spec), server),
             exemption: self.exemption.clone(),
             idle_time: self.from_kind,
         };
@@ -103,7 +103,7 @@ impl Case {
     /// Takes a reading. `result` is the last use that it shows, or its failure.
     pub fn read(&mut self, now: i64, result: Result<Option<i64>, &str>) {
         let reading = Reading {
-            subject: self.with_subject(|workspace| pods_fingerprint(&workspace.usage.units, at(now))),
+            subject: self.with_subject(|workspace| pods_fingerprint(&workspace.usage.running_pods, at(now))),
             at: at(now).as_second(),
             last_use: result.unwrap_or_default().map(|time| at(time).as_second()),
             failure: result.err().map(str::to_owned),

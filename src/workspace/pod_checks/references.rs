@@ -40,7 +40,12 @@ pub fn of<'a>(pod_spec: &'a PodSpec) -> Vec<Reference<'a>> {
         found.extend(required(&SECRET_NAME, volume, &path, "secret", "secretName"));
         found.extend(required(&CONFIG_MAP_NAME, volume, &path, "configMap", "name"));
         for (index, source) in volume["projected"]["sources"].items().iter().enumerate() {
-            found.extend(secret_or_config_map(source, &|| path().field("projected").item("sources", index), "secret", "configMap"));
+            found.extend(secret_or_config_map(
+                source,
+                &|| path().field("projected").item("sources", index),
+                "secret",
+                "configMap",
+            ));
         }
     }
     for (index, claim) in json["resourceClaims"].items().iter().enumerate() {

@@ -37,7 +37,7 @@ fn stand_in((_, file): (&str, &str)) -> String {
 
 /// The tests take turns on one world, in which berth reaches the API server through the proxy.
 pub fn turn() -> (MutexGuard<'static, ()>, &'static World, &'static Proxy) {
-    static TURN: Mutex<()> = Mutex::new(());
+    static LOCK: Mutex<()> = Mutex::new(());
     static STAGE: LazyLock<(World, Proxy)> = LazyLock::new(|| {
         let world = World::start(Setup { flags: FLAGS, crds: &[], controllers: None, ..Setup::default() });
         world
@@ -50,7 +50,7 @@ pub fn turn() -> (MutexGuard<'static, ()>, &'static World, &'static Proxy) {
         world.restart_with(FLAGS);
         (world, proxy)
     });
-    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let turn = LOCK.lock().unwrap_or_else(PoisonError::into_inner);
     STAGE.1.set(Weather::Clear);
     (turn, &STAGE.0, &STAGE.1)
 }

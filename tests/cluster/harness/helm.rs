@@ -16,9 +16,9 @@ pub struct Release {
 impl Release {
     /// The release is not installed, and its namespace has no service account.
     pub fn take() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
+        static LOCK: Mutex<()> = Mutex::new(());
         static CLUSTER: LazyLock<ControlPlane> = LazyLock::new(|| ControlPlane::start(Options::default()).unwrap());
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = LOCK.lock().unwrap_or_else(PoisonError::into_inner);
         let release = Self { cluster: &CLUSTER, api: CLUSTER.api(ADMIN), _turn: turn };
         let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": SYSTEM_NAMESPACE}});
         release.api.apply(&namespace).unwrap();

@@ -15,7 +15,7 @@ impl Namespace<'_> {
     #[track_caller]
     pub fn await_passes(&self, kind: &str) {
         let mut log = self.world.berth().tail().unwrap();
-        let mut awaited: BTreeMap<_, _> = self.list(kind).iter().map(|object| self.nudge(kind, object)).collect();
+        let mut awaited: BTreeMap<_, _> = self.list(kind).iter().map(|object| self.touch(kind, object)).collect();
         assert!(!awaited.is_empty(), "there is no {kind} to pass over");
         eventually(&format!("a pass over each {kind}"), || {
             for pass in self.new_passes(kind, &mut log)? {
@@ -36,11 +36,11 @@ impl Namespace<'_> {
     }
 
     /// Returns the object's name and its new resource version.
-    fn nudge(&self, kind: &str, object: &Value) -> (String, u64) {
+    fn touch(&self, kind: &str, object: &Value) -> (String, u64) {
         let name = object["metadata"]["name"].as_str().unwrap();
         // No child copies an annotation with this prefix.
-        let nudge = json!({"metadata": {"annotations": {"berth.dev/nudge": object["metadata"]["resourceVersion"]}}});
-        (name.to_owned(), version(&self.patch(kind, name, nudge)))
+        let touch = json!({"metadata": {"annotations": {"berth.dev/nudge": object["metadata"]["resourceVersion"]}}});
+        (name.to_owned(), version(&self.patch(kind, name, touch)))
     }
 }
 

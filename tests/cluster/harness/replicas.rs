@@ -11,17 +11,17 @@ use super::{BINARY, Setup, World};
 pub const ADMISSION: &str = "admissionregistration.k8s.io/v1";
 
 /// The test's turn. Its replicas must be dropped before it, as later variables are.
-pub struct Turn {
+pub struct SharedCluster {
     pub world: &'static World,
     _turn: MutexGuard<'static, ()>,
 }
 
-impl Turn {
+impl SharedCluster {
     /// No berth runs, and none has left a CA, a Lease or a webhook.
     pub fn take() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
+        static LOCK: Mutex<()> = Mutex::new(());
         static WORLD: LazyLock<World> = LazyLock::new(|| World::start(Setup { controllers: None, ..Setup::default() }));
-        let turn = Self { _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner), world: &WORLD };
+        let turn = Self { _turn: LOCK.lock().unwrap_or_else(PoisonError::into_inner), world: &WORLD };
         WORLD.berth().stop().unwrap();
         for (api_version, kind, name) in [
             ("v1", "Secret", "berth-ca"),

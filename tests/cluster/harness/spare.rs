@@ -8,7 +8,7 @@ use super::{GATEWAY_API, Setup, World, eventually};
 
 /// With berth started afresh on these flags. It begins with Gateway API, and without Istio and KubeVirt: each of those
 /// is installed by the one test that needs it absent.
-pub fn turn(flags: &[&str]) -> MutexGuard<'static, World> {
+pub fn lock(flags: &[&str]) -> MutexGuard<'static, World> {
     static WORLD: LazyLock<Mutex<World>> =
         LazyLock::new(|| Mutex::new(World::start(Setup { crds: &[GATEWAY_API], ..Setup::default() })));
     let world = WORLD.lock().unwrap_or_else(PoisonError::into_inner);

@@ -155,7 +155,7 @@ fn only_a_2023_container_gets_a_desktop_and_content_comes_from_the_first_origin_
 
 #[test]
 fn without_kubevirt_containers_work_and_machines_start_once_it_is_installed() {
-    let world = spare::turn(&[]);
+    let world = spare::lock(&[]);
     let ns = world.namespace();
     offer(&ns, "course", json!([persistent("disk", VM), environment("vm", VM, json!({})), web()]));
     Ruling::on_creation(&ns, &instance(&ns, "lab", "course", json!({}))).warns("spec", "virtualmachines.kubevirt.io");

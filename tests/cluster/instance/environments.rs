@@ -145,7 +145,7 @@ fn an_instance_with_children_named_as_in_2023_keeps_them() {
 
 #[test]
 fn only_selected_namespaces_are_served_and_labelling_one_is_enough() {
-    let world = spare::turn(&["--instance-namespace-selector=labs=yes"]);
+    let world = spare::lock(&["--instance-namespace-selector=labs=yes"]);
     let ns = world.namespace();
     offer(&ns, "course", json!([web()]));
     Ruling::on_creation(&ns, &instance(&ns, "lab", "course", json!({}))).warns("metadata.namespace", "does not serve");

@@ -39,7 +39,7 @@ fn a_machine_accepts_the_keys_of_its_tenant_and_of_the_managers_as_they_change()
 fn the_operators_master_key_and_images_are_used() {
     let scratch = Scratch::new().unwrap();
     let key = scratch.write("key.pub", "ssh-ed25519 bastion\n").unwrap();
-    let world = spare::turn(&[
+    let world = spare::lock(&[
         &format!("--instance-master-key={}", key.display()),
         "--instance-sidecars-tag=v1",
         "--instance-vnc-image=mirror.example:5000/vnc:own",

@@ -167,7 +167,7 @@ fn its_address_and_node_are_those_of_its_own_live_pod() {
 
 #[test]
 fn the_first_readiness_is_recorded_and_observed_once_and_a_slow_pass_logs_its_steps() {
-    let world = spare::turn(&["--slow-pass=1ms"]);
+    let world = spare::lock(&["--slow-pass=1ms"]);
     let ns = world.namespace();
     launch(&ns, "timed", json!([persistent("web", "Standalone")]));
     let labels = r#"environment="web",persistent="true",template="timed",type="Standalone""#;

@@ -21,7 +21,7 @@ pub fn permit(world: &World) {
 
 /// Each test has addresses of its own, and leaves no exposure for the next one's pool.
 fn turn(flags: &[&str]) -> MutexGuard<'static, World> {
-    let world = spare::turn(&[]);
+    let world = spare::lock(&[]);
     for instance in world.api.list("crownlabs.polito.it/v1alpha2", "Instance", "").unwrap() {
         if instance["spec"]["publicExposure"].is_object() {
             let [namespace, name] = ["namespace", "name"].map(|key| instance["metadata"][key].as_str().unwrap());

@@ -38,7 +38,7 @@ fn of_twenty_created_at_once_under_a_quota_of_five_exactly_five_run() {
 
 #[test]
 fn without_the_webhook_the_five_oldest_run_and_the_next_takes_a_freed_place() {
-    let world = spare::turn(&[]);
+    let world = spare::lock(&[]);
     let ns = world.namespace();
     spare::store_unjudged(&world, &twenty(&ns));
     assert_eq!(queued(&ns), 15);

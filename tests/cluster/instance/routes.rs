@@ -44,7 +44,7 @@ fn routes_follow_the_settings_and_the_old_one_serves_until_the_new_one_is_accept
     const HOST: &str = "--instance-host=labs.example";
     const LOGIN: &str = "--instance-auth-url=https://login.example";
     const GUESTS: &str = "--instance-unauthenticated-modes";
-    let world = spare::turn(&[HOST, LOGIN, GUESTS]);
+    let world = spare::lock(&[HOST, LOGIN, GUESTS]);
     let ns = world.namespace();
     let uid = launch(&ns, "lab", json!([merged(web(), json!({"rewriteURL": true}))]));
     launch(&ns, "exam", json!([merged(web(), json!({"mode": "Exam"}))]));

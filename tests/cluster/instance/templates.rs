@@ -105,7 +105,7 @@ fn an_environment_in_use_keeps_its_nature() {
 
 #[test]
 fn a_stored_template_takes_no_foreign_volume_until_the_operator_lists_its_namespace() {
-    let world = spare::turn(&[]);
+    let world = spare::lock(&[]);
     let ns = world.namespace();
     cluster_wide(&ns, "Tenant", &ns.name, json!({"spec": {}}));
     world.namespace_named("library").create("SharedVolume", "data", json!({"spec": {}}));

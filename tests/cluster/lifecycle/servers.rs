@@ -15,7 +15,7 @@ use crate::harness::eventually;
 fn a_notebook_that_is_too_large_for_the_cache_is_read_and_stopped_like_any_other() {
     let ns = governed();
     let _server = StandIn::idle(&ns);
-    // Its limit is among so many annotations that an outline lacks it.
+    // Its limit is among so many annotations that the cached part lacks it.
     let crowd = (0..3000).map(|number| (format!("x{number}"), json!(""))).collect::<serde_json::Map<_, _>>();
     start(&ns, "large", merged(json!({"metadata": {"annotations": crowd}}), annotated(IDLE_TIME, "2s")));
     ns.wait("Notebook", "large", is_stopped);

@@ -206,7 +206,7 @@ fn each_event_of_the_statefulset_and_the_pod_is_repeated_once_also_across_a_rest
 
 #[test]
 fn a_stop_and_a_start_go_through_while_berth_is_down() {
-    let world = spare::turn(&[]);
+    let world = spare::lock(&[]);
     let ns = world.namespace();
     ns.create("Notebook", "lab", notebook(json!({})));
     world.berth().stop().unwrap();

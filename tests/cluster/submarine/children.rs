@@ -129,7 +129,7 @@ fn drift_is_repaired_and_a_rollout_restart_is_kept() {
 
 #[test]
 fn under_gateway_api_it_gets_an_http_route_and_the_operators_defaults() {
-    let world = spare::turn(&[
+    let world = spare::lock(&[
         "--routing=gateway-api",
         "--gateway-has-login",
         "--submarine-gateway=edge/main",
@@ -156,7 +156,7 @@ fn under_gateway_api_it_gets_an_http_route_and_the_operators_defaults() {
 #[test]
 fn on_openshift_it_grants_anyuid_once_berth_holds_that_itself() {
     const OPENSHIFT: &str = "--submarine-cluster-type=openshift";
-    let world = spare::turn(&[OPENSHIFT]);
+    let world = spare::lock(&[OPENSHIFT]);
     let ns = world.namespace();
     world.api.create(&submarine(&ns, json!({}))).unwrap();
     let error = state(&ns, "FAILED")["status"]["submarineState"]["errorMessage"].to_string();

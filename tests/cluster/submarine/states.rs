@@ -94,7 +94,7 @@ fn it_leaves_running_when_a_component_breaks_and_comes_back_by_itself() {
     set(json!({"readyReplicas": 0, "availableReplicas": 0}));
     assert_eq!(condition(&state(&ns, "CREATING"), "Ready")["message"], "waiting for minio");
 
-    // If the pod could be had, berth would nudge the Deployment.
+    // If the pod could be had, berth would make the Deployment retry.
     ns.create("ResourceQuota", "pods", json!({"spec": {"hard": {"pods": "0"}}}));
     set(
         json!({"conditions": [{"type": "ReplicaFailure", "status": "True", "reason": "FailedCreate", "message": "no room"}]}),
@@ -151,7 +151,7 @@ fn correcting_the_databases_image_replaces_the_pod_that_could_not_start() {
 
 #[test]
 fn without_istio_it_gets_everything_else_and_the_route_once_istio_comes() {
-    let world = spare::turn(&[]);
+    let world = spare::lock(&[]);
     let ns = world.namespace();
     launch(&ns, json!({}));
     mark_ready(&ns, &COMPONENTS);
@@ -167,7 +167,7 @@ fn without_istio_it_gets_everything_else_and_the_route_once_istio_comes() {
 
 #[test]
 fn stored_mistakes_fail_only_their_own_submarine_and_can_be_mended() {
-    let world = spare::turn(&[]);
+    let world = spare::lock(&[]);
     let (crowded, mistaken) = (world.namespace(), world.namespace());
     let mut second = submarine(&crowded, json!({}));
     second["metadata"]["name"] = json!("second");

@@ -74,7 +74,7 @@ fn volumes_outlive_the_submarine_and_the_next_one_picks_them_up() {
 
 #[test]
 fn credentials_survive_a_restart_and_are_never_shown() {
-    let world = spare::turn(&["--log-level=debug"]);
+    let world = spare::lock(&["--log-level=debug"]);
     let ns = world.namespace();
     let env = json!([{"name": "TOKEN", "value": "private-variable"}]);
     launch(

@@ -1,4 +1,4 @@
-//! berth keeps only an outline of a large object, and serves it like any other.
+//! berth keeps only a part of a large object, and serves it like any other.
 
 use serde_json::{Value, json};
 
@@ -17,7 +17,7 @@ fn padded() -> Value {
 
 #[test]
 fn large_objects_take_little_of_the_cache_also_after_a_restart() {
-    let world = spare::turn(&["--routing=none"]);
+    let world = spare::lock(&["--routing=none"]);
     let (ns, held) = (world.namespace(), || world.metric("berth_cache_bytes"));
     let before = held();
     for name in ["a", "b", "c", "d"] {

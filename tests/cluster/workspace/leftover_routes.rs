@@ -88,7 +88,7 @@ fn assert_gets_the_annotations(ns: &Namespace, before: &Value) {
 
 #[test]
 fn the_ingress_of_an_instance_without_its_template_gets_the_login() {
-    let world = spare::turn(&[NO_INGRESS_LOGIN]);
+    let world = spare::lock(&[NO_INGRESS_LOGIN]);
     let ns = world.namespace();
     let ingress = of_an_instance(&ns, "Ingress", "lab", None);
     world.restart_with(&[INGRESS_LOGIN]);
@@ -98,7 +98,7 @@ fn the_ingress_of_an_instance_without_its_template_gets_the_login() {
 
 #[test]
 fn the_ingress_of_an_exam_without_its_template_gets_the_login_once_exams_need_one() {
-    let world = spare::turn(&[INGRESS_LOGIN, GUESTS]);
+    let world = spare::lock(&[INGRESS_LOGIN, GUESTS]);
     let ns = world.namespace();
     let ingress = of_an_instance(&ns, "Ingress", "exam", Some("Exam"));
     ns.await_passes("Instance");
@@ -110,7 +110,7 @@ fn the_ingress_of_an_exam_without_its_template_gets_the_login_once_exams_need_on
 
 #[test]
 fn the_httproute_of_an_instance_without_its_template_gets_the_login() {
-    let world = spare::turn(&[&INSTANCE_GATEWAY[..], &[VOUCHED]].concat());
+    let world = spare::lock(&[&INSTANCE_GATEWAY[..], &[VOUCHED]].concat());
     let ns = world.namespace();
     let route = of_an_instance(&ns, "HTTPRoute", "lab", None);
     world.restart_with(&[&INSTANCE_GATEWAY[..], &[LOGIN_FILTER]].concat());
@@ -120,7 +120,7 @@ fn the_httproute_of_an_instance_without_its_template_gets_the_login() {
 
 #[test]
 fn the_httproute_of_an_exam_without_its_template_gets_the_login_once_exams_need_one() {
-    let world = spare::turn(&[&INSTANCE_GATEWAY[..], &[LOGIN_FILTER, GUESTS]].concat());
+    let world = spare::lock(&[&INSTANCE_GATEWAY[..], &[LOGIN_FILTER, GUESTS]].concat());
     let ns = world.namespace();
     let route = of_an_instance(&ns, "HTTPRoute", "exam", Some("Exam"));
     ns.await_passes("Instance");
@@ -132,7 +132,7 @@ fn the_httproute_of_an_exam_without_its_template_gets_the_login_once_exams_need_
 
 #[test]
 fn the_open_ingress_of_an_instance_without_its_template_goes_when_the_login_is_a_filter() {
-    let world = spare::turn(&[NO_INGRESS_LOGIN]);
+    let world = spare::lock(&[NO_INGRESS_LOGIN]);
     let ns = world.namespace();
     of_an_instance(&ns, "Ingress", "lab", None);
     world.restart_with(&[&INSTANCE_GATEWAY[..], &[NO_INGRESS_LOGIN, LOGIN_FILTER]].concat());
@@ -141,7 +141,7 @@ fn the_open_ingress_of_an_instance_without_its_template_goes_when_the_login_is_a
 }
 
 fn assert_the_httproute_gets_the_login(kind: &str, leftover: Leftover) {
-    let world = spare::turn(&[&ALLOWANCES[..], &[GATEWAY_ROUTING, VOUCHED]].concat());
+    let world = spare::lock(&[&ALLOWANCES[..], &[GATEWAY_ROUTING, VOUCHED]].concat());
     let ns = world.namespace();
     let route = leftover(&ns, "HTTPRoute");
     world.restart_with(&[GATEWAY_ROUTING, LOGIN_FILTER]);

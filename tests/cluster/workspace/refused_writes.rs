@@ -117,7 +117,7 @@ fn a_submarine_says_that_a_disabled_components_service_cannot_be_deleted() {
 
 #[test]
 fn a_notebook_and_a_submarine_say_that_their_routes_outlast_routing() {
-    let world = spare::turn(&[GATEWAY_ROUTING, VOUCHED]);
+    let world = spare::lock(&[GATEWAY_ROUTING, VOUCHED]);
     let ns = world.namespace();
     ns.create("Notebook", "lab", notebook(json!({})));
     submarine::launch(&ns, json!({}));

@@ -113,7 +113,11 @@ mod tests {
             let taken = taken.filter(|(_, ports)| !ports.is_empty());
             let taken = taken.map(|(address, ports)| (address.to_owned(), ports.iter().copied().collect())).collect();
             let on = |(address, text): (&str, &str)| Allocation { address: address.to_owned(), ports: ports(text) };
-            assert_eq!(allocate(&ports(requested), &on((address, current)), &pool, &taken), expected.map(on), "{requested}");
+            assert_eq!(
+                allocate(&ports(requested), &on((address, current)), &pool, &taken),
+                expected.map(on),
+                "{requested}"
+            );
         }
     }
 }

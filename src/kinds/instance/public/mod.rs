@@ -64,8 +64,8 @@ pub fn unavailable_reason(settings: &Settings, template: &TemplateSpec) -> Optio
 /// Returns the ports that should be open, with the protocol defaulted. The list is empty if the Instance is stopped or
 /// cannot have public ports.
 fn requested_ports(resolved: &Resolved) -> Vec<PublicPort> {
-    let is_active =
-        resolved.instance.run_state().is_running() && unavailable_reason(&resolved.kind.settings.public, &resolved.template.spec).is_none();
+    let is_active = resolved.instance.run_state().is_running()
+        && unavailable_reason(&resolved.kind.settings.public, &resolved.template.spec).is_none();
     let complete = |request: &PublicPort| {
         let protocol = if request.protocol.is_empty() { "TCP" } else { &request.protocol };
         PublicPort { protocol: protocol.to_owned(), ..request.clone() }

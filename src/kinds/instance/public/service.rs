@@ -93,7 +93,7 @@ impl PublicService {
 
     /// Whether an older Service has this address and port too, as after a restore into another namespace.
     pub fn is_taken_by_older(&self, key: &str, address: &str, port: i32, cx: Context) -> Result<bool, Unknown> {
-        let rank = |service: &Self| (service.metadata.seniority(), service.metadata.namespace.clone());
+        let rank = |service: &Self| (service.metadata.creation_order(), service.metadata.namespace.clone());
         Ok(cx.tagged_partial("", &tag(key, address, port))?.any(|other| rank(&other) < rank(self)))
     }
 }

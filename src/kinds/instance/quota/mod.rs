@@ -10,12 +10,12 @@ mod tests;
 mod usage;
 
 pub use self::siblings::tag;
-use self::siblings::{Siblings, Sibling};
+use self::siblings::{Sibling, Siblings};
 use self::usage::ResourceUsage;
 use super::admit::{NO_QUOTA, OVER_QUOTA};
 use super::identity::MANAGED_BY;
 use super::resolved::Resolved;
-use super::tenancy::{Quota, CrownLabsWorkspace};
+use super::tenancy::{CrownLabsWorkspace, Quota};
 use super::workload::LiveWorkload;
 use super::{INSTANCE, RUNNING, TEMPLATE_REF, TENANT_REF};
 use crate::framework::cause::Reason;
@@ -175,9 +175,13 @@ fn over_quota_message(resolved: &Resolved, quota: &Quota) -> Result<Option<Strin
     // An Instance that was read from a file has no creation time, and so no position in the queue. All other Instances
     // in the file count against it.
     let ahead = match resolved.instance.metadata.created() {
-        Some(_) => {
-            ahead_in_queue(resolved, add_siblings(ResourceUsage::default(), &lingering), siblings.running(quiet_cx)?, quota, quiet_cx)?
-        }
+        Some(_) => ahead_in_queue(
+            resolved,
+            add_siblings(ResourceUsage::default(), &lingering),
+            siblings.running(quiet_cx)?,
+            quota,
+            quiet_cx,
+        )?,
         None => add_siblings(siblings.usage_of_running(), &lingering),
     };
     let Some(excess) = ahead.plus(&own).excess(quota).into_iter().next() else { return Ok(None) };
@@ -200,16 +204,16 @@ fn ahead_in_queue(
     quota: &Quota,
     cx: Context,
 ) -> Result<ResourceUsage, Unknown> {
-    let own_seniority = resolved.instance.metadata.seniority();
+    let own_seniority = resolved.instance.metadata.creation_order();
     let mut older = Vec::new();
     for sibling in running {
         if has_started(&sibling.metadata, cx)? {
             used = used.plus(sibling.usage);
-        } else if sibling.has_template && sibling.metadata.seniority() < own_seniority {
+        } else if sibling.has_template && sibling.metadata.creation_order() < own_seniority {
             older.push(sibling);
         }
     }
-    older.sort_by_cached_key(|sibling| sibling.metadata.seniority());
+    older.sort_by_cached_key(|sibling| sibling.metadata.creation_order());
     for sibling in older {
         let with_older = used.clone().plus(sibling.usage);
         if with_older.excess(quota).is_empty() {

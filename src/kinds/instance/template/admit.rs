@@ -127,7 +127,7 @@ fn lifetimes_are_times(spec: &TemplateSpec) -> Vec<Finding> {
         INVALID_VALUE
             .at(field, format!("{} is not a lifetime", quote(text)))
             .fix("Write never, or a whole number with m, h or d, such as 7d")
-            .sparing_stored()
+            .non_blocking()
     };
     let deletes =
         lifetimes[..3].iter().filter(|(_, text, units)| is_time(text, units) && !matches!(&***text, "" | "never"));
@@ -218,7 +218,7 @@ fn url_suits_cdi(field: &FieldPath, environment: &Environment) -> Option<Finding
         return None;
     };
     let message = format!("the URL has {problem}, so CDI refuses it");
-    Some(INVALID_VALUE.at(field.field("image"), message).fix(fix).sparing_stored())
+    Some(INVALID_VALUE.at(field.field("image"), message).fix(fix).non_blocking())
 }
 
 fn resources_are_usable(field: &FieldPath, environment: &Environment) -> Vec<Finding> {
@@ -291,7 +291,7 @@ fn sizes_suit_a_machine(field: &FieldPath, environment: &Environment) -> Vec<Fin
         INVALID_VALUE
             .at(field.field(member), "this is less than 1Mi, with which no machine starts")
             .fix(format!("Write a size with its unit, such as {example:?}"))
-            .sparing_stored()
+            .non_blocking()
     };
     sizes.into_iter().map(refuse).collect()
 }

@@ -166,8 +166,7 @@ impl ActivityProber {
         cluster: &dyn ClusterAccess,
     ) {
         let reading_key = Key::new(&key.namespace, &Reading::name(kind.info().name, &key.name));
-        let Some(target) =
-            with_workspace(kind, key, cluster, |workspace, cx| ProbeTarget::of(workspace, cx.now)).await
+        let Some(target) = with_workspace(kind, key, cluster, |workspace, cx| ProbeTarget::of(workspace, cx.now)).await
         else {
             *known = KnownServers::default();
             return cluster.record(&ACTIVITY, reading_key, None, false);

@@ -21,8 +21,11 @@ pub struct Requests {
 impl Requests {
     /// Returns `None` for a workspace that is not behind the gate.
     pub fn of(workspace: &PolicySubject, now: Timestamp) -> Option<Self> {
-        let recorded =
-            workspace.metadata.annotation(LAST_REQUEST).and_then(time).filter(|recorded| *recorded <= now + MAX_CLOCK_SKEW);
+        let recorded = workspace
+            .metadata
+            .annotation(LAST_REQUEST)
+            .and_then(time)
+            .filter(|recorded| *recorded <= now + MAX_CLOCK_SKEW);
         let latest = recorded.map(|recorded| recorded.as_second() + workspace.policy.request_period.as_secs() as i64);
         sees_requests(&workspace.usage).then_some(Self { latest })
     }

@@ -18,7 +18,7 @@ use crate::framework::task::ClusterAccess;
 use crate::framework::usage::{RunningPod, Server};
 use crate::workspace::lifecycle::decision::PolicySubject;
 use crate::workspace::lifecycle::reading::{Reading, pods_fingerprint};
-use crate::workspace::lifecycle::running_pods::{why_unobservable, is_working};
+use crate::workspace::lifecycle::running_pods::{is_working, why_unobservable};
 
 /// The timeout for all requests to one server together.
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -50,7 +50,7 @@ impl ProbeTarget {
     /// Returns `None` if no reading could change anything.
     pub fn of(workspace: &PolicySubject, now: Timestamp) -> Option<Self> {
         let usage = &workspace.usage;
-        let mut pods: Vec<_> = usage.units.iter().filter(|running| is_working(running, now)).cloned().collect();
+        let mut pods: Vec<_> = usage.running_pods.iter().filter(|running| is_working(running, now)).cloned().collect();
         // Many targets wait for their servers at the same time, so drop the parts of a pod that can be large.
         for RunningPod { pod, .. } in &mut pods {
             pod.metadata = pod.metadata.bare();
@@ -63,7 +63,7 @@ impl ProbeTarget {
         }
         let probe_url = workspace.policy.probe_url.replace("{namespace}", &workspace.metadata.namespace);
         Some(Self {
-            fingerprint: pods_fingerprint(&usage.units, now),
+            fingerprint: pods_fingerprint(&usage.running_pods, now),
             probe_url,
             pods,
             requests: Requests::of(workspace, now),

@@ -52,7 +52,7 @@ impl Drop for Tarpit<'_> {
 
 #[test]
 fn a_backlog_of_slow_passes_does_not_hold_up_another_namespace() {
-    let world = spare::turn(&["--routing=none", "--concurrency=5"]);
+    let world = spare::lock(&["--routing=none", "--concurrency=5"]);
     let (crowded, other) = (world.namespace(), world.namespace());
     let _tarpit = Tarpit::new(&crowded, "statefulsets");
     (0..16).for_each(|number| drop(crowded.create("Notebook", &format!("lab-{number}"), notebook(json!({})))));
@@ -65,7 +65,7 @@ fn a_backlog_of_slow_passes_does_not_hold_up_another_namespace() {
 
 #[test]
 fn reviews_past_a_namespaces_share_are_told_to_try_again_and_another_namespace_is_checked_in_full() {
-    let world = spare::turn(&["--routing=none", "--preflight-timeout=8s"]);
+    let world = spare::lock(&["--routing=none", "--preflight-timeout=8s"]);
     let (crowded, other) = (world.namespace(), world.namespace());
     let tarpit = Tarpit::new(&crowded, "pods");
     let lab = crowded.object("Notebook", "lab", notebook(json!({})));
