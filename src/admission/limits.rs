@@ -1,14 +1,15 @@
 //! Limits on concurrent requests and on body sizes, so that one client cannot exhaust the process. The limits on
 //! connections are in `runtime::server`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, HttpBody};
+use axum::body::{Body, Bytes, HttpBody};
 use axum::error_handling::HandleErrorLayer;
 use axum::http::StatusCode;
 use http_body_util::BodyExt;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tower::ServiceBuilder;
 use tower::limit::GlobalConcurrencyLimitLayer;
 
@@ -36,38 +37,55 @@ pub fn shed_load(router: Router) -> Router {
     router.layer(limit)
 }
 
-/// The bytes that the bodies of all requests in flight may take together.
-pub struct Budget(Semaphore);
+/// The bytes that the bodies of all requests and responses in flight may take together.
+pub struct Budget(Arc<Semaphore>);
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(Semaphore::new(BODY_BUDGET_BYTES))
+        Self(Semaphore::new(BODY_BUDGET_BYTES).into())
     }
 }
 
 /// A body, which holds its share of the budget until it is dropped.
-pub struct Received<'a> {
+pub struct ChargedBody {
     pub bytes: Vec<u8>,
-    share: SemaphorePermit<'a>,
+    share: OwnedSemaphorePermit,
+}
+
+impl AsRef<[u8]> for ChargedBody {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
 }
 
 impl Budget {
+    fn take(&self, bytes: usize) -> Result<OwnedSemaphorePermit, Refusal> {
+        self.0.clone().try_acquire_many_owned(bytes.try_into().map_err(|_| BUSY)?).map_err(|_| BUSY)
+    }
+
+    /// Charges the budget for a response until it has been sent, since its caller may never read it.
+    pub fn charge(&self, bytes: Vec<u8>) -> Result<Bytes, Refusal> {
+        let share = self.take(bytes.len().saturating_sub(UNCHARGED_BODY_BYTES))?;
+        Ok(Bytes::from_owner(ChargedBody { bytes, share }))
+    }
+
     /// Reads a body, and charges the budget for the bytes as they arrive. Charging for `Content-Length` up front would
     /// let a client use up the budget without sending anything.
-    pub async fn read(&self, mut body: Body) -> Result<Received<'_>, Refusal> {
+    pub async fn read(&self, mut body: Body) -> Result<ChargedBody, Refusal> {
         if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
             return Err(TOO_LARGE);
         }
-        let take = |bytes: usize| self.0.try_acquire_many(bytes as u32).map_err(|_| BUSY);
         let receive = async {
-            let mut received = Received { bytes: Vec::new(), share: take(0)? };
+            let mut received = ChargedBody { bytes: Vec::new(), share: self.take(0)? };
             while let Some(frame) = body.frame().await {
                 let data = frame.map_err(|_| BROKEN)?.into_data().unwrap_or_default();
                 let size = received.bytes.len() + data.len();
                 if size > MAX_BODY_BYTES {
                     return Err(TOO_LARGE);
                 }
-                received.share.merge(take(size.saturating_sub(UNCHARGED_BODY_BYTES) - received.share.num_permits())?);
+                received
+                    .share
+                    .merge(self.take(size.saturating_sub(UNCHARGED_BODY_BYTES) - received.share.num_permits())?);
                 received.bytes.extend_from_slice(&data);
             }
             Ok(received)
@@ -82,6 +100,16 @@ mod tests {
     use tower::ServiceExt;
 
     use super::*;
+
+    #[test]
+    fn a_response_counts_against_the_budget_until_it_has_been_sent() {
+        let budget = Budget::default();
+        let unread = budget.charge(vec![0; BODY_BUDGET_BYTES]).unwrap();
+        assert_eq!(budget.charge(vec![0; 1 << 20]).err(), Some(BUSY));
+        assert!(budget.charge(vec![0; UNCHARGED_BODY_BYTES]).is_ok());
+        drop(unread);
+        assert!(budget.charge(vec![0; 1 << 20]).is_ok());
+    }
 
     #[tokio::test]
     async fn large_reviews_share_a_budget_and_never_crowd_out_ordinary_ones() {

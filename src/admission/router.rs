@@ -19,7 +19,7 @@ use super::review::is_exempt;
 use super::{Admission, callers, wire};
 use crate::cluster::view::CacheView;
 use crate::framework::dynamic::AnyKind;
-use crate::framework::finding::Finding;
+use crate::framework::finding::{Finding, shorten};
 use crate::k8s::mask;
 
 /// One webhook of one kind.
@@ -69,7 +69,9 @@ impl Endpoint {
             return Err((StatusCode::FORBIDDEN, why).into_response());
         }
         let body = self.budget.read(request.into_body()).await.map_err(IntoResponse::into_response)?;
-        let malformed = |error| (StatusCode::BAD_REQUEST, format!("not an AdmissionReview: {error}\n")).into_response();
+        let malformed = |error: String| {
+            (StatusCode::BAD_REQUEST, format!("not an AdmissionReview: {}\n", shorten(&error, 300))).into_response()
+        };
         let envelope = wire::Envelope::new(&body.bytes).map_err(malformed)?;
         let namespace = envelope.namespace.as_deref().unwrap_or_default();
         let timeout = self.admission.queue_timeout();
@@ -81,7 +83,11 @@ impl Endpoint {
         if permit.is_none() {
             let is_exempt = is_exempt(kind, &review.object, review.old.as_ref());
             self.admission.metrics.review_throttled(resource);
-            return Ok(json(&if is_exempt { review.respond(resource, &[], None) } else { review.too_many_requests() }));
+            return Ok(self.json(&if is_exempt {
+                review.respond(resource, &[], None)
+            } else {
+                review.too_many_requests()
+            }));
         }
 
         let (mutated, findings) = if self.mutates {
@@ -97,17 +103,18 @@ impl Endpoint {
                 findings.iter().filter(|finding| finding.is_error()).take(10).map(|finding| finding.code.id).collect();
             info!(
                 kind = resource.kind,
-                namespace = review.object.namespace(),
-                name = review.object.name(),
+                namespace = shorten(review.object.namespace(), wire::MAX_NAME_BYTES),
+                name = shorten(review.object.name(), wire::MAX_NAME_BYTES),
                 codes = codes.join(","),
                 "denied"
             );
         }
         self.admission.metrics.review_finished(resource, self.mutates, &findings, started.elapsed());
-        Ok(json(&review.respond(resource, &findings, mutated.as_ref())))
+        Ok(self.json(&review.respond(resource, &findings, mutated.as_ref())))
     }
-}
 
-fn json(review: &Value) -> Response {
-    ([(CONTENT_TYPE, "application/json")], serde_json::to_vec(review).unwrap_or_default()).into_response()
+    fn json(&self, review: &Value) -> Response {
+        let body = self.budget.charge(serde_json::to_vec(review).unwrap_or_default());
+        body.map(|body| ([(CONTENT_TYPE, "application/json")], body)).into_response()
+    }
 }

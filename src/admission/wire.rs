@@ -15,6 +15,8 @@ use crate::k8s::resource::Resource;
 
 /// Skips `managedFields` when decoding. No rule reads them, and they are often most of the object.
 const OBJECT: Mask = Members(&[("metadata", Members(&[("managedFields", Skip)]))]);
+/// No valid name is longer. The API server checks an object's name only after the mutating webhooks.
+pub const MAX_NAME_BYTES: usize = 253;
 const MAX_CAUSES: usize = 50;
 const MAX_WARNINGS: usize = 20;
 
@@ -47,7 +49,12 @@ impl<'a> Envelope<'a> {
             #[serde(borrow)]
             request: Envelope<'a>,
         }
-        serde_json::from_slice(body).map(|review: Review| review.request).map_err(|error| error.to_string())
+        let Review { request } = serde_json::from_slice(body).map_err(|error| error.to_string())?;
+        // The response and the log repeat both.
+        if request.uid.len().max(request.namespace.as_ref().map_or(0, String::len)) > MAX_NAME_BYTES {
+            return Err(format!("its uid or its namespace has more than {MAX_NAME_BYTES} bytes"));
+        }
+        Ok(request)
     }
 
     pub fn open(self) -> Result<Request, String> {
@@ -104,7 +111,7 @@ impl Request {
     pub fn too_many_requests(&self) -> Value {
         let message = format!(
             "berth has too many or too large objects of namespace {:?} to check at once; try again, or send fewer at a time",
-            self.object.namespace()
+            shorten(self.object.namespace(), MAX_NAME_BYTES)
         );
         let status = json!({
             "status": "Failure", "code": 429, "reason": "TooManyRequests", "message": message,
@@ -116,6 +123,7 @@ impl Request {
     /// Builds the Status of a denial. The errors go in both the causes and the message, because kubectl prints only the
     /// causes and other clients print only the message.
     fn denial(&self, resource: &Resource, errors: &[&Finding]) -> Value {
+        let name = shorten(self.object.name(), MAX_NAME_BYTES);
         let shown = &errors[..errors.len().min(MAX_CAUSES)];
         let mut causes: Vec<_> = shown
             .iter()
@@ -132,8 +140,8 @@ impl Request {
             "status": "Failure",
             "code": 422,
             "reason": "Invalid",
-            "message": format!("{} {:?} is invalid: {}", resource.kind, self.object.name(), lines.join("; ")),
-            "details": {"group": resource.group, "kind": resource.kind, "name": self.object.name(), "causes": causes},
+            "message": format!("{} {:?} is invalid: {}", resource.kind, name, lines.join("; ")),
+            "details": {"group": resource.group, "kind": resource.kind, "name": name, "causes": causes},
         })
     }
 }

@@ -18,6 +18,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
+use super::etcd_restore::RestoreDetector;
 use super::kubeconfig::ClusterOptions;
 use super::list::{List, Selection};
 use super::metrics::ApiCalls;
@@ -59,6 +60,7 @@ impl Fence {
 #[derive(Clone)]
 pub struct Client {
     pub kube: kube::Client,
+    pub(super) restores: Arc<RestoreDetector>,
     fence: Option<Fence>,
     calls: ApiCalls,
     large_response_permits: Arc<Semaphore>,
@@ -69,7 +71,13 @@ impl Client {
         let mut config = cluster.config().await?;
         config.headers.push((USER_AGENT, HeaderValue::from_static(concat!("berth/", env!("CARGO_PKG_VERSION")))));
         let kube = transport::client(&config).context("the kubeconfig cannot be used")?;
-        Ok(Self { kube, fence: None, calls, large_response_permits: Semaphore::new(MAX_LARGE_RESPONSES).into() })
+        Ok(Self {
+            kube,
+            restores: Arc::default(),
+            fence: None,
+            calls,
+            large_response_permits: Semaphore::new(MAX_LARGE_RESPONSES).into(),
+        })
     }
 
     /// Returns a client whose writes fail after the fence's deadline, or while it has none.
@@ -128,7 +136,13 @@ impl Client {
         if head.status.is_success() {
             return Ok(ResponseReader::new(body.boxed_unsync()));
         }
-        Err(ApiError::of_response(head.status, &body.collect().await.map_err(ApiError::no_response)?.to_bytes()))
+        Err(ApiError::of_response(&head, &body.collect().await.map_err(ApiError::no_response)?.to_bytes()))
+    }
+
+    /// Returns the JSON Web Key Set with which the cluster signs service accounts' tokens. Every account may read it.
+    pub async fn service_account_keys(&self) -> Result<Bytes, ApiError> {
+        let request = http::Request::get("/openid/v1/jwks").header(ACCEPT, "application/jwk-set+json").body(Vec::new());
+        self.send(request.map_err(request::Error::BuildRequest), false, "").await.body
     }
 
     pub async fn create(&self, resource: &Resource, object: &Object) -> Result<Object, ApiError> {
@@ -247,7 +261,7 @@ impl Client {
             let uri = format!("{}{separator}{query}timeout={}ms", request.uri(), timeout.as_millis().max(1));
             *request.uri_mut() = uri.parse().map_err(ApiError::no_response)?;
             let accept = if is_metadata_only { METADATA_ONLY } else { "application/json" };
-            request.headers_mut().insert(ACCEPT, HeaderValue::from_static(accept));
+            request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static(accept));
 
             let exchange = async {
                 let (head, body) = self
@@ -258,12 +272,12 @@ impl Client {
                     .into_parts();
                 warnings
                     .extend(head.headers.get_all(WARNING).iter().filter_map(|header| warning_text(header.as_bytes())));
-                Ok((head.status, self.receive(body).await?))
+                Ok((head, self.receive(body).await?))
             };
             let response = tokio::time::timeout(timeout, exchange).await.unwrap_or_else(|_| Err(ApiError::timed_out()));
-            self.calls.count(&method, response.as_ref().map_or(0, |(code, _)| code.as_u16()));
-            let (code, body) = response?;
-            if code.is_success() { Ok(body) } else { Err(ApiError::of_response(code, &body)) }
+            self.calls.count(&method, response.as_ref().map_or(0, |(head, _)| head.status.as_u16()));
+            let (head, body) = response?;
+            if head.status.is_success() { Ok(body) } else { Err(ApiError::of_response(&head, &body)) }
         }
         .await;
         Reply { body, warnings }

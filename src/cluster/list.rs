@@ -20,6 +20,7 @@ pub struct Selection {
     pub labels: Option<String>,
     pub fields: Option<String>,
     pub is_metadata_only: bool,
+    pub is_custom: bool,
 }
 
 impl Selection {
@@ -34,6 +35,7 @@ impl Selection {
         let fields = [fields, own_fields].into_iter().find(|fields| !fields.is_empty()).map(str::to_owned);
         Self {
             collection: collection_request(resource, namespace),
+            is_custom: resource.custom,
             labels,
             fields,
             is_metadata_only: resource.metadata_only,
@@ -70,7 +72,7 @@ impl List {
             if self.metadata.is_some() && continue_token.is_none() {
                 return Ok(None);
             }
-            let Selection { collection, labels, fields, is_metadata_only } = self.selection.clone();
+            let Selection { collection, labels, fields, is_metadata_only, .. } = self.selection.clone();
             let params = ListParams { label_selector: labels, field_selector: fields, ..ListParams::default() };
             let params = ListParams { continue_token, ..params.limit(PAGE_SIZE) };
             let request = if is_metadata_only { collection.list_metadata(&params) } else { collection.list(&params) };

@@ -91,7 +91,7 @@ impl ListWatch {
             }
             Stage::Listed => {
                 let since = Instant::now();
-                let Selection { collection, labels, fields, is_metadata_only } = self.selection.clone();
+                let Selection { collection, labels, fields, is_metadata_only, .. } = self.selection.clone();
                 let params = WatchParams { label_selector: labels, field_selector: fields, ..WatchParams::default() };
                 let request = match is_metadata_only {
                     true => collection.watch_metadata(&params, &self.version),
@@ -125,6 +125,9 @@ impl ListWatch {
             return Err(status.into());
         }
         self.version = version_of(&object).map_err(ApiError::no_response)?;
+        if self.selection.is_custom {
+            self.client.restores.note(&self.version);
+        }
         Ok(match kind {
             LineKind::Added | LineKind::Modified => Some(Event::Apply(object)),
             LineKind::Deleted => Some(Event::Delete(object)),

@@ -3,7 +3,7 @@
 pub mod backoff;
 pub mod cache;
 pub mod client;
-mod etcd_restore;
+pub mod etcd_restore;
 mod fetches;
 pub mod kubeconfig;
 pub mod list;

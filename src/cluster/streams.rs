@@ -50,8 +50,8 @@ impl Client {
                 Err(_) => failures + 1,
             };
             async move {
-                if event.is_err() {
-                    tokio::time::sleep(RETRY.delay(failures)).await;
+                if let Err(error) = &event {
+                    tokio::time::sleep(RETRY.delay(failures).max(error.retry_after)).await;
                 }
                 change(event?)
             }

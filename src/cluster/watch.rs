@@ -8,7 +8,7 @@ use futures::future::join_all;
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kube::runtime::watcher::Event;
-use tokio::sync::Notify;
+use tokio::sync::watch;
 use tokio::time::timeout;
 use tracing::{debug, info, warn};
 
@@ -32,23 +32,14 @@ pub(super) const RETRY: Backoff = Backoff { first: Duration::from_millis(100), l
 /// Keeps the cache up to date until the future is dropped.
 pub async fn run(client: Client, cache: Arc<Cache>) {
     let mut tasks = tokio::task::JoinSet::new();
-    let restored = Arc::new(Notify::new());
     for resource in cache.watched() {
         let client = client.clone();
         let cache = cache.clone();
-        let restored = restored.clone();
-        tasks.spawn(async move {
-            loop {
-                tokio::select! {
-                    () = keep_synced(&client, &cache, resource) => return,
-                    () = restored.notified() => {}
-                }
-            }
-        });
+        tasks.spawn(async move { keep_synced(&client, &cache, resource).await });
     }
     tasks.spawn(async move {
         let schemas = join_all(cache.parents().map(|parent| status_schema::follow(&client, &cache, parent)));
-        tokio::join!(schemas, etcd_restore::follow(&client, &cache, &restored));
+        tokio::join!(schemas, etcd_restore::detect(&client, &CRD));
     });
     // A task ends only if it panics. This function then returns, since a cache that silently goes stale is worse than a
     // restart.
@@ -117,9 +108,10 @@ pub fn updates(
     resource: &'static Resource,
     selection: Selection,
 ) -> impl Stream<Item = WatchUpdate> + Send + use<> {
+    let restores = client.restores.subscribe();
     let client = client.clone();
     let start = Box::new(move || list_watch::events(client.clone(), selection.clone()).boxed());
-    let watch = Watcher::new(resource, start);
+    let watch = Watcher::new(resource, start, restores);
     futures::stream::unfold(watch, |mut watch| async move { Some((watch.next().await?, watch)) })
 }
 
@@ -133,22 +125,49 @@ struct Watcher {
     start: Box<dyn Fn() -> Events + Send>,
     failures: u32,
     is_listing: bool,
-    must_wait: bool,
+    /// How long to wait before the next attempt.
+    pause: Option<Duration>,
     is_failing: bool,
+    /// Changes when etcd has been restored from a snapshot.
+    restores: watch::Receiver<()>,
 }
 
 impl Watcher {
-    fn new(resource: &'static Resource, start: Box<dyn Fn() -> Events + Send>) -> Self {
-        Self { resource, events: start(), start, failures: 0, is_listing: false, must_wait: false, is_failing: false }
+    fn new(resource: &'static Resource, start: Box<dyn Fn() -> Events + Send>, restores: watch::Receiver<()>) -> Self {
+        Self {
+            resource,
+            events: start(),
+            start,
+            failures: 0,
+            is_listing: false,
+            pause: None,
+            is_failing: false,
+            restores,
+        }
     }
 
     async fn next(&mut self) -> Option<WatchUpdate> {
+        let mut restores = self.restores.clone();
+        tokio::select! {
+            biased;
+            Ok(()) = restores.changed() => {}
+            update = self.next_of_the_watch() => return update,
+        }
+        // The watch has been missing changes, so it counts as failing until it has listed again.
+        self.restores = restores;
+        self.events = (self.start)();
+        self.failures = self.failures.max(1);
+        self.is_failing = true;
+        Some(WatchUpdate::Failing(true))
+    }
+
+    async fn next_of_the_watch(&mut self) -> Option<WatchUpdate> {
         loop {
             if self.failures == 0 && std::mem::take(&mut self.is_failing) {
                 return Some(WatchUpdate::Failing(false));
             }
-            if std::mem::take(&mut self.must_wait) {
-                tokio::time::sleep(RETRY.delay(self.failures)).await;
+            if let Some(pause) = self.pause.take() {
+                tokio::time::sleep(pause).await;
             }
             // `list_watch` has its own timeout for a watch, but none for a list.
             let next = match (self.is_listing, self.failures) {
@@ -180,11 +199,11 @@ impl Watcher {
         }
     }
 
-    fn fail(&mut self, ApiError { kind, message: error, .. }: ApiError) -> Option<WatchUpdate> {
+    fn fail(&mut self, ApiError { kind, message: error, retry_after, .. }: ApiError) -> Option<WatchUpdate> {
         use ErrorKind::{Expired, Forbidden, NotFound, NotServed, Timeout};
 
         self.failures = self.failures.saturating_add(1);
-        self.must_wait = true;
+        self.pause = Some(RETRY.delay(self.failures).max(retry_after));
         let resource = self.resource.qualified_name();
         let failures = self.failures;
         if failures.is_power_of_two() && !matches!(kind, NotFound | NotServed | Expired) {
@@ -243,7 +262,7 @@ mod tests {
             })
             .boxed()
         };
-        let mut watcher = Watcher::new(&POD, Box::new(start));
+        let mut watcher = Watcher::new(&POD, Box::new(start), watch::channel(()).1);
         log.lock().clear();
         while let Ok(Some(update)) = timeout(PAGE_TIMEOUT + 2 * RETRY.longest, watcher.next()).await {
             log.lock().push(match update {
@@ -281,5 +300,30 @@ mod tests {
         ] {
             assert_eq!(run(inputs).await, expected, "{inputs}");
         }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_watch_waits_as_long_as_the_api_server_asks() {
+        let (head, ()) =
+            http::Response::builder().status(429).header("retry-after", "20").body(()).unwrap().into_parts();
+        let events = [Err(ApiError::of_response(&head, b"Too many requests")), Ok(Event::Init)];
+        let start = Box::new(move || futures::stream::iter(events.clone()).boxed());
+        let started = tokio::time::Instant::now();
+        Watcher::new(&POD, start, watch::channel(()).1).next().await.unwrap();
+        assert_eq!(started.elapsed().as_secs(), 20);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn after_a_restore_a_watch_shows_as_failing_until_it_has_listed_again() {
+        let list = || futures::stream::iter([Ok(Event::Init), Ok(Event::InitDone)]).chain(futures::stream::pending());
+        let (restored, restores) = watch::channel(());
+        let mut watcher = Watcher::new(&POD, Box::new(move || list().boxed()), restores);
+        watcher.next().await;
+        watcher.next().await;
+        restored.send_replace(());
+        assert!(matches!(watcher.next().await, Some(WatchUpdate::Failing(true))));
+        assert!(matches!(watcher.next().await, Some(WatchUpdate::Event(Event::Init))));
+        assert!(matches!(watcher.next().await, Some(WatchUpdate::Event(Event::InitDone))));
+        assert!(matches!(watcher.next().await, Some(WatchUpdate::Failing(false))));
     }
 }

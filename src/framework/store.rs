@@ -87,11 +87,6 @@ impl Store {
         self.put(key, entry)
     }
 
-    /// Returns the resourceVersion of the latest event from the watch.
-    pub fn watched(&self) -> u64 {
-        self.watched
-    }
-
     /// Whether the watch has delivered this version or a later one.
     pub fn has_watched(&self, version: u64) -> bool {
         version <= self.watched

@@ -12,10 +12,10 @@ use super::refusal::Refusal;
 
 /// The most entries that one cache holds.
 const CAPACITY: usize = 20_000;
-/// Token reviews a second, for each user on one replica. Callers with no session count as one user.
+/// Token reviews a second, for each user on one replica. Strangers whose tokens the cluster has not signed count as one.
 pub const TOKEN_REVIEWS: u32 = 100;
-/// Logins that one replica finishes in a second, for all callers together.
-pub const LOGINS: u32 = 100;
+/// The least time between two log entries of one sort that a stranger can cause.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// Access reviews a second, for each user on one replica.
 pub const ACCESS_REVIEWS: u32 = 300;
 /// Button presses a second, for each user on one replica.
@@ -63,6 +63,13 @@ impl<V: Clone> TtlCache<V> {
         answer.await.0.clone()
     }
 
+    /// Returns the cached value, if there is one that has not expired.
+    pub fn peek(&self, key: Digest) -> Option<V> {
+        let entries = self.0.lock();
+        let (value, until) = entries.get(&key)?.get()?;
+        (Instant::now() < *until).then(|| value.clone())
+    }
+
     fn cell(&self, key: Digest) -> CacheCell<V> {
         let mut entries = self.0.lock();
         let now = Instant::now();
@@ -81,6 +88,34 @@ impl<V: Clone> TtlCache<V> {
         let cell = CacheCell::default();
         entries.insert(key, cell.clone());
         cell
+    }
+}
+
+impl TtlCache<()> {
+    /// Remembers the key, and returns whether it was new.
+    pub async fn is_first_use(&self, key: Digest, ttl: Duration) -> bool {
+        let mut is_first = false;
+        let remember = async {
+            is_first = true;
+            ((), ttl)
+        };
+        self.get(key, remember).await;
+        is_first
+    }
+}
+
+/// Keeps strangers from filling the log with one sort of entry.
+#[derive(Default)]
+pub struct LogLimit(Mutex<Option<Instant>>);
+
+impl LogLimit {
+    pub fn allows(&self) -> bool {
+        let mut last = self.0.lock();
+        let is_due = last.is_none_or(|last| last.elapsed() >= LOG_INTERVAL);
+        if is_due {
+            *last = Some(Instant::now());
+        }
+        is_due
     }
 }
 

@@ -25,14 +25,16 @@ use futures::future::BoxFuture;
 use prometheus_client::registry::Registry;
 
 use self::cluster::{Access, Bindings, Directory, KeyStore, LastRequests, Pods};
-use self::limits::{ConcurrencyLimit, RateLimit, TtlCache};
+use self::limits::{ConcurrencyLimit, LogLimit, RateLimit, TtlCache};
 use self::login::Provider;
 use self::metrics::Metrics;
 use self::proxy::Tunnels;
-pub use self::router::{Router, ping_router};
+pub use self::router::{Router, is_from_a_pod, ping_router};
 pub use self::settings::Settings;
 use crate::cluster::client::Client;
+use crate::cluster::etcd_restore;
 use crate::framework::dynamic::AnyKind;
+use crate::k8s::resource::ROLE_BINDING;
 use crate::workspace::gated::{self, Domain};
 
 /// The state that all requests share.
@@ -49,6 +51,9 @@ pub struct Gate {
     requests: LastRequests,
     /// The tickets that this replica has redeemed.
     redeemed_tickets: TtlCache<()>,
+    /// The logins whose code this replica has sent to the provider.
+    finished_logins: TtlCache<()>,
+    login_log_limit: LogLimit,
     button_presses: RateLimit,
     open_requests: Arc<ConcurrencyLimit>,
     tunnels: Tunnels,
@@ -81,6 +86,8 @@ impl Gate {
             bindings: Bindings::default(),
             requests: LastRequests::new(shared.gate_request_period),
             redeemed_tickets: TtlCache::default(),
+            finished_logins: TtlCache::default(),
+            login_log_limit: LogLimit::default(),
             button_presses: RateLimit::per_second(limits::BUTTON_PRESSES),
             open_requests: ConcurrencyLimit::new(limits::OPEN_REQUESTS),
             tunnels: Tunnels::default(),
@@ -97,6 +104,10 @@ impl Gate {
         let mut tasks = vec![async move { gate.key_store.run(keys).await }.boxed()];
         let gate = self.clone();
         tasks.push(async move { gate.requests.run(&gate.client, &gate.directory).await }.boxed());
+        let gate = self.clone();
+        tasks.push(async move { etcd_restore::detect(&gate.client, &ROLE_BINDING).await }.boxed());
+        // A watch that fails after the first list leaves the replica ready, and shows in a metric.
+        let report = |name: String| self.metrics.with_watch_gauge(&name, report(name.clone()));
         for kind in self.directory.kinds() {
             let plural = kind.info().resource.plural;
             let listed = report(plural.to_owned());

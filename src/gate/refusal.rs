@@ -18,6 +18,8 @@ pub enum Refusal {
     /// The API server refused a start or a stop. Holds its message.
     Declined(String),
     LoginFailed(String),
+    /// The API server did not record a logout.
+    LogoutFailed,
     NoProvider,
     ProviderDown,
     ApiServerDown,
@@ -44,6 +46,7 @@ impl Refusal {
             Self::Expired => ("expired", StatusCode::FORBIDDEN, "That page was out of date"),
             Self::Declined(_) => ("declined", StatusCode::CONFLICT, "The cluster refused"),
             Self::LoginFailed(_) => ("login-failed", StatusCode::FORBIDDEN, "The login did not work"),
+            Self::LogoutFailed => ("logout-failed", StatusCode::FAILED_DEPENDENCY, "You are still logged in"),
             Self::NoProvider => ("no-provider", StatusCode::UNAUTHORIZED, "There is no login here"),
             Self::ProviderDown => ("provider-down", StatusCode::FAILED_DEPENDENCY, "The login is not available"),
             Self::ApiServerDown => ("api-server-down", StatusCode::FAILED_DEPENDENCY, "The cluster does not answer"),
@@ -70,7 +73,11 @@ impl Refusal {
             Self::TooMany => "Try again in a moment.",
             Self::NoAnswer => "Its server broke the connection off. It may be restarting, so try again in a moment.",
             Self::TimedOut => "It was given up before it had an answer. Try again.",
-            Self::Expired => "Nothing was changed. Go back, reload the page and press the button again.",
+            Self::Expired => "Nothing was changed. Open the page again, and press the button there.",
+            Self::LogoutFailed => {
+                "The gate could not record your logout, since the cluster does not answer. Try again in a moment. \
+                 On a shared computer, also close the whole browser before you leave."
+            }
             Self::NoProvider => "No OpenID provider is set up, so only a bearer token with the audience berth gets in.",
             Self::ProviderDown => {
                 "The login provider does not answer as it should. Your workspaces are not affected. Try again in a \

@@ -6,8 +6,8 @@ use http::{HeaderMap, Method, Uri};
 
 use super::refusal::Refusal;
 
-/// A longer address does not fit in a cookie, so after a login the browser returns to only the start of it.
-const LONGEST_RETURN: usize = 1500;
+/// The longest path and query to which a browser returns after a login or a start. It has room for a query of 8 KiB.
+const MAX_RETURN_BYTES: usize = 9 << 10;
 
 pub struct RequestHead<'a> {
     pub method: &'a Method,
@@ -34,11 +34,7 @@ impl<'a> RequestHead<'a> {
 
     /// Returns where the browser is to come back to, after a login or a start.
     pub fn return_target(&self) -> &'a str {
-        if self.target.len() <= LONGEST_RETURN {
-            return self.target;
-        }
-        let start = self.path().get(..LONGEST_RETURN);
-        start.and_then(|start| start.rfind('/')).map_or(self.path(), |slash| &self.target[..=slash])
+        truncate_target(self.target, MAX_RETURN_BYTES)
     }
 
     /// Whether a person will see the answer as a page.
@@ -52,11 +48,26 @@ impl<'a> RequestHead<'a> {
             self.headers.get_all(name).iter().any(|value| !ours.iter().any(|ours| value == ours))
         };
         let is_link = self.method == Method::GET && only(self.headers, "sec-fetch-dest") == Some("document");
-        if has_other(ORIGIN.as_str(), &[own]) || (!is_link && has_other("sec-fetch-site", &["same-origin", "none"])) {
+        // A page with the referrer policy `no-referrer` sends the origin `null`, even to its own host.
+        let is_same_origin = only(self.headers, "sec-fetch-site") == Some("same-origin");
+        let origins: &[&str] = if is_same_origin { &[own, "null"] } else { &[own] };
+        if has_other(ORIGIN.as_str(), origins) || (!is_link && has_other("sec-fetch-site", &["same-origin", "none"])) {
             return Err(Refusal::ForeignOrigin);
         }
         Ok(())
     }
+}
+
+/// Shortens a path and query to `limit` bytes. It loses its query first, and then its last segments.
+pub fn truncate_target(target: &str, limit: usize) -> &str {
+    if target.len() <= limit {
+        return target;
+    }
+    let path = target.split('?').next().unwrap_or_default();
+    if path.len() <= limit {
+        return path;
+    }
+    path[..path.floor_char_boundary(limit)].rfind('/').map_or("/", |slash| &path[..=slash])
 }
 
 pub fn is_navigation(headers: &HeaderMap) -> bool {
@@ -85,7 +96,9 @@ mod tests {
     #[test]
     fn another_origin_may_link_to_a_page_and_do_nothing_else() {
         const OWN: &str = "https://a.example.org";
-        let cases: [(&str, &[(&str, &str)], _); 9] = [
+        let cases: [(&str, &[(&str, &str)], _); 11] = [
+            ("POST", &[("origin", "null"), ("sec-fetch-site", "same-origin")], true),
+            ("POST", &[("origin", "null"), ("sec-fetch-site", "cross-site")], false),
             ("GET", &[], true),
             ("POST", &[("origin", OWN), ("sec-fetch-site", "same-origin")], true),
             ("GET", &[("sec-fetch-site", "cross-site"), ("sec-fetch-dest", "document")], true),
@@ -106,7 +119,7 @@ mod tests {
     #[test]
     fn a_long_address_is_returned_to_as_far_as_it_fits() {
         let headers = HeaderMap::new();
-        let long = "x".repeat(2000);
+        let long = "x".repeat(MAX_RETURN_BYTES);
         for target in [format!("/a/b/?{long}"), format!("/a/b/{long}/c")] {
             assert_eq!(
                 RequestHead { method: &Method::GET, target: &target, headers: &headers }.return_target(),

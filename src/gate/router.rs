@@ -19,6 +19,14 @@ pub struct Router {
     pages: Pages,
 }
 
+#[derive(Clone, Copy)]
+struct FromPod;
+
+/// Whether a pod gave the response, which shows that its request came from a user.
+pub fn is_from_a_pod(response: &Response) -> bool {
+    response.extensions().get::<FromPod>().is_some()
+}
+
 /// Returns all that the gate serves on the port that tests NetworkPolicies.
 pub fn ping_router() -> axum::Router {
     axum::Router::new().route(PING, get(async || NAME))
@@ -40,7 +48,9 @@ impl Router {
         // The pages' futures are large. Boxing them keeps the future of a proxied request small, and so cheap to move.
         match domain.namespace_of(host) {
             Some(namespace) if request.uri().path().starts_with(OWN_PATHS) => {
-                Box::pin(self.pages.of_namespace(domain.origin(&namespace), request)).await.unwrap_or_else(refused)
+                Box::pin(self.pages.of_namespace(domain.origin(&namespace), namespace, request))
+                    .await
+                    .unwrap_or_else(refused)
             }
             Some(namespace) => {
                 let response = self.to_workspace(&namespace, request).await.unwrap_or_else(refused);
@@ -61,7 +71,10 @@ impl Router {
         let is_navigation = request.is_navigation();
         let grant = match gate.admit(namespace, &request).await {
             Err(Refusal::NoCredentials) if is_navigation && head.method == Method::GET => {
-                return gate.send_to_login(namespace, &request);
+                return gate.send_to_login(namespace, request.return_target(), request.headers);
+            }
+            Err(refusal @ Refusal::NotAllowed(..)) if is_navigation && head.method == Method::GET => {
+                return gate.deny_access(namespace, request.return_target(), request.headers, &refusal);
             }
             result => result?,
         };
@@ -73,7 +86,10 @@ impl Router {
         }
         let asked_for = is_navigation.then(|| request.return_target().to_owned());
         match proxy::forward(gate, &grant, head, body).await {
-            Ok(response) => Ok(response),
+            Ok(mut response) => {
+                response.extensions_mut().insert(FromPod);
+                Ok(response)
+            }
             Err(Failure::Refused(refusal)) => Err(refusal),
             Err(Failure::NotListening) => Box::pin(pages::unavailable(gate, &grant, asked_for)).await,
         }

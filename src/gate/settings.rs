@@ -38,7 +38,7 @@ pub struct Oidc {
     /// The scopes to ask for, beside openid
     #[arg(long = "oidc-scopes", value_delimiter = ',', default_value = "email,profile", value_name = "SCOPES")]
     pub scopes: Vec<String>,
-    /// The claim of the ID token that names the user
+    /// The claim that names the user, in the ID token or at UserInfo
     #[arg(long = "oidc-username-claim", default_value = "email", value_name = "CLAIM")]
     pub username_claim: String,
     /// What goes before that name in a RoleBinding
@@ -47,10 +47,10 @@ pub struct Oidc {
     /// Take an address as a name although the provider does not say that it is verified. Only for a provider whose users cannot choose theirs
     #[arg(long = "oidc-trust-email", action = clap::ArgAction::Set, default_value = "false")]
     pub trust_email: bool,
-    /// Let in only users whose ID token has each of these claims, such as a tenant or a domain
+    /// Let in only users who have each of these claims, such as a tenant or a domain
     #[arg(long = "oidc-required-claim", value_delimiter = ',', value_name = "KEY=VALUE", value_parser = required_claim)]
     pub required_claims: Vec<RequiredClaim>,
-    /// The claim of the ID token that lists the user's groups
+    /// The claim that lists the user's groups. A nested one is written with dots, as in realm_access.roles
     #[arg(long = "oidc-groups-claim", default_value = "groups", value_name = "CLAIM")]
     pub groups_claim: String,
     /// What goes before a group's name in a RoleBinding

@@ -1,7 +1,14 @@
 //! A failed call to the API server, sorted into the cases that berth tells apart.
 
+use std::time::Duration;
+
+use http::header::RETRY_AFTER;
+use http::response::Parts;
 use kube::core::Status;
 use kube::core::response::StatusCause;
+
+/// A longer `Retry-After` is cut to this, so that one wrong header cannot stop a watch for good.
+const MAX_RETRY_AFTER_SECONDS: u32 = 60;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -10,6 +17,8 @@ pub struct ApiError {
     pub message: String,
     /// The fields that failed validation.
     pub causes: Vec<StatusCause>,
+    /// How long the API server has asked its caller to wait. It is zero if the server has not asked.
+    pub retry_after: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,19 +71,26 @@ impl ErrorKind {
 
 impl From<Status> for ApiError {
     fn from(status: Status) -> Self {
-        let kind = ErrorKind::of(&status);
-        Self { kind, message: status.message, causes: status.details.map(|details| details.causes).unwrap_or_default() }
+        let error = Self::new(ErrorKind::of(&status), status.message);
+        let Some(details) = status.details else { return error };
+        Self { causes: details.causes, ..error }.with_retry_after(details.retry_after_seconds)
     }
 }
 
 impl ApiError {
     pub fn new(kind: ErrorKind, message: impl ToString) -> Self {
-        Self { kind, message: message.to_string(), causes: Vec::new() }
+        Self { kind, message: message.to_string(), causes: Vec::new(), retry_after: Duration::ZERO }
     }
 
-    pub fn of_response(code: http::StatusCode, body: &[u8]) -> Self {
-        let status: Status = serde_json::from_slice(body).unwrap_or_else(|_| Status::failure(&code.to_string(), ""));
-        Status { code: code.as_u16(), ..status }.into()
+    fn with_retry_after(self, seconds: u32) -> Self {
+        let asked = Duration::from_secs(seconds.min(MAX_RETRY_AFTER_SECONDS).into());
+        Self { retry_after: self.retry_after.max(asked), ..self }
+    }
+
+    pub fn of_response(head: &Parts, body: &[u8]) -> Self {
+        let status = serde_json::from_slice(body).unwrap_or_else(|_| Status::failure(&head.status.to_string(), ""));
+        let seconds = head.headers.get(RETRY_AFTER).and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+        Self::from(Status { code: head.status.as_u16(), ..status }).with_retry_after(seconds.unwrap_or_default())
     }
 
     pub fn no_response(message: impl ToString) -> Self {

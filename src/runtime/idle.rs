@@ -1,15 +1,20 @@
 //! Bounds the connections that carry no request. When there are too many, the one that has waited longest is closed, so
 //! whoever opens connections and says nothing keeps nobody else out.
+//!
+//! Known callers and strangers each have a queue of their own. So a stranger cannot close the connection that a gateway
+//! or the API server keeps for its next request.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 pub struct IdleConnections {
     limit: usize,
-    queue: Mutex<Queue>,
+    strangers: Mutex<Queue>,
+    known_callers: Mutex<Queue>,
 }
 
 #[derive(Default)]
@@ -20,8 +25,9 @@ struct Queue {
 
 pub struct Connection {
     idle: Arc<IdleConnections>,
-    /// The connection's key in the queue. While the connection is busy, the queue has no entry under that key.
+    /// The connection's key in the queue. It is 0 while the connection is busy.
     position: Mutex<u64>,
+    is_known: AtomicBool,
     pub evicted: CancellationToken,
 }
 
@@ -30,12 +36,16 @@ pub struct Busy(Arc<Connection>);
 
 impl IdleConnections {
     pub fn new(limit: usize) -> Arc<Self> {
-        Arc::new(Self { limit, queue: Mutex::default() })
+        Arc::new(Self { limit, strangers: Mutex::default(), known_callers: Mutex::default() })
     }
 
     pub fn add(self: &Arc<Self>) -> Arc<Connection> {
-        let connection =
-            Connection { idle: self.clone(), position: Mutex::default(), evicted: CancellationToken::new() };
+        let connection = Connection {
+            idle: self.clone(),
+            position: Mutex::default(),
+            is_known: false.into(),
+            evicted: CancellationToken::new(),
+        };
         connection.enter_queue();
         Arc::new(connection)
     }
@@ -47,9 +57,13 @@ impl Connection {
         Busy(self.clone())
     }
 
+    fn queue(&self) -> &Mutex<Queue> {
+        if self.is_known.load(Ordering::Relaxed) { &self.idle.known_callers } else { &self.idle.strangers }
+    }
+
     fn enter_queue(&self) {
         self.leave_queue();
-        let mut queue = self.idle.queue.lock();
+        let mut queue = self.queue().lock();
         queue.next_position += 1;
         let position = queue.next_position;
         *self.position.lock() = position;
@@ -62,7 +76,16 @@ impl Connection {
     }
 
     fn leave_queue(&self) {
-        self.idle.queue.lock().waiting.remove(&self.position.lock());
+        // No entry has the position 0.
+        let position = std::mem::take(&mut *self.position.lock());
+        self.queue().lock().waiting.remove(&position);
+    }
+}
+
+impl Busy {
+    pub fn mark_as_known(&self) {
+        self.0.leave_queue();
+        self.0.is_known.store(true, Ordering::Relaxed);
     }
 }
 

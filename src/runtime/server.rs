@@ -17,6 +17,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutWriter;
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -39,19 +40,35 @@ impl<T> Handler for T where
 #[derive(Clone, Copy)]
 pub struct Limits {
     connections: usize,
-    /// How many connections may be open without a request.
+    /// How many connections may be open without a request. Known callers have this many, and so do strangers.
     idle_connections: usize,
     /// How long a connection may wait for a request's headers. This is longer than the API server keeps an idle
     /// connection, since the API server does not retry a call on a connection that berth has just closed.
     idle: Duration,
     /// The size limit of a request's headers, and so the memory that one connection can take.
     largest_head: usize,
+    /// A connection is closed if its caller takes none of a response for this long.
+    write_timeout: Duration,
+    /// Whether a response shows that its connection is a known caller's, and not a stranger's.
+    is_for_known_caller: fn(&Response) -> bool,
 }
 
-pub const FOR_PROGRAMS: Limits =
-    Limits { connections: 2048, idle_connections: 1024, idle: Duration::from_secs(120), largest_head: 16 << 10 };
+pub const FOR_PROGRAMS: Limits = Limits {
+    connections: 4096,
+    idle_connections: 1024,
+    idle: Duration::from_secs(120),
+    largest_head: 16 << 10,
+    write_timeout: Duration::from_secs(15),
+    is_for_known_caller: |response| response.status().is_success(),
+};
 /// A browser sends every cookie of a host. The gate limits each user's open requests itself.
-pub const FOR_BROWSERS: Limits = Limits { connections: 32_768, largest_head: 64 << 10, ..FOR_PROGRAMS };
+pub const FOR_BROWSERS: Limits = Limits {
+    connections: 32_768,
+    largest_head: 64 << 10,
+    write_timeout: Duration::from_secs(120),
+    is_for_known_caller: crate::gate::is_from_a_pod,
+    ..FOR_PROGRAMS
+};
 /// Only berth calls the port that tests NetworkPolicies.
 pub const FOR_TESTS: Limits = Limits { connections: 64, idle_connections: 16, ..FOR_PROGRAMS };
 const HANDSHAKE: Duration = Duration::from_secs(10);
@@ -114,8 +131,10 @@ async fn connection(
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let peer = stream.peer_addr()?;
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(limits.write_timeout));
     let stream: Pin<Box<dyn Stream>> = match tls {
-        Some(tls) => Box::pin(timeout(HANDSHAKE, tls.accept(stream)).await??),
+        Some(tls) => Box::pin(timeout(HANDSHAKE, tls.accept(Box::pin(stream))).await??),
         None => Box::pin(stream),
     };
     let service = hyper::service::service_fn({
@@ -127,6 +146,9 @@ async fn connection(
             let busy = tracked.busy();
             async move {
                 let mut response = response.await?;
+                if (limits.is_for_known_caller)(&response) {
+                    busy.mark_as_known();
+                }
                 if draining.is_cancelled() && response.status() != StatusCode::SWITCHING_PROTOCOLS {
                     response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
                 }
@@ -168,7 +190,8 @@ mod tests {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let address = listener.local_addr().unwrap();
-        let router = axum::Router::new().fallback(async || "");
+        let router =
+            axum::Router::new().route("/large", axum::routing::get(async || vec![0; 64 << 20])).fallback(async || "");
         runtime.spawn(serve(limits, listener, None, router, Shutdown::default()));
         (address, runtime)
     }
@@ -213,6 +236,29 @@ mod tests {
         let newest = send(address, b"GET / HTTP/1.1\r\nHost: berth\r\nConnection: close\r\n\r\n");
         assert!(until_closed(newest).starts_with("HTTP/1.1 200"));
         assert_eq!(until_closed(oldest), "");
+    }
+
+    #[test]
+    fn silent_connections_never_close_the_kept_connection_of_a_known_caller() {
+        let (address, _runtime) = server(Limits { idle_connections: 2, ..FOR_PROGRAMS });
+        let mut known = send(address, REQUEST);
+        known.read_exact(&mut [0; 12]).unwrap();
+        let [oldest, _second, _third] = [(); 3].map(|()| send(address, b""));
+        assert_eq!(until_closed(oldest), "");
+        known.write_all(b"GET / HTTP/1.1\r\nHost: berth\r\nConnection: close\r\n\r\n").unwrap();
+        assert!(until_closed(known).contains("HTTP/1.1 200"));
+    }
+
+    #[test]
+    fn a_caller_that_never_reads_gives_its_connection_up() {
+        let limits = Limits { connections: 1, write_timeout: Duration::from_millis(200), ..FOR_PROGRAMS };
+        let (address, _runtime) = server(limits);
+        let _never_read = send(address, b"GET /large HTTP/1.1\r\nHost: berth\r\n\r\n");
+        let is_served = || {
+            let mut stream = TcpStream::connect(address).unwrap();
+            stream.write_all(REQUEST).and_then(|()| stream.read_exact(&mut [0; 12])).is_ok()
+        };
+        xtask::testbed::wait_for("another caller to be served", Duration::from_secs(60), is_served).unwrap();
     }
 
     #[test]

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use openidconnect::core::CoreJsonWebKeySet;
 use serde_json::json;
+use tracing::warn;
 
-use super::required;
+use super::with_retries;
 use crate::cluster::client::Client;
-use crate::gate::limits::{self, Digest, RateLimit, TtlCache};
+use crate::gate::limits::{self, Digest, LogLimit, RateLimit, TtlCache};
+use crate::gate::login::jwt::Jwt;
 use crate::gate::login::session::User;
 use crate::gate::refusal::Refusal;
 use crate::k8s::object::Object;
@@ -20,6 +23,8 @@ use crate::workspace::gated::{AUDIENCE, CONNECT};
 const ALLOWED_TTL: Duration = Duration::from_secs(20);
 const DENIED_TTL: Duration = Duration::from_secs(5);
 const LONGEST_TOKEN: usize = 16 << 10;
+/// How long the keys with which the cluster signs service accounts' tokens are cached.
+const CLUSTER_KEYS_TTL: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Copy)]
 pub enum Right {
@@ -53,7 +58,12 @@ read_types! {
 pub struct Access {
     client: Client,
     rights: TtlCache<Result<bool, Refusal>>,
-    bearers: TtlCache<Result<Option<Arc<User>>, Refusal>>,
+    /// The results for tokens that the cluster has signed, and for all others. A flood of made-up tokens can push only
+    /// the others out.
+    signed_tokens: TtlCache<Result<Option<Arc<User>>, Refusal>>,
+    other_tokens: TtlCache<Result<Option<Arc<User>>, Refusal>>,
+    cluster_keys: TtlCache<Arc<CoreJsonWebKeySet>>,
+    log_limit: LogLimit,
     access_reviews: RateLimit,
     token_reviews: RateLimit,
 }
@@ -67,7 +77,10 @@ impl Access {
         Self {
             client,
             rights: TtlCache::default(),
-            bearers: TtlCache::default(),
+            signed_tokens: TtlCache::default(),
+            other_tokens: TtlCache::default(),
+            cluster_keys: TtlCache::default(),
+            log_limit: LogLimit::default(),
             access_reviews: RateLimit::per_second(limits::ACCESS_REVIEWS),
             token_reviews: RateLimit::per_second(limits::TOKEN_REVIEWS),
         }
@@ -103,14 +116,19 @@ impl Access {
         self.rights.get(key, ask).await
     }
 
-    /// Returns the user whose token this is, if it was issued for the gate. Reviews are rate-limited by `name`, which
-    /// is empty for all callers that have no session.
-    pub async fn bearer(&self, token: &str, name: &str) -> Result<Option<Arc<User>>, Refusal> {
+    /// Returns the user whose token this is, if it was issued for the gate. `session_user` is empty for a caller with no
+    /// session.
+    pub async fn bearer(&self, token: &str, session_user: &str) -> Result<Option<Arc<User>>, Refusal> {
         if token.is_empty() || token.len() > LONGEST_TOKEN {
             return Ok(None);
         }
+        let key = Digest::of([token]);
+        if let Some(result) = self.signed_tokens.peek(key).or_else(|| self.other_tokens.peek(key)) {
+            return result;
+        }
+        let account = self.signed_account(token).await;
         let review = async {
-            self.token_reviews.admit(name)?;
+            self.token_reviews.admit(account.as_deref().unwrap_or(session_user))?;
             let status = self.review(&TOKEN_REVIEW, json!({"token": token, "audiences": [AUDIENCE]})).await?;
             let is_ours = status.authenticated && status.audiences.iter().any(|audience| audience == AUDIENCE);
             Ok(is_ours.then(|| Arc::new(User { name: status.user.username, groups: status.user.groups })))
@@ -120,13 +138,38 @@ impl Access {
             let ttl = ttl(&answer, Option::is_some);
             (answer, ttl)
         };
-        self.bearers.get(Digest::of([token]), ask).await
+        if account.is_some() { &self.signed_tokens } else { &self.other_tokens }.get(key, ask).await
+    }
+
+    /// Returns the service account for which the cluster has signed this token. That only chooses whose rate limit the
+    /// review counts against. The API server still decides whether the token is valid.
+    async fn signed_account(&self, token: &str) -> Option<String> {
+        let jwt = Jwt::parse(token)?;
+        let fetch_keys = async {
+            let text = with_retries(|| self.client.service_account_keys()).await.map_err(anyhow::Error::from);
+            match text.and_then(|text| Ok(serde_json::from_slice(&text)?)) {
+                Ok(keys) => (Arc::new(keys), CLUSTER_KEYS_TTL),
+                Err(error) => {
+                    warn!(%error, "cannot read the cluster's keys, so scripts share one rate with strangers");
+                    (Arc::default(), ALLOWED_TTL)
+                }
+            }
+        };
+        let keys = self.cluster_keys.get(Digest::default(), fetch_keys).await;
+        jwt.claims["sub"].as_str().filter(|_| jwt.is_signed_by(&keys)).map(str::to_owned)
     }
 
     async fn review(&self, resource: &Resource, spec: serde_json::Value) -> Result<ReviewStatus, Refusal> {
         let review = Object::new(json!({"metadata": {}, "spec": spec}));
-        let call = Box::pin(self.client.create(resource, &review));
-        let answer = required(&format!("create a {}", resource.kind), call).await?;
-        Ok(decode(answer.status()))
+        match with_retries(|| self.client.create(resource, &review)).await {
+            Ok(response) => Ok(decode(response.status())),
+            Err(error) => {
+                // The cause is for the log, and not for the caller.
+                if self.log_limit.allows() {
+                    warn!(%error, "cannot create a {}", resource.kind);
+                }
+                Err(Refusal::ApiServerDown)
+            }
+        }
     }
 }

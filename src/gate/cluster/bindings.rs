@@ -1,6 +1,7 @@
 //! An index of the namespaces in which a RoleBinding names a user or a group. The home page uses it to choose which
 //! namespaces to ask the API server about. The index itself grants nothing.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use parking_lot::Mutex;
 use super::follow;
 use crate::cluster::client::Client;
 use crate::gate::ReadinessReport;
+use crate::gate::login::groups::Relevance;
 use crate::gate::login::session::User;
 use crate::k8s::meta::Key;
 use crate::k8s::object::Object;
@@ -31,27 +33,34 @@ read_types! {
 const MAX_SUBJECTS: usize = 500;
 
 /// The hash of a subject's kind and name. A collision costs one needless access review.
-type Subject = u64;
+type Subject = u32;
 
 const EVERYBODY: Subject = 0;
 
 fn subject(kind: &str, name: &str) -> Subject {
     let mut hasher = DefaultHasher::new();
     (kind, name).hash(&mut hasher);
-    hasher.finish()
+    hasher.finish() as Subject
 }
 
+/// The subjects of a binding, sorted.
+type Subjects = Arc<[Subject]>;
+
+/// Bindings that name the same subjects share one list, as when a class is bound in each of a thousand namespaces.
 #[derive(Default)]
 struct Index {
-    subjects: HashMap<Arc<Key>, Vec<Subject>>,
-    bindings: BTreeSet<(Subject, Arc<Key>)>,
+    subjects: HashMap<Arc<Key>, Subjects>,
+    bindings: HashMap<Subjects, BTreeSet<Arc<Key>>>,
 }
 
-impl Index {
-    fn naming(&self, subject: Subject) -> impl Iterator<Item = &Key> {
-        let onward = self.bindings.range((subject, Arc::default())..);
-        onward.take_while(move |(named, _)| *named == subject).map(|(_, key)| &**key)
-    }
+/// Returns the values that are in both of two sorted lists.
+fn common<'a>(one: &'a [Subject], other: &'a [Subject]) -> impl Iterator<Item = &'a Subject> {
+    let (shorter, longer) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    shorter.iter().filter(|subject| longer.binary_search(subject).is_ok())
+}
+
+fn sorted(subjects: impl IntoIterator<Item = Subject>) -> Subjects {
+    BTreeSet::from_iter(subjects).into_iter().collect()
 }
 
 #[derive(Default)]
@@ -68,8 +77,13 @@ impl Bindings {
     fn set(&self, key: &Key, binding: Binding) {
         let mut index = self.0.lock();
         let key = Arc::new(key.clone());
-        for subject in index.subjects.remove(&key).unwrap_or_default() {
-            index.bindings.remove(&(subject, key.clone()));
+        if let Some(old) = index.subjects.remove(&key)
+            && let Entry::Occupied(mut keys) = index.bindings.entry(old)
+        {
+            keys.get_mut().remove(&key);
+            if keys.get().is_empty() {
+                keys.remove();
+            }
         }
         let of_kind = |kind| binding.subjects.iter().filter(move |named| named.kind == kind);
         // Groups come first, since a login with many groups keeps only those that a binding is known to name.
@@ -77,20 +91,35 @@ impl Bindings {
         let mut subjects: Vec<_> = named.by_ref().take(MAX_SUBJECTS).collect();
         subjects.extend(named.next().map(|_| EVERYBODY));
         if !subjects.is_empty() {
-            index.bindings.extend(subjects.iter().map(|subject| (*subject, key.clone())));
-            index.subjects.insert(key, subjects);
+            let entry = index.bindings.entry(sorted(subjects));
+            let shared = entry.key().clone();
+            entry.or_default().insert(key.clone());
+            index.subjects.insert(key, shared);
         }
     }
 
     pub fn namespaces_of(&self, user: &User) -> BTreeSet<Box<str>> {
-        let index = self.0.lock();
         let groups = user.groups.iter().map(|group| subject("Group", group));
-        let keys = groups.chain([subject("User", &user.name), EVERYBODY]).flat_map(|subject| index.naming(subject));
+        let own = sorted(groups.chain([subject("User", &user.name), EVERYBODY]));
+        let index = self.0.lock();
+        let naming = index.bindings.iter().filter(|(subjects, _)| common(subjects, &own).next().is_some());
+        let keys = naming.flat_map(|(_, keys)| keys);
         keys.map(|key| key.namespace.clone()).filter(|namespace| !namespace.is_empty()).collect()
     }
 
-    pub fn names_group(&self, group: &str) -> bool {
-        self.0.lock().naming(subject("Group", group)).next().is_some()
+    /// Says how much a user who is going to this namespace needs each of these groups.
+    pub fn relevance_of(&self, groups: &[String], namespace: &str) -> Vec<Relevance> {
+        let hashes: Vec<_> = groups.iter().map(|group| subject("Group", group)).collect();
+        let own = sorted(hashes.iter().copied());
+        let mut found = HashMap::new();
+        for (subjects, keys) in &self.0.lock().bindings {
+            let is_here = keys.iter().any(|key| key.namespace.is_empty() || &*key.namespace == namespace);
+            let relevance = if is_here { Relevance::BoundHere } else { Relevance::BoundElsewhere };
+            for group in common(subjects, &own) {
+                found.entry(*group).and_modify(|best| *best = relevance.min(*best)).or_insert(relevance);
+            }
+        }
+        hashes.iter().map(|group| found.get(group).copied().unwrap_or(Relevance::Unbound)).collect()
     }
 }
 
@@ -112,11 +141,34 @@ mod tests {
         assert_eq!(set("b", "one", &[("Group", "ada"), ("ServiceAccount", "ada")]), "a");
         assert_eq!(set("a", "one", &[]), "a");
         assert_eq!(set("a", "two", &[("User", "bo")]), "");
-        assert!(!bindings.names_group("physics") && bindings.names_group("ada"));
+        let relevance = |group: &str, namespace| bindings.relevance_of(&[group.to_owned()], namespace)[0];
+        assert_eq!(relevance("physics", "a"), Relevance::Unbound);
+        assert_eq!([relevance("ada", "a"), relevance("ada", "b")], [Relevance::BoundElsewhere, Relevance::BoundHere]);
 
         let crowd: Vec<_> = (0..20_000).map(|number| format!("user-{number}")).collect();
         let crowd: Vec<_> = crowd.iter().map(|name| ("User", &**name)).chain([("Group", "staff")]).collect();
         assert_eq!(set("c", "all", &crowd), "c");
-        assert!(bindings.names_group("staff") && bindings.0.lock().bindings.len() < 2 * MAX_SUBJECTS);
+        assert_eq!(relevance("staff", "c"), Relevance::BoundHere);
+        assert!(stored_subjects(&bindings) < 2 * MAX_SUBJECTS);
+    }
+
+    fn stored_subjects(bindings: &Bindings) -> usize {
+        let index = bindings.0.lock();
+        let lists: HashMap<_, _> = index.subjects.values().map(|list| (list.as_ptr(), list.len())).collect();
+        lists.values().sum()
+    }
+
+    #[test]
+    fn a_class_that_is_bound_in_many_namespaces_is_stored_once() {
+        let bindings = Bindings::default();
+        let keys = || (0..100).map(|number| Key::new(&format!("team-{number}"), "class"));
+        for key in keys() {
+            let class = (0..500).map(|number| Named { kind: "User".into(), name: format!("student-{number}") });
+            bindings.set(&key, Binding { subjects: class.collect() });
+        }
+        assert_eq!(stored_subjects(&bindings), 500);
+        assert_eq!(bindings.namespaces_of(&User { name: "student-7".into(), groups: Vec::new() }).len(), 100);
+        keys().for_each(|key| bindings.set(&key, Binding::default()));
+        assert!(bindings.0.lock().bindings.is_empty());
     }
 }

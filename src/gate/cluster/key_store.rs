@@ -1,16 +1,22 @@
 //! Keeps this replica's keyring in step with the gate's Secret, and writes new keys and logouts to that Secret.
+//!
+//! One task makes all the calls. So an older response never replaces a newer one, and all the logouts that arrive during
+//! one call go into the next write together.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arc_swap::{ArcSwap, Guard};
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use serde_json::json;
+use tokio::sync::{Notify, oneshot};
+use tokio::time::timeout;
 use tracing::{info, warn};
 
-use super::required;
+use super::with_retries;
 use crate::cluster::client::Client;
-use crate::gate::login::keyring::{Changes, Keyring, Sealed};
+use crate::gate::login::keyring::{Keyring, Sealed};
 use crate::gate::refusal::Refusal;
 use crate::gate::{ReadinessReport, Settings};
 use crate::k8s::api_error::{ApiError, ErrorKind};
@@ -21,6 +27,16 @@ use crate::workspace::gated::NAME;
 
 /// A logout reaches the other replicas within this time.
 const POLL: Duration = Duration::from_secs(2);
+/// A replica that has not read the Secret for this long may have missed a logout, and refuses all sessions.
+const MAX_AGE: Duration = Duration::from_secs(20);
+/// How long a login waits for the latest logouts before it goes on with those that are known.
+const REFRESH_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// A request that waits for the next read or write of the Secret.
+struct Waiter {
+    user_to_log_out: Option<String>,
+    has_succeeded: oneshot::Sender<bool>,
+}
 
 pub struct KeyStore {
     client: Client,
@@ -28,9 +44,9 @@ pub struct KeyStore {
     rotation: Duration,
     session_time: Duration,
     keyring: ArcSwap<Keyring>,
-    /// The `resourceVersion` of the Secret that the keyring was read from. The lock is held during each read and write
-    /// of the Secret, so that an older response never replaces a newer one.
-    version: tokio::sync::Mutex<String>,
+    last_read: Mutex<Option<Instant>>,
+    waiters: Mutex<Vec<Waiter>>,
+    has_waiters: Notify,
 }
 
 impl KeyStore {
@@ -41,78 +57,97 @@ impl KeyStore {
             rotation: settings.gate_key_rotation,
             session_time: settings.gate_session_time,
             keyring: ArcSwap::default(),
-            version: tokio::sync::Mutex::default(),
+            last_read: Mutex::default(),
+            waiters: Mutex::default(),
+            has_waiters: Notify::new(),
         }
     }
 
-    pub fn keyring(&self) -> Guard<Arc<Keyring>> {
-        self.keyring.load()
+    /// Fails if the keyring is too old to be trusted.
+    pub fn keyring(&self) -> Result<Guard<Arc<Keyring>>, Refusal> {
+        match *self.last_read.lock() {
+            Some(time) if time.elapsed() < MAX_AGE => Ok(self.keyring.load()),
+            _ => Err(Refusal::ApiServerDown),
+        }
     }
 
     pub fn seal<T: Sealed>(&self, origin: &str, value: &T, ttl: Duration) -> Result<String, Refusal> {
         let now = Timestamp::now();
-        self.keyring().seal(origin, value, now + ttl, now).ok_or(Refusal::ApiServerDown)
+        let until = now.checked_add(ttl).unwrap_or(Timestamp::MAX);
+        self.keyring()?.seal(origin, value, until, now).ok_or(Refusal::ApiServerDown)
     }
 
     pub fn open<T: Sealed>(&self, origin: &str, sealed: &str) -> Option<T> {
-        self.keyring().open(origin, sealed, Timestamp::now())
+        self.keyring().ok()?.open(origin, sealed, Timestamp::now())
     }
 
-    pub async fn log_out(&self, user: &str, time: Timestamp) -> Result<(), Refusal> {
-        required("record a logout", self.sync(Keyring::logout(user, time))).await
+    /// Ends all of the user's sessions. Returns once the Secret says so.
+    pub async fn log_out(&self, user: &str) -> Result<(), Refusal> {
+        if self.next_sync(Some(user)).await == Ok(true) { Ok(()) } else { Err(Refusal::ApiServerDown) }
+    }
+
+    /// Reads the Secret now, unless the API server is slow.
+    pub async fn refresh(&self) {
+        let _ = timeout(REFRESH_TIMEOUT, self.next_sync(None)).await;
+    }
+
+    fn next_sync(&self, user_to_log_out: Option<&str>) -> oneshot::Receiver<bool> {
+        let (has_succeeded, receiver) = oneshot::channel();
+        self.waiters.lock().push(Waiter { user_to_log_out: user_to_log_out.map(str::to_owned), has_succeeded });
+        self.has_waiters.notify_one();
+        receiver
     }
 
     pub async fn run(&self, report: ReadinessReport) {
-        let mut told = None;
+        let mut logged_error = None;
         loop {
-            let outcome = self.sync(Changes::new()).await.map_err(|error| error.message);
+            let waiters = std::mem::take(&mut *self.waiters.lock());
+            let users: Vec<_> = waiters.iter().filter_map(|waiter| waiter.user_to_log_out.as_deref()).collect();
+            let outcome = with_retries(|| self.sync(&users)).await.map_err(|error| error.message);
+            for waiter in waiters {
+                let _ = waiter.has_succeeded.send(outcome.is_ok());
+            }
             if let Err(error) = &outcome
-                && told.as_ref() != Some(error)
+                && logged_error.as_ref() != Some(error)
             {
                 warn!(error, "cannot bring the keys up to date");
             }
-            told = outcome.clone().err();
+            logged_error = outcome.clone().err();
             report(outcome);
-            tokio::time::sleep(POLL).await;
+            let _ = timeout(POLL, self.has_waiters.notified()).await;
         }
     }
 
-    /// Reads the Secret, and writes these changes to it, together with any key rotation or clean-up that is due.
-    async fn sync(&self, wanted: Changes) -> Result<(), ApiError> {
-        let mut version = self.version.lock().await;
-        loop {
-            let Some(secret) = self.client.get(&SECRET, &self.namespace, NAME).await? else {
-                self.keyring.store(Arc::default());
-                version.clear();
-                let fix = "The chart creates it, and so does berth manifests gate";
-                return Err(ApiError::new(
-                    ErrorKind::NotFound,
-                    format!("{} has no Secret {NAME}. {fix}", self.namespace),
-                ));
-            };
-            self.adopt(&secret, &mut version);
-            let mut changes = self.keyring().due_changes(Timestamp::now(), self.rotation, self.session_time);
-            let has_new_key = changes.values().any(Option::is_some);
-            changes.extend(wanted.clone());
-            if changes.is_empty() {
-                return Ok(());
-            }
-            match self.client.patch(&SECRET, secret.reference(), json!({"data": changes})).await {
-                Err(error) if error.is_conflict() => continue,
-                result => self.adopt(&result?, &mut version),
-            }
-            if has_new_key {
-                info!("made a new key");
-            }
+    /// Reads the Secret, and writes these users' logouts to it, together with any other change that is due.
+    async fn sync(&self, users: &[&str]) -> Result<(), ApiError> {
+        let started = Instant::now();
+        let Some(secret) = self.client.get(&SECRET, &self.namespace, NAME).await? else {
+            self.adopt(&Object::default());
+            let fix = "The chart creates it, and so does berth manifests gate";
+            return Err(ApiError::new(ErrorKind::NotFound, format!("{} has no Secret {NAME}. {fix}", self.namespace)));
+        };
+        self.adopt(&secret);
+        *self.last_read.lock() = Some(started);
+
+        let now = Timestamp::now();
+        let keyring = self.keyring.load_full();
+        let mut changes = keyring.due_changes(now, self.rotation, self.session_time);
+        let has_new_key = Keyring::adds_a_key(&changes);
+        changes.extend(keyring.logouts(users.iter().copied(), now));
+        if changes.is_empty() {
             return Ok(());
         }
+        self.adopt(&self.client.patch(&SECRET, secret.reference(), json!({"data": changes})).await?);
+        if has_new_key {
+            info!("made a new key");
+        }
+        Ok(())
     }
 
-    fn adopt(&self, secret: &Object, version: &mut String) {
-        let latest = secret.reference().resource_version;
-        if version != latest {
-            latest.clone_into(version);
-            self.keyring.store(Arc::new(Keyring::read(&secret.read::<Secret>().data)));
+    fn adopt(&self, secret: &Object) {
+        let data = secret.read::<Secret>().data;
+        if let Some(keyring) = self.keyring.load().updated(&data) {
+            self.keyring.store(Arc::new(keyring));
         }
     }
 }

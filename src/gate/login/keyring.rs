@@ -2,8 +2,12 @@
 //!
 //! Each is one entry of a Secret. A key is `key.<time>`, and a logout is `logout.<digest of the name>` with its time as
 //! the value. Times are milliseconds since 1970.
+//!
+//! A logout must hold for as long as a cookie from before it can be opened. So it is removed only after every key that
+//! existed at that time, whatever the clocks and the settings are by then. A replica also remembers the logouts and the
+//! removed keys that it has seen, and writes them again if the Secret goes back to an older state.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use base64::Engine;
@@ -21,6 +25,9 @@ const LOGOUT: &str = "logout.";
 /// A new key is not used for sealing until it is this old, by when every replica has read it.
 const PROPAGATION_TIME: Duration = Duration::from_secs(10);
 
+/// With more logouts than this, the key is replaced early, so that they can be removed before the Secret is full.
+const MANY_LOGOUTS: usize = 4000;
+
 /// The `data` of a merge patch of the Secret.
 pub type Changes = BTreeMap<String, Option<String>>;
 
@@ -35,6 +42,12 @@ pub trait Sealed: Serialize + DeserializeOwned {
 pub struct Keyring {
     keys: BTreeMap<Timestamp, Key>,
     logouts: BTreeMap<String, Timestamp>,
+    /// The keys that this replica has seen removed from the Secret. They never count again.
+    removed_keys: BTreeSet<Timestamp>,
+    /// The changes that put back what an older state of the Secret has undone.
+    repairs: Changes,
+    /// The digest of the Secret's data.
+    source: Digest,
     /// The sessions that these keys have opened. A changed Secret gives a new keyring, and so an empty cache.
     pub(super) sessions: SessionCache,
 }
@@ -51,6 +64,23 @@ fn key_entry(made: Timestamp) -> String {
     format!("{KEY}{}", made.as_millisecond())
 }
 
+fn encode_time(time: Timestamp) -> String {
+    STANDARD.encode(time.as_millisecond().to_string())
+}
+
+fn digest(data: &BTreeMap<String, String>) -> Digest {
+    Digest::of(data.iter().flat_map(|(entry, value)| [entry, value]))
+}
+
+/// Spells a sealed value with only the characters that need no escaping in a URL. Some providers do not escape `state`.
+pub fn to_url_safe(sealed: &str) -> String {
+    URL_SAFE_NO_PAD.encode(STANDARD.decode(sealed).unwrap_or_default())
+}
+
+pub fn from_url_safe(text: &str) -> String {
+    STANDARD.encode(URL_SAFE_NO_PAD.decode(text).unwrap_or_default())
+}
+
 impl Keyring {
     /// Reads a Secret's `data`. An entry that is not the gate's is left alone.
     pub fn read(data: &BTreeMap<String, String>) -> Self {
@@ -64,27 +94,68 @@ impl Keyring {
         Self {
             keys: entries().filter_map(key).collect(),
             logouts: entries().filter_map(logout).collect(),
-            sessions: SessionCache::default(),
+            source: digest(data),
+            ..Self::default()
         }
+    }
+
+    /// Returns the keyring for the Secret's new `data`, or `None` if the data has not changed.
+    pub fn updated(&self, data: &BTreeMap<String, String>) -> Option<Self> {
+        if digest(data) == self.source {
+            return None;
+        }
+        let mut next = Self::read(data);
+        let removed_now = self.keys.keys().filter(|made| !next.keys.contains_key(made));
+        next.removed_keys = self.removed_keys.iter().chain(removed_now).copied().collect();
+        for (made, _) in next.keys.extract_if(.., |made, _| next.removed_keys.contains(made)) {
+            next.repairs.insert(key_entry(made), None);
+        }
+        for (entry, time) in &self.logouts {
+            if next.has_key_from_before(*time) && next.logouts.get(entry) < Some(time) {
+                next.logouts.insert(entry.clone(), *time);
+                next.repairs.insert(entry.clone(), Some(encode_time(*time)));
+            }
+        }
+        Some(next)
+    }
+
+    fn has_key_from_before(&self, logout: Timestamp) -> bool {
+        self.keys.first_key_value().is_some_and(|(made, _)| *made <= logout)
     }
 
     /// Returns the changes to the Secret that are due: a new key, and the removal of keys and logouts that no live
     /// session needs.
     pub fn due_changes(&self, now: Timestamp, rotation: Duration, session_time: Duration) -> Changes {
-        let mut changes = Changes::new();
-        if self.keys.last_key_value().is_none_or(|(made, _)| *made + rotation.max(PROPAGATION_TIME) <= now) {
+        let mut changes = self.repairs.clone();
+        let is_older = |time: Timestamp, age: Duration| time.checked_add(age).is_ok_and(|end| end <= now);
+        let rotation = if self.logouts.len() > MANY_LOGOUTS { rotation.min(session_time) } else { rotation };
+        if self.keys.last_key_value().is_none_or(|(made, _)| is_older(*made, rotation.max(PROPAGATION_TIME))) {
             changes.insert(key_entry(now), Some(STANDARD.encode(Key::generate().master())));
         }
-        let is_over = |time: Timestamp| time + PROPAGATION_TIME + session_time < now;
-        let successions = self.keys.keys().zip(self.keys.keys().skip(1));
-        changes.extend(successions.filter(|(_, next)| is_over(**next)).map(|(old, _)| (key_entry(*old), None)));
-        changes.extend(self.logouts.iter().filter(|(_, time)| is_over(**time)).map(|(name, _)| (name.clone(), None)));
+        for (old, successor) in self.keys.keys().zip(self.keys.keys().skip(1)) {
+            if is_older(*successor, PROPAGATION_TIME + session_time) {
+                changes.insert(key_entry(*old), None);
+            }
+        }
+        for (entry, _) in self.logouts.iter().filter(|(_, time)| !self.has_key_from_before(**time)) {
+            changes.insert(entry.clone(), None);
+        }
         changes
     }
 
-    /// Returns the change that ends every session of the user's that began no later than `time`.
-    pub fn logout(user: &str, time: Timestamp) -> Changes {
-        [(logout_entry(user), Some(STANDARD.encode(time.as_millisecond().to_string())))].into()
+    pub fn adds_a_key(changes: &Changes) -> bool {
+        changes.iter().any(|(entry, value)| entry.starts_with(KEY) && value.is_some())
+    }
+
+    /// Returns the changes that end every session of these users. Even on a clock that is behind, a logout is dated
+    /// after the user's previous one, and no earlier than the newest key.
+    pub fn logouts<'a>(&self, users: impl IntoIterator<Item = &'a str>, now: Timestamp) -> Changes {
+        let earliest = self.keys.keys().fold(now, |latest, made| latest.max(*made));
+        let logout = |user| {
+            let after_previous = self.logged_out(user).and_then(|time| time.checked_add(Duration::from_millis(1)).ok());
+            (logout_entry(user), Some(encode_time(after_previous.map_or(earliest, |time| time.max(earliest)))))
+        };
+        users.into_iter().map(logout).collect()
     }
 
     pub fn logged_out(&self, user: &str) -> Option<Timestamp> {
@@ -132,14 +203,18 @@ mod tests {
         const PURPOSE: &str = if IS_OTHER { "other" } else { "note" };
     }
 
-    /// Applies the upkeep for keys that change every two hours, and sessions of one.
-    fn kept(data: &mut BTreeMap<String, String>, now: Timestamp) -> Keyring {
-        for (name, value) in Keyring::read(data).due_changes(now, 2 * HOUR, HOUR) {
+    fn apply(data: &mut BTreeMap<String, String>, changes: Changes) {
+        for (name, value) in changes {
             match value {
                 Some(value) => data.insert(name, value),
                 None => data.remove(&name),
             };
         }
+    }
+
+    /// Makes the changes that are due if keys are replaced every two hours, and sessions last for one.
+    fn kept(data: &mut BTreeMap<String, String>, now: Timestamp) -> Keyring {
+        apply(data, Keyring::read(data).due_changes(now, 2 * HOUR, HOUR));
         Keyring::read(data)
     }
 
@@ -172,19 +247,43 @@ mod tests {
 
     #[test]
     fn the_secrets_entries_keep_their_format() {
-        let (logout, time) = Keyring::logout("ada", START).pop_first().unwrap();
+        let (logout, time) = Keyring::default().logouts(["ada"], START).pop_first().unwrap();
         assert_eq!((&*logout, time.as_deref()), ("logout.dnMeyIHX_N02Q0icQCaB", Some("MTkwMDAwMDAwMDAwMA==")));
         let data = [("key.1900000000000".to_owned(), STANDARD.encode([7; 64]))].into();
         assert_eq!(Keyring::read(&data).keys[&START].master(), [7; 64]);
     }
 
     #[test]
-    fn a_logout_is_kept_while_a_session_from_before_it_could_last() {
-        let entries = Keyring::logout("ada", START).into_iter().map(|(name, value)| (name, value.unwrap()));
-        let mut data: BTreeMap<_, _> = entries.chain([("other".to_owned(), "MQ==".to_owned())]).collect();
-        assert_eq!(kept(&mut data, START + HOUR).logged_out("ada"), Some(START));
-        assert_eq!(kept(&mut data, START + HOUR).logged_out("bo"), None);
-        assert_eq!(kept(&mut data, START + 2 * HOUR).logged_out("ada"), None);
-        assert!(data.contains_key("other"));
+    fn a_logout_is_kept_for_as_long_as_a_key_from_before_it() {
+        // The replica that records the logout has a clock that is right, or a day behind.
+        for logged_out_at in [START + HOUR, START - 24 * HOUR] {
+            let mut data = BTreeMap::from([("other".to_owned(), "MQ==".to_owned())]);
+            let changes = kept(&mut data, START).logouts(["ada"], logged_out_at);
+            apply(&mut data, changes);
+            // A replica whose sessions last only a second must not remove it, since the setting may be raised again.
+            let changes = Keyring::read(&data).due_changes(START + 2 * HOUR, 99 * HOUR, Duration::from_secs(1));
+            apply(&mut data, changes);
+            for hours in 2..6 {
+                let ring = kept(&mut data, START + hours * HOUR);
+                assert!(ring.logged_out("ada").is_some() || !ring.keys.contains_key(&START), "after {hours} hours");
+            }
+            assert_eq!(Keyring::read(&data).logged_out("ada"), None);
+            assert!(data.contains_key("other"));
+        }
+    }
+
+    #[test]
+    fn a_restored_secret_brings_back_neither_a_session_nor_a_removed_key() {
+        let mut data = BTreeMap::new();
+        let ring = kept(&mut data, START);
+        let backup = data.clone();
+        apply(&mut data, ring.logouts(["ada"], START + HOUR));
+        let restored = ring.updated(&data).unwrap().updated(&backup).unwrap();
+        assert_eq!(restored.logged_out("ada"), Some(START + HOUR));
+        assert_eq!(restored.due_changes(START + HOUR, 2 * HOUR, HOUR), ring.logouts(["ada"], START + HOUR));
+
+        let restored = ring.updated(&BTreeMap::new()).unwrap().updated(&backup).unwrap();
+        assert!(restored.keys.is_empty());
+        assert_eq!(restored.due_changes(START + HOUR, 2 * HOUR, HOUR)[&key_entry(START)], None);
     }
 }

@@ -7,39 +7,31 @@
 use std::time::Duration;
 
 use axum::response::Response;
-use openidconnect::CsrfToken;
+use http::HeaderMap;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::LOGIN_TIMEOUT;
-use super::cookies;
+use super::keyring::Sealed;
+use super::return_to::{self, KEEP_AFTER_LOGIN, KEEP_DURING_LOGIN, RETURN_TO_TTL, ReturnTo, Reuse};
+use super::session::Session;
+use super::{LOGIN_TIMEOUT, NO_COOKIES, cookies, random_id};
 use crate::gate::limits::Digest;
-use crate::gate::login::keyring::Sealed;
-use crate::gate::login::session::Session;
-use crate::gate::pages::{LOGIN, REDEEM};
+use crate::gate::pages::{LOGIN, REDEEM, WayOut};
 use crate::gate::refusal::Refusal;
-use crate::gate::request_head::{RequestHead, url_with};
+use crate::gate::request_head::url_with;
 use crate::gate::{Gate, pages};
-use http::HeaderMap;
 
 const NONCE: &str = "nonce";
-const TICKET_LIFE: Duration = Duration::from_secs(60);
-
-#[derive(Serialize, Deserialize)]
-pub struct ReturnTo {
-    namespace: String,
-    /// The path and the query that were asked for.
-    target: String,
-    nonce: String,
-}
-
-impl Sealed for ReturnTo {
-    const PURPOSE: &str = "errand";
-}
+/// A host has this cookie while its session comes straight from the provider, and has not been refused yet.
+const FRESH: &str = "fresh";
+const TICKET_TTL: Duration = Duration::from_secs(60);
 
 #[derive(Serialize, Deserialize)]
 struct Ticket {
     id: String,
     session: Session,
+    /// Whether the session was made for this very return address, and so has the groups that matter there.
+    is_fresh: bool,
     return_to: ReturnTo,
 }
 
@@ -47,83 +39,112 @@ impl Sealed for Ticket {
     const PURPOSE: &str = "ticket";
 }
 
-fn random() -> String {
-    CsrfToken::new_random().into_secret()
-}
-
 impl Gate {
-    pub(in crate::gate) fn send_to_login(&self, namespace: &str, request: &RequestHead) -> Result<Response, Refusal> {
-        self.provider.as_ref().ok_or(Refusal::NoProvider)?;
-        // Tabs that log in at once share the nonce.
-        let known = cookies::get(request.headers, NONCE).filter(|nonce| (16..=64).contains(&nonce.len()));
-        let nonce = known.map_or_else(random, str::to_owned);
-        let return_to = ReturnTo {
-            namespace: namespace.to_owned(),
-            target: format!("/{}", request.return_target().strip_prefix('/').unwrap_or_default()),
-            nonce,
+    /// Answers a navigation to `target` on a namespace's host that has no session.
+    pub(in crate::gate) fn send_to_login(
+        &self,
+        namespace: &str,
+        target: &str,
+        headers: &HeaderMap,
+    ) -> Result<Response, Refusal> {
+        self.leave_for_login(ReturnTo::new(namespace, target, Reuse::Session), target, headers, pages::redirect)
+    }
+
+    /// Answers a navigation by a user who lacks the right. If the session lacks some of the user's groups, one of those
+    /// may have the right, so the browser first goes through the provider again.
+    pub(in crate::gate) fn deny_access(
+        &self,
+        namespace: &str,
+        target: &str,
+        headers: &HeaderMap,
+        refusal: &Refusal,
+    ) -> Result<Response, Refusal> {
+        let Some(session) = self.session(&self.domain.origin(namespace), headers)? else { return Err(refusal.clone()) };
+        let is_fresh = cookies::get(headers, FRESH).is_some();
+        if session.may_lack_groups() && !is_fresh {
+            let return_to = ReturnTo::new(namespace, target, Reuse::ProvidersSession);
+            return self.leave_for_login(return_to, target, headers, pages::redirect);
+        }
+        let page = |url: &str| {
+            let way_out = WayOut::SwitchUser { url, groups: Some(&session.describe_groups()) };
+            Ok(pages::refused_page(&self.domain, refusal, Some(way_out)))
         };
-        let home = self.domain.home();
         let mut response =
-            pages::redirect(&url_with(&home, LOGIN, "to", &self.key_store.seal(&home, &return_to, LOGIN_TIMEOUT)?))?;
-        cookies::set(&mut response, NONCE, &return_to.nonce, Some(LOGIN_TIMEOUT + TICKET_LIFE));
+            self.leave_for_login(ReturnTo::new(namespace, target, Reuse::Nothing), target, headers, page)?;
+        if is_fresh {
+            cookies::remove(&mut response, FRESH);
+        }
         Ok(response)
     }
 
-    /// Opens the return address with which a browser has come to the login host.
-    pub(super) fn return_to(&self, sealed: &str) -> Result<ReturnTo, Refusal> {
-        let stale = || Refusal::LoginFailed("This link is out of date. Open the workspace's own address.".to_owned());
-        self.key_store.open(&self.domain.home(), sealed).ok_or_else(stale)
+    /// `respond` gets the login host's URL, for a redirect or a link. This adds the cookies that the way back needs.
+    fn leave_for_login(
+        &self,
+        mut return_to: ReturnTo,
+        target: &str,
+        headers: &HeaderMap,
+        respond: impl FnOnce(&str) -> Result<Response, Refusal>,
+    ) -> Result<Response, Refusal> {
+        self.provider.as_ref().ok_or(Refusal::NoProvider)?;
+        // Tabs that log in at once share the nonce.
+        let known = cookies::get(headers, NONCE).filter(|nonce| (16..=64).contains(&nonce.len()));
+        return_to.nonce = known.map_or_else(random_id, str::to_owned);
+        let mut response = respond(&self.login_url(&return_to)?)?;
+        cookies::set(&mut response, NONCE, &return_to.nonce, Some(LOGIN_TIMEOUT + TICKET_TTL));
+        return_to::keep_if_long(target, KEEP_DURING_LOGIN, headers, &mut response);
+        Ok(response)
+    }
+
+    pub(super) fn login_url(&self, return_to: &ReturnTo) -> Result<String, Refusal> {
+        let home = self.domain.home();
+        Ok(url_with(&home, LOGIN, "to", &self.key_store.seal(&home, return_to, RETURN_TO_TTL)?))
     }
 
     /// Sends a user who has logged in to where they were going.
-    pub(super) fn send_to_return_address(
-        &self,
-        session: Session,
-        return_to: Option<ReturnTo>,
-    ) -> Result<Response, Refusal> {
-        let Some(return_to) = return_to else { return pages::redirect(&format!("{}/", self.domain.home())) };
+    pub(super) fn send_back(&self, session: Session, return_to: ReturnTo, is_fresh: bool) -> Result<Response, Refusal> {
+        if return_to.namespace.is_empty() {
+            return pages::redirect(&format!("{}/", self.domain.home()));
+        }
         let origin = self.domain.origin(&return_to.namespace);
-
-        let ticket = self.key_store.seal(&origin, &Ticket { id: random(), session, return_to }, TICKET_LIFE)?;
-        pages::redirect(&url_with(&origin, REDEEM, "ticket", &ticket))
+        let ticket = Ticket { id: random_id(), session, is_fresh, return_to };
+        pages::redirect(&url_with(&origin, REDEEM, "ticket", &self.key_store.seal(&origin, &ticket, TICKET_TTL)?))
     }
 
-    /// Trades a ticket for this host's session cookie.
+    /// Trades a ticket for this host's session cookie. A ticket that is stale still says where the browser was going.
     pub(in crate::gate) async fn redeem(
         &self,
         sealed: &str,
         origin: &str,
         headers: &HeaderMap,
     ) -> Result<Response, Refusal> {
-        let ticket = self.key_store.open::<Ticket>(origin, sealed);
-        let nonce = cookies::get(headers, NONCE);
-        let has_session = self.session(origin, headers).is_some();
-        let target = ticket.as_ref().map(|ticket| format!("{origin}{}", ticket.return_to.target));
-        let mut response = pages::redirect(&target.unwrap_or_else(|| format!("{}/", self.domain.home())))?;
-        match &ticket {
-            Some(ticket) if nonce == Some(&ticket.return_to.nonce) && self.mark_redeemed(ticket).await => {
-                self.set_session(origin, &ticket.session, &mut response)?;
-                cookies::remove(&mut response, NONCE);
-                Ok(response)
+        let Some((ticket, expiry)) = self.key_store.keyring()?.decrypt::<Ticket>(origin, sealed) else {
+            return pages::redirect(&format!("{}/", self.domain.home()));
+        };
+        let Ticket { session, return_to, .. } = &ticket;
+        let target = return_to.target(headers);
+        let mut response = pages::redirect(&format!("{origin}{target}"))?;
+        let is_this_browsers = cookies::get(headers, NONCE) == Some(&return_to.nonce);
+        if Timestamp::now() < expiry && is_this_browsers && self.mark_redeemed(&ticket).await {
+            self.set_session(origin, session, &mut response)?;
+            cookies::remove(&mut response, NONCE);
+            if ticket.is_fresh && session.may_lack_groups() {
+                cookies::set(&mut response, FRESH, "1", Some(TICKET_TTL));
             }
-            // Another tab has logged in meanwhile, or has replaced the nonce. The target then either opens, or starts a
-            // new login.
-            _ if has_session => Ok(response),
-            Some(ticket) if nonce.is_some_and(|nonce| nonce != ticket.return_to.nonce) => Ok(response),
-            _ => Err(Refusal::LoginFailed(
-                "Its last step is out of date, or this browser refuses cookies. Open the workspace again.".to_owned(),
-            )),
+            return_to::keep_if_long(&target, KEEP_AFTER_LOGIN, headers, &mut response);
+            return Ok(response);
         }
+        // Another tab has logged in meanwhile, or the user has gone back.
+        if self.session(origin, headers)?.is_some_and(|own| own.user.name == session.user.name) {
+            return Ok(response);
+        }
+        let mut again = return_to.restarted().ok_or_else(|| Refusal::LoginFailed(NO_COOKIES.to_owned()))?;
+        // The login host has the right user by now.
+        again.reuse = Reuse::Session;
+        self.leave_for_login(again, &target, headers, pages::redirect)
     }
 
     /// Returns whether this is the ticket's first use.
     async fn mark_redeemed(&self, ticket: &Ticket) -> bool {
-        let mut is_first = false;
-        let mark = async {
-            is_first = true;
-            ((), TICKET_LIFE)
-        };
-        self.redeemed_tickets.get(Digest::of([&ticket.id]), mark).await;
-        is_first
+        self.redeemed_tickets.is_first_use(Digest::of([&ticket.id]), TICKET_TTL).await
     }
 }

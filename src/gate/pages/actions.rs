@@ -74,6 +74,9 @@ pub struct Button {
     pub action: Action,
     /// The sealed action, which the button's form posts.
     pub token: String,
+    /// Where its form posts to. On a namespace's host that is `ACT` followed by the page's own path and query, so that
+    /// the gate can lead back to the page if the session has ended.
+    pub path: String,
 }
 
 impl Gate {
@@ -86,6 +89,8 @@ impl Gate {
         origin: &str,
         back: String,
     ) -> Result<Button, Refusal> {
+        let page = back.strip_prefix(origin).filter(|_| origin != self.domain.home());
+        let path = format!("{}{}", pages::ACT, page.unwrap_or_default());
         let sealed_action = SealedAction {
             action,
             user: user.name.clone(),
@@ -95,7 +100,7 @@ impl Gate {
             uid: workspace.identity.uid.clone(),
             back,
         };
-        Ok(Button { action, token: self.key_store.seal(origin, &sealed_action, self.session_time)? })
+        Ok(Button { action, path, token: self.key_store.seal(origin, &sealed_action, self.session_time)? })
     }
 
     pub(super) async fn apply_action(&self, user: &User, origin: &str, sealed: &str) -> Result<Response, Refusal> {

@@ -31,10 +31,10 @@ struct Found {
 impl Gate {
     pub(super) async fn home(&self, headers: &HeaderMap) -> Result<Response, Refusal> {
         let home = self.domain.home();
-        let Some(session) = self.session(&home, headers) else {
+        let Some(session) = self.session(&home, headers)? else {
             return match login::has_logged_out(headers) {
                 true => Ok(templates::logged_out()),
-                false => self.send_to_provider(None, headers).await,
+                false => self.login(None, headers).await,
             };
         };
         let user = &session.user;
@@ -49,7 +49,7 @@ impl Gate {
             let is_serving = self.pods.has_a_ready_one(&workspace);
             rows.push(Row { is_serving, buttons: buttons.collect::<Result<_, _>>()?, url, workspace });
         }
-        Ok(templates::home(&user.name, &rows, found.is_truncated))
+        Ok(templates::home(&session, &rows, found.is_truncated))
     }
 
     async fn find(&self, user: &User) -> Result<Found, Refusal> {

@@ -9,9 +9,10 @@ use maud::{Markup, html};
 
 use super::actions::{Action, Button};
 use super::frame::{Page, json, marked};
-use super::{ACT, LOGIN, LOGOUT, time};
+use super::{LOGIN, LOGOUT, time};
 use crate::framework::plan::StopCause;
 use crate::gate::cluster::GatedWorkspace;
+use crate::gate::login::session::Session;
 use crate::gate::refusal::Refusal;
 use crate::workspace::gated::Domain;
 use crate::workspace::state::{Phase, State};
@@ -25,14 +26,38 @@ pub struct Row {
     pub buttons: Vec<Button>,
 }
 
+/// What a refusal's page offers, so that it is no dead end.
+pub enum WayOut<'a> {
+    /// `groups` says which groups came with the present login.
+    SwitchUser {
+        url: &'a str,
+        groups: Option<&'a str>,
+    },
+    TryAgain {
+        url: &'a str,
+    },
+    RetryLogout,
+}
+
 pub fn refused(domain: &Domain, refusal: &Refusal, is_navigation: bool) -> Response {
+    let (code, status, _) = refusal.heading();
+    if is_navigation { refused_page(domain, refusal, None) } else { json(status, code, &refusal.message()) }
+}
+
+pub fn refused_page(domain: &Domain, refusal: &Refusal, way_out: Option<WayOut>) -> Response {
     let (code, status, title) = refusal.heading();
-    if !is_navigation {
-        return json(status, code, &refusal.message());
-    }
     let body = html! {
         h1 { (title) }
         p.cause { (refusal.message()) }
+        @match way_out {
+            Some(WayOut::SwitchUser { url, groups }) => {
+                @if let Some(groups) = groups { p.note { (groups) } }
+                div.actions { a.button.primary href=(url) { "Log in as somebody else" } }
+            }
+            Some(WayOut::TryAgain { url }) => div.actions { a.button.primary href=(url) { "Try again" } },
+            Some(WayOut::RetryLogout) => div.actions { form method="post" action=(LOGOUT) { button.primary { "Try again" } } },
+            None => {}
+        }
         (way_home(domain))
     };
     marked(Page::new(title, body).respond(status), code)
@@ -73,11 +98,11 @@ pub fn waiting(domain: &Domain, workspace: &GatedWorkspace, state: &State, butto
     marked(page.respond(StatusCode::FAILED_DEPENDENCY), code_of(state))
 }
 
-pub fn home(user: &str, rows: &[Row], is_truncated: bool) -> Response {
+pub fn home(session: &Session, rows: &[Row], is_truncated: bool) -> Response {
     let body = html! {
         header {
             h1 { "Your workspaces" }
-            form method="post" action=(LOGOUT) { span.note { (user) } button { "Log out" } }
+            form method="post" action=(LOGOUT) { span.note { (session.user.name) } button { "Log out" } }
         }
         @for rows in rows.chunk_by(|a, b| a.workspace.identity.namespace == b.workspace.identity.namespace) {
             h2 { (rows[0].workspace.identity.namespace) }
@@ -87,6 +112,7 @@ pub fn home(user: &str, rows: &[Row], is_truncated: bool) -> Response {
             p.note { "There may be more than this page can list. They open at their own addresses." }
         } @else if rows.is_empty() {
             p.cause { "You have none yet. They appear here once you have the edit role in a namespace that has some." }
+            p.note { (session.describe_groups()) }
         }
     };
     Page { is_wide: true, ..Page::new("Your workspaces", body) }.respond(StatusCode::OK)
@@ -167,7 +193,7 @@ fn form(button: &Button, workspace: &GatedWorkspace, has_focus: bool) -> Markup 
         Action::Keep => "Keep running",
     };
     html! {
-        form method="post" action=(ACT) {
+        form method="post" action=(button.path) {
             input type="hidden" name="token" value=(button.token);
             button.primary[button.action == Action::Start] autofocus[has_focus]
                 aria-label={ (label) " " (workspace.identity.name) } { (label) }

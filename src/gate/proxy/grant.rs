@@ -83,7 +83,7 @@ impl Grant {
     async fn check_again(&self, gate: &Gate) -> Result<(), Refusal> {
         let user = self.caller.user();
         let is_known = match &self.caller.credential {
-            Credential::Session { cookie, .. } => gate.session_in(&self.origin, cookie).is_some(),
+            Credential::Session { cookie, .. } => gate.session_in(&self.origin, cookie)?.is_some(),
             Credential::Token { text, .. } => gate.access.bearer(text, &user.name).await?.is_some(),
         };
         if !is_known {
@@ -101,7 +101,7 @@ impl Gate {
         request: &RequestHead<'_>,
     ) -> Result<Arc<Grant>, Refusal> {
         let origin = self.domain.origin(namespace);
-        let session = self.session(&origin, request.headers);
+        let session = self.session(&origin, request.headers)?;
         // A caller who is not known is only counted, so that strangers cannot fill the log. The query may hold a token.
         let log = |user: Option<&User>, refusal: &Refusal| {
             if let Some(user) = user {

@@ -19,7 +19,7 @@ use tokio::time::Instant;
 
 use self::body::Revocable;
 pub use self::connections::Connections;
-pub use self::grant::{Caller, Grant};
+pub use self::grant::Grant;
 pub use self::tunnel::Tunnels;
 use super::Gate;
 use super::refusal::Refusal;

@@ -37,6 +37,23 @@ fn connect_from(source: [u8; 4]) -> TcpStream {
     stream
 }
 
+#[test]
+fn a_response_is_small_whatever_the_review_holds() {
+    let world = without_preflight();
+    let long = "x".repeat(MIB);
+    for (uid, namespace, name) in [(&*long, "a", "a"), ("1", &*long, "a"), ("1", "a", &*long)] {
+        let object = json!({"apiVersion": "kubeflow.org/v1", "kind": "Notebook", "metadata": {"name": name}});
+        let review = json!({"request": {"uid": uid, "namespace": namespace, "object": object}}).to_string();
+        let mut stream = begin(&format!("Connection: close\r\nContent-Length: {}", review.len()));
+        stream.write_all(review.as_bytes()).unwrap();
+        let mut response = Vec::new();
+        // The server may close the connection without TLS's own goodbye.
+        let _ = stream.read_to_end(&mut response);
+        assert!((12..8 << 10).contains(&response.len()), "{} bytes", response.len());
+    }
+    assert!(world.berth().log().lines().all(|line| !line.contains(&long[..1000])));
+}
+
 /// Sends the head of a request, with `framing` as its last header.
 fn begin(framing: &str) -> Tls {
     begin_on(connect(), framing)

@@ -35,6 +35,8 @@ pub enum Weather {
     ExpiredWatches,
     /// Watches end, and every request waits, as behind a load balancer that hides an outage.
     Frozen,
+    /// Every request takes 50 ms longer.
+    Slow,
 }
 
 pub struct Proxy {
@@ -53,6 +55,14 @@ struct State {
     /// The collection whose creations are carried out and not yet answered.
     delayed: watch::Sender<Option<String>>,
     defaulting: Arc<Defaulting>,
+    refusal: Mutex<Option<Refusal>>,
+}
+
+/// The status with which requests whose path has this text are refused, and for how many of them.
+pub struct Refusal {
+    pub path: &'static str,
+    pub status: u16,
+    pub times: usize,
 }
 
 impl Proxy {
@@ -70,6 +80,7 @@ impl Proxy {
             lists: Mutex::default(),
             delayed: watch::Sender::new(None),
             defaulting: Arc::default(),
+            refusal: Mutex::default(),
         });
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
@@ -91,6 +102,10 @@ impl Proxy {
 
     pub fn set(&self, weather: Weather) {
         self.state.weather.send_replace(weather);
+    }
+
+    pub fn refuse(&self, refusal: Option<Refusal>) {
+        *self.state.refusal.lock().unwrap() = refusal;
     }
 
     pub fn defaulting(&self) -> &Defaulting {
@@ -165,9 +180,10 @@ async fn answer(
         *state.lists.lock().unwrap().entry(path.rsplit('/').next().unwrap().to_owned()).or_default() += 1;
     }
     let is_stormy = *state.weather.borrow() == Weather::Stormy;
+    let usual_delay = if *state.weather.borrow() == Weather::Slow { 50 } else { 0 };
     let (fate, delay) = {
         let mut random = state.random.lock().unwrap();
-        if is_stormy { (random.u8(..10), random.u64(..300)) } else { (u8::MAX, 0) }
+        if is_stormy { (random.u8(..10), random.u64(..300)) } else { (u8::MAX, usual_delay) }
     };
     tokio::time::sleep(Duration::from_millis(delay)).await;
     let refuse = |code: u16| {
@@ -179,6 +195,10 @@ async fn answer(
     };
     if let Some(code) = state.weather.borrow().answer_to_watches().filter(|_| is_watch) {
         return refuse(code);
+    }
+    if let Some(refusal) = state.refusal.lock().unwrap().as_mut().filter(|it| it.times > 0 && path.contains(it.path)) {
+        refusal.times -= 1;
+        return refuse(refusal.status);
     }
     if let 0 | 1 = fate {
         return refuse(if fate == 0 { 429 } else { 500 });

@@ -42,7 +42,8 @@ fn a_stranger_cannot_tell_a_workspace_from_none_and_a_member_can() {
         assert_eq!(for_none.verdict(), (403, "not-allowed"));
         assert_has(&for_none.body, user);
         for url in others.iter().chain([&team.lab("")]) {
-            assert_eq!(stranger.open(url).body, for_none.body);
+            let without_link = |page: &Reply| page.body.replace(&page.link("Log in as somebody else"), "");
+            assert_eq!(without_link(&stranger.open(url)), without_link(&for_none));
         }
     }
     let denial = format!(r#""message":"denied","user":"bo@example.org","host":"{name}.{DOMAIN}""#);

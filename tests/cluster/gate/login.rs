@@ -5,33 +5,33 @@ use base64::engine::general_purpose::STANDARD;
 use cookie::{Cookie, CookieJar, Key};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use xtask::stand_in::provider::{ACCESS_TOKEN, SECRET, Signature, parameters};
-use xtask::testbed::{ADMIN, SYSTEM_NAMESPACE, free_port};
+use xtask::testbed::{SYSTEM_NAMESPACE, free_port};
 
 use super::replica::token;
 use super::*;
 
 const TICKET: &str = "ticket";
 
-fn keys(site: &Site, namespace: &str) -> Vec<Key> {
+pub fn keys(site: &Site, namespace: &str) -> Vec<Key> {
     let secret = site.world.api.get("v1", "Secret", namespace, "berth-gate").unwrap().unwrap();
     let keys = secret["data"].as_object().unwrap().iter().filter(|(name, _)| name.starts_with("key."));
     keys.map(|(_, key)| Key::from(&STANDARD.decode(key.as_str().unwrap()).unwrap())).collect()
 }
 
 /// Opens what the gate has sealed, with the keys from its Secret. It holds the time of its expiry and the value.
-fn unseal(keys: &[Key], name: &str, sealed: &str) -> Option<Value> {
+pub fn unseal(keys: &[Key], name: &str, sealed: &str) -> Option<Value> {
     let cookie = Cookie::new(name.to_owned(), sealed.to_owned());
     let opened = keys.iter().find_map(|key| CookieJar::new().private(key).decrypt(cookie.clone()))?;
     serde_json::from_str(opened.value()).ok()
 }
 
-fn seal(key: &Key, name: &str, content: &Value) -> String {
+pub fn seal(key: &Key, name: &str, content: &Value) -> String {
     let mut jar = CookieJar::new();
     jar.private_mut(key).add((name.to_owned(), content.to_string()));
     jar.get(name).unwrap().value().to_owned()
 }
 
-fn with_ticket(url: &str, ticket: &str) -> String {
+pub fn with_ticket(url: &str, ticket: &str) -> String {
     format!(
         "{}/.berth/login?{TICKET}={}",
         reqwest::Url::parse(url).unwrap().origin().ascii_serialization(),
@@ -51,7 +51,11 @@ fn a_login_ends_at_the_address_that_was_asked_for_and_leaves_no_token_anywhere()
 
     let cookie = ada.cookies[&Visitor::slot(&url, SESSION)].clone();
     let content = unseal(&keys(team.site, SYSTEM_NAMESPACE), &format!("session {}", team.origin()), &cookie).unwrap();
-    assert_eq!(content[1].as_object().unwrap().keys().collect::<Vec<_>>(), ["began", "user"]);
+    assert_eq!(
+        content[1].as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["began", "issuer", "last_logout", "subject", "user"]
+    );
+    assert_eq!([&content[1]["issuer"], &content[1]["subject"]], [&team.site.provider.issuer, "1"]);
     assert_eq!(content[1]["user"], json!({"name": team.user, "groups": ["system:authenticated"]}));
     let log = team.site.gate.log();
     assert_has(&log, &format!(r#""message":"login","user":"{}""#, team.user));
@@ -148,11 +152,13 @@ fn a_callback_works_once_and_only_in_the_browser_that_began_the_login() {
     let callbacks = [(); 2].map(|()| ada.follow_until(&home, "/callback?code").unwrap());
     let mut victim = Visitor::new(site, "bo@example.org");
     victim.follow_until(&home, "/callback?code").unwrap();
-    assert_eq!(victim.step(&callbacks[0]).verdict(), (403, "login-failed"));
+    assert!(victim.step(&callbacks[0]).location().starts_with(&site.provider.issuer));
+    assert!(victim.cookies.keys().all(|(_, name)| name != SESSION));
 
     let mut copy = ada.clone();
     callbacks.iter().for_each(|callback| assert_eq!(ada.step(callback).location(), home, "tabs log in side by side"));
-    assert_has(&copy.step(&callbacks[0]).body, "invalid_grant");
+    assert!(copy.step(&callbacks[0]).location().starts_with(&site.provider.issuer));
+    assert!(copy.cookies.keys().all(|(_, name)| name != SESSION));
 }
 
 #[test]
@@ -160,7 +166,7 @@ fn no_link_makes_the_gate_send_a_browser_to_another_site() {
     let team = Team::new();
     let mut ada = team.member();
     for to in ["https://evil.example", "//evil.example", "%2F%5Cevil.example"] {
-        assert_eq!(ada.step(&format!("{HOME}/login?to={to}")).verdict(), (403, "login-failed"));
+        assert_eq!(ada.step(&format!("{HOME}/login?to={to}")).location(), format!("{HOME}/"));
     }
     for path in ["//evil.example/", "/%5Cevil.example", "/@evil.example", "/?to=//evil.example"] {
         let mut fresh = Visitor::new(team.site, &team.user);

@@ -7,19 +7,28 @@ mod chart;
 mod connections;
 mod destinations;
 mod forwarding;
+mod fuzz;
 mod login;
+mod logout;
 mod operator;
+mod outages;
+mod providers;
 pub mod replica;
 mod site;
+mod stale;
+mod strangers;
 pub mod visitor;
 
 use std::net::{Ipv4Addr, SocketAddr};
 
 use serde_json::{Value, json};
 use xtask::stand_in::pod;
+use xtask::testbed::ADMIN;
 
+use self::replica::Replica;
 use self::site::{DOMAIN, HOME, Site};
 use self::visitor::{Reply, Visitor};
+use crate::faults::proxy::Proxy;
 use crate::harness::kubeflow::{annotated, assert_has, merged, mounting, notebook, pod_of, running, tensorboard};
 use crate::harness::{Transient, condition, eventually};
 
@@ -101,6 +110,25 @@ impl Team {
         name
     }
 
+    /// Starts a replica that has a Secret of its own in the team's namespace, and reaches the API server through a proxy.
+    fn own_replica(&self, flags: &[&str]) -> (Replica, Proxy) {
+        let cluster = &self.site.world.cluster;
+        if self.ns.get("Secret", "berth-gate").is_none() {
+            self.ns.create("Secret", "berth-gate", json!({}));
+        }
+        let proxy = Proxy::start(cluster, 0);
+        let kubeconfig = cluster.kubeconfig_via(ADMIN, &proxy.url).unwrap();
+        let own = ["--system-namespace", &self.ns.name, "--kubeconfig", kubeconfig.to_str().unwrap()];
+        (self.site.replica(&[&own, flags].concat()), proxy)
+    }
+
+    /// Returns the team's user, who has logged in and opened the Notebook through this replica.
+    fn member_at(&self, replica: &Replica) -> Visitor {
+        let mut visitor = Visitor::at(replica, &self.site.provider, &self.user);
+        visitor.await_status(&self.lab(""), 200);
+        visitor
+    }
+
     fn origin(&self) -> String {
         format!("https://{}.{DOMAIN}", self.ns.name)
     }
@@ -112,8 +140,6 @@ impl Team {
 
     /// Returns the team's user, who has logged in and opened the Notebook.
     fn member(&self) -> Visitor {
-        let mut visitor = Visitor::new(self.site, &self.user);
-        visitor.await_status(&self.lab(""), 200);
-        visitor
+        self.member_at(&self.site.gate)
     }
 }

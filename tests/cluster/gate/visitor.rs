@@ -23,6 +23,8 @@ pub struct Visitor {
     /// What the provider says of it.
     pub claims: Value,
     pub signature: Signature,
+    /// A host whose cookies it refuses.
+    pub blocked_host: Option<String>,
     /// Each is kept by its host and its name.
     pub cookies: BTreeMap<(String, String), String>,
 }
@@ -56,12 +58,19 @@ impl Reply {
         serde_json::from_str(&self.body).ok().filter(|_| self.status == 200).unwrap_or_else(|| panic!("{self:#?}"))
     }
 
+    /// Returns where the link with this text leads.
+    #[track_caller]
+    pub fn link(&self, text: &str) -> String {
+        let Some((before, _)) = self.body.split_once(&format!("\">{text}</a>")) else { panic!("{self:#?}") };
+        before.rsplit('"').next().unwrap().replace("&amp;", "&")
+    }
+
     /// Returns the form of the button with this label.
     pub fn button(&self, label: &str) -> Option<Button> {
         let mut forms = self.body.split("<form method=\"post\" action=\"").skip(1);
         let form =
             forms.find(|form| form.split("</form>").next().unwrap().contains(&format!("aria-label=\"{label}\"")))?;
-        let url = format!("https://{}{}", split(&self.url).0, form.split('"').next()?);
+        let url = format!("https://{}{}", split(&self.url).0, form.split('"').next()?.replace("&amp;", "&"));
         Some(Button { url, token: form.split("value=\"").nth(1)?.split('"').next()?.to_owned() })
     }
 }
@@ -95,6 +104,7 @@ impl Visitor {
             gate: gate.url.clone(),
             claims: json!({"email": email, "email_verified": true}),
             signature: Signature::Good,
+            blocked_host: None,
             cookies: BTreeMap::new(),
         }
     }
@@ -139,7 +149,7 @@ impl Visitor {
                     && cookie.http_only() == Some(true)
             );
             assert_eq!((cookie.path(), cookie.domain()), (Some("/"), None));
-            match cookie.max_age().is_some_and(|age| age.is_zero()) {
+            match cookie.max_age().is_some_and(|age| age.is_zero()) || self.blocked_host.as_deref() == Some(host) {
                 true => self.cookies.remove(&Self::slot(url, cookie.name())),
                 false => self.cookies.insert(Self::slot(url, cookie.name()), cookie.value().to_owned()),
             };
@@ -160,7 +170,8 @@ impl Visitor {
     /// Follows redirects from the URL, logging in on the way. It stops before one that has `stop` in it.
     pub fn follow_until(&mut self, url: &str, stop: &str) -> Result<String, Reply> {
         let mut url = url.to_owned();
-        for _ in 0..10 {
+        // Chromium gives up after as many.
+        for _ in 0..20 {
             if url.starts_with(&self.provider.issuer) {
                 url = self.provider.authorise(&url, &self.claims, self.signature).unwrap();
             } else {

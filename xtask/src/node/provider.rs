@@ -13,9 +13,12 @@ use crate::{http, tools};
 const PACKAGE: &str = "oidc-provider@9.16.1";
 const NAME: &str = "provider";
 const PROGRAM: &str = "import Provider from 'oidc-provider'; const [issuer, settings, port] = process.argv.slice(1); \
-                       new Provider(issuer, JSON.parse(settings)).listen(port)";
+    const claims = sub => ({sub, email: `${sub}@example.org`, email_verified: true, groups: [`team-of-${sub}`]}); \
+    const findAccount = (_, accountId) => ({accountId, claims: () => claims(accountId)}); \
+    new Provider(issuer, {...JSON.parse(settings), findAccount}).listen(port)";
 
-/// It is behind the gateway, so that browsers and pods know it by one URL. A user's name is the claim `sub`.
+/// It is behind the gateway, so that browsers and pods know it by one URL. The user `ada` has the address
+/// `ada@example.org` and the group `team-of-ada`. It gives both only at UserInfo, as Authelia and Okta do.
 #[derive(Debug)]
 pub struct Provider {
     /// Its URL.
@@ -41,7 +44,8 @@ impl Provider {
         let client = json!({"client_id": Self::CLIENT, "client_secret": Self::SECRET, "redirect_uris": redirect_uris});
         let mut command = Command::new(tools::NODE.environment()?.join("bin/node"));
         command.current_dir(Self::fetch()?).args(["--input-type=module", "--eval", PROGRAM, &issuer]);
-        command.args([json!({"clients": [client]}).to_string(), port.to_string()]);
+        let scopes = json!({"openid": ["sub"], "email": ["email", "email_verified"], "profile": ["groups"]});
+        command.args([json!({"clients": [client], "claims": scopes}).to_string(), port.to_string()]);
         let mut process = Process::spawn(&mut command, &node.cluster().dir().join("provider.log"))?;
         let keys = format!("http://127.0.0.1:{port}/jwks");
         process.wait_until("the provider to answer", START_TIMEOUT, || http::get(&keys).map(drop))?;

@@ -21,8 +21,14 @@ use crate::digest::hex;
 pub const CLIENT: &str = "berth";
 /// That client's secret.
 pub const SECRET: &str = "the-clients-secret";
-/// The access token that comes with every ID token.
+/// Every access token starts with this.
 pub const ACCESS_TOKEN: &str = "the-access-token";
+
+/// Among the claims for [`Provider::authorise`], this member holds those that only UserInfo gives. With `false`,
+/// UserInfo answers 503.
+pub const USER_INFO: &str = "$userinfo";
+/// Among the claims for [`Provider::authorise`], this member holds further fields of the token endpoint's response.
+pub const TOKEN_RESPONSE: &str = "$token";
 
 /// Who signs an ID token.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,12 +50,16 @@ pub struct Provider {
     key: Arc<EcdsaKeyPair>,
     /// The codes that are yet to be exchanged.
     grants: Arc<Mutex<HashMap<String, Grant>>>,
+    /// What UserInfo gives for each `Authorization` header.
+    user_infos: Arc<Mutex<HashMap<String, Value>>>,
+    /// The path and the `User-Agent` of each request.
+    requests: Arc<Mutex<Vec<(String, String)>>>,
 }
 
 #[derive(Debug)]
 struct Grant {
     challenge: String,
-    token: String,
+    response: Value,
 }
 
 impl Provider {
@@ -57,7 +67,13 @@ impl Provider {
     pub fn start() -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0")?;
         let issuer = format!("http://{}", listener.local_addr()?);
-        let provider = Self { issuer, key: Arc::new(new_key()?), grants: Arc::default() };
+        let provider = Self {
+            issuer,
+            key: Arc::new(new_key()?),
+            grants: Arc::default(),
+            user_infos: Arc::default(),
+            requests: Arc::default(),
+        };
         let serving = provider.clone();
         serve(listener, move |request| serving.answer(&request))?;
         Ok(provider)
@@ -81,9 +97,23 @@ impl Provider {
 
         let random = generate::<[u8; 8]>(&SystemRandom::new()).map_err(|_| anyhow!("no random numbers"))?;
         let code = format!("code-{}", hex(&random.expose()));
-        let grant = Grant { challenge: get("code_challenge")?.clone(), token: self.token(&all, signature)? };
-        self.grants().insert(code.clone(), grant);
+        let mut take = |name| all.as_object_mut().and_then(|all| all.remove(name)).unwrap_or(json!({}));
+        let mut user_info = take(USER_INFO);
+        let mut response = take(TOKEN_RESPONSE);
+        if let Some(user_info) = user_info.as_object_mut() {
+            user_info.entry("sub").or_insert(all["sub"].clone());
+        }
+        lock(&self.user_infos).insert(format!("Bearer {ACCESS_TOKEN}-{code}"), user_info);
+        response["token_type"] = "Bearer".into();
+        response["access_token"] = format!("{ACCESS_TOKEN}-{code}").into();
+        response["id_token"] = self.token(&all, signature)?.into();
+        lock(&self.grants).insert(code.clone(), Grant { challenge: get("code_challenge")?.clone(), response });
         Ok(format!("{}?code={code}&state={}", get("redirect_uri")?, encode(get("state")?)))
+    }
+
+    /// Returns the path and the `User-Agent` of each request so far.
+    pub fn requests(&self) -> Vec<(String, String)> {
+        lock(&self.requests).clone()
     }
 
     fn token(&self, claims: &Value, signature: Signature) -> Result<String> {
@@ -100,24 +130,31 @@ impl Provider {
     }
 
     fn answer(&self, request: &Request<String>) -> Response<String> {
+        let header = |name| request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        lock(&self.requests).push((request.uri().path().to_owned(), header("user-agent").to_owned()));
         let (status, body) = match request.uri().path() {
+            "/userinfo" => match lock(&self.user_infos).get(header("authorization")) {
+                Some(Value::Bool(false)) => (503, json!({})),
+                Some(claims) => (200, claims.clone()),
+                None => (401, json!({"error": "invalid_token"})),
+            },
             "/.well-known/openid-configuration" => (200, self.description()),
             "/keys" => (200, self.keys()),
             _ => match self.exchange(request) {
-                Some(token) => (200, json!({"token_type": "Bearer", "access_token": ACCESS_TOKEN, "id_token": token})),
+                Some(response) => (200, response),
                 None => (400, json!({"error": "invalid_grant"})),
             },
         };
         respond(status, &[("content-type", "application/json")], body)
     }
 
-    /// Returns the ID token for a code, once, to the client that proves to have asked for it.
-    fn exchange(&self, request: &Request<String>) -> Option<String> {
+    /// Returns the tokens for a code, once, to the client that proves to have asked for it.
+    fn exchange(&self, request: &Request<String>) -> Option<Value> {
         let form = parameters(&format!("?{}", request.body()));
-        let grant = self.grants().remove(form.get("code")?)?;
+        let grant = lock(&self.grants).remove(form.get("code")?)?;
         let proof = URL_SAFE_NO_PAD.encode(digest(&SHA256, form.get("code_verifier")?.as_bytes()));
         let client = format!("Basic {}", STANDARD.encode(format!("{CLIENT}:{SECRET}")));
-        (grant.challenge == proof && *request.headers().get("authorization")? == client).then_some(grant.token)
+        (grant.challenge == proof && *request.headers().get("authorization")? == client).then_some(grant.response)
     }
 
     fn description(&self) -> Value {
@@ -126,6 +163,7 @@ impl Provider {
             "issuer": issuer,
             "authorization_endpoint": format!("{issuer}/authorise"),
             "token_endpoint": format!("{issuer}/token"),
+            "userinfo_endpoint": format!("{issuer}/userinfo"),
             "jwks_uri": format!("{issuer}/keys"),
             "response_types_supported": ["code"],
             "subject_types_supported": ["public"],
@@ -138,10 +176,10 @@ impl Provider {
         let [x, y] = [&point[1..33], &point[33..]].map(|coordinate| URL_SAFE_NO_PAD.encode(coordinate));
         json!({"keys": [{"kty": "EC", "crv": "P-256", "use": "sig", "x": x, "y": y}]})
     }
+}
 
-    fn grants(&self) -> MutexGuard<'_, HashMap<String, Grant>> {
-        self.grants.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn new_key() -> Result<EcdsaKeyPair> {

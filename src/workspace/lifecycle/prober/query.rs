@@ -1,13 +1,14 @@
 //! The administrator's Prometheus query for busy pods (`--busy-query`), which can cover GPUs, SSH or anything else. The
 //! query can only prevent a stop. While it fails, nothing is stopped as idle.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use tracing::warn;
 
 use super::http::Http;
@@ -33,14 +34,25 @@ struct Response {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "resultType", content = "result", rename_all = "lowercase")]
-enum Data {
-    Vector(Vec<Series>),
+struct Data {
+    /// Only an instant vector fits this type.
+    result: Vec<Series>,
 }
 
 #[derive(Deserialize)]
 struct Series {
-    metric: BTreeMap<String, String>,
+    metric: Labels,
+    #[serde(rename = "value")]
+    _value: IgnoredAny,
+}
+
+/// A series may have many more labels, which are skipped without being stored.
+#[derive(Deserialize)]
+struct Labels {
+    namespace: Option<Box<str>>,
+    pod: Option<Box<str>>,
+    exported_namespace: Option<Box<str>>,
+    exported_pod: Option<Box<str>>,
 }
 
 pub fn url_setting(text: &str) -> Result<String, &'static str> {
@@ -91,15 +103,15 @@ impl Query {
     }
 }
 
-fn pods_in(Response { data: Data::Vector(all), warnings }: Response) -> Result<BusyPods, String> {
+fn pods_in(Response { data: Data { result: all }, warnings }: Response) -> Result<BusyPods, String> {
     if let Some(warning) = warnings.first() {
         return Err(format!("the answer may be partial: {warning}"));
     }
     let mut busy = BusyPods::new();
-    for Series { metric } in all {
+    for Series { metric, .. } in all {
         // In a GPU exporter's series, `pod` is the exporter's own pod and `exported_pod` is the pod that uses the GPU.
-        let labels = [("namespace", "pod"), ("exported_namespace", "exported_pod")];
-        let pods = labels.map(|(namespace, pod)| Some(Key::new(metric.get(namespace)?, metric.get(pod)?)));
+        let labels = [(metric.namespace, metric.pod), (metric.exported_namespace, metric.exported_pod)];
+        let pods = labels.map(|(namespace, pod)| Some(Key { namespace: namespace?, name: pod? }));
         if pods == [None, None] {
             return Err("a series lacks the labels namespace and pod".to_owned());
         }

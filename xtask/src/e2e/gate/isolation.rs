@@ -49,7 +49,7 @@ pub fn scripts_are_refused(Visit { site, ada }: &Visit) -> Result<()> {
     let kernels = || ada.fetch(&format!("{own}/api/kernels"), &json!({})).map(|(_, body)| body);
     let before: serde_json::Value = serde_json::from_str(&kernels()?)?;
     let channels = format!("{own}/api/kernels/{}/channels", before[0]["id"].as_str().unwrap_or_default());
-    site.kubectl(BIOLOGY, "create rolebinding ada --clusterrole=edit --user=ada")?;
+    site.kubectl(BIOLOGY, "create rolebinding ada --clusterrole=edit --user=ada@example.org")?;
     ada.await_page(&format!("{}/api/status", site.notebook(BIOLOGY, "intro")), "last_activity")?;
     // Jupyter's API pages forbid every request of their own, and JupyterLab's page does not.
     ada.open(&format!("{}/lab", site.notebook(BIOLOGY, "intro")))?;
@@ -64,8 +64,10 @@ pub fn scripts_are_refused(Visit { site, ada }: &Visit) -> Result<()> {
     ensure!(is_open()? == false, "the script opened the kernel's websocket");
 
     let log = site.kubectl(SYSTEM_NAMESPACE, "logs --selector=app.kubernetes.io/component=gate --tail=-1")?;
-    let denials =
-        log.lines().filter(|line| line.contains("foreign-origin") && line.contains(r#""user":"ada""#)).count();
+    let denials = log
+        .lines()
+        .filter(|line| line.contains("foreign-origin") && line.contains(r#""user":"ada@example.org""#))
+        .count();
     ensure!(denials == 3, "the gate refused {denials} of the 3 requests that had the user's cookie");
 
     ada.open(&format!("{own}/lab"))?;

@@ -54,9 +54,12 @@ impl<'a> Site<'a> {
         site.install(&[])?;
         for ((user, namespace), count) in TEAMS.into_iter().zip([usize::MAX, 2]) {
             stage.api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}))?;
-            site.kubectl(namespace, &format!("create rolebinding {user} --clusterrole=edit --user={user}"))?;
+            site.kubectl(namespace, &format!("create rolebinding {user} --clusterrole=edit --group=team-of-{user}"))?;
             site.kubectl(namespace, "create role instances --verb=patch --resource=instances.crownlabs.polito.it")?;
-            site.kubectl(namespace, &format!("create rolebinding instances --role=instances --user={user}"))?;
+            site.kubectl(
+                namespace,
+                &format!("create rolebinding instances --role=instances --user={user}@example.org"),
+            )?;
             let text = include_str!("../workloads.yaml").replace("namespace: demo", &format!("namespace: {namespace}"));
             let mut objects = yaml::documents(&text)?;
             objects[0]["spec"]["template"]["spec"]["containers"][0]["command"] = json!(["/bin/sh", "-c", OPEN_JUPYTER]);
@@ -81,7 +84,6 @@ impl<'a> Site<'a> {
             "settings": {
                 "oidc-issuer-url": self.provider.issuer,
                 "oidc-client-id": Provider::CLIENT,
-                "oidc-username-claim": "sub",
             },
         });
         let values = [&*format!("--set-json=gate={gate}"), "--set=settings.gateway-has-login=false"];

@@ -128,7 +128,7 @@ pub fn instance(Visit { site, ada }: &Visit) -> Result<()> {
     site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s service/lab-web", TIMEOUT.as_secs()))?;
     ada.await_page(
         &site.kubectl(PHYSICS, "get instance lab --output=jsonpath={.status.url}")?,
-        "It was stopped by ada.",
+        "It was stopped by ada@example.org.",
     )?;
     ada.click("[aria-label='Start lab']")?;
     ada.await_text("body", "This is a Standalone environment.")
