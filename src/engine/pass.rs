@@ -100,7 +100,7 @@ impl Engine {
     }
 }
 
-/// What a pass has found and done so far. `writes.rs` has its step 4, and `report.rs` its step 5.
+/// What a pass has found and done so far. `writes.rs` and `converge.rs` have its step 4, and `report.rs` its step 5.
 pub struct Pass<'a> {
     pub engine: &'a Engine,
     pub history: &'a mut PassHistory,

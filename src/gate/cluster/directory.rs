@@ -223,7 +223,8 @@ mod tests {
     #[test]
     fn an_address_leads_to_the_same_workspace_whatever_the_order_of_the_changes() {
         // Each change gives a workspace a prefix, or deletes it. The path that is looked up is `/files/a/x`.
-        let cases: [(&[(&str, Option<&str>)], _); 7] = [
+        type Change = (&'static str, Option<&'static str>);
+        let cases: [(&[Change], _); 7] = [
             (&[("a", Some("/files"))], Some("a")),
             (&[("a", Some("/files")), ("a", None)], None),
             (&[("a", Some("/files")), ("a", Some("/moved"))], None),

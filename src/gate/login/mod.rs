@@ -43,8 +43,8 @@ const MAX_PENDING_LOGINS: usize = 12;
 /// A browser has this cookie from a logout until the next login. It makes the gate tell the provider to ask for
 /// credentials again.
 const LOGGED_OUT: &str = "logged-out";
-const NO_COOKIES: &str =
-    "It was started several times, and never came through. Check that this browser allows cookies.";
+const TOO_MANY_RESTARTS: &str = "It was started several times, and never came through. Check that this browser allows cookies. \
+    If it does, the provider keeps failing, and the gate's log says how.";
 
 /// The `state` that the provider hands back.
 #[derive(Serialize, Deserialize)]
@@ -168,8 +168,14 @@ impl Gate {
 
     async fn restart_login(&self, return_to: &ReturnTo, headers: &HeaderMap) -> Result<Response, Refusal> {
         match return_to.restarted() {
-            Some(again) => self.continue_login(again, headers).await,
-            None => self.refuse_login(&Refusal::LoginFailed(NO_COOKIES.to_owned()), return_to),
+            Some(mut again) => {
+                // The provider has asked for credentials by now, and knows who the new user is.
+                if again.reuse == Reuse::Nothing {
+                    again.reuse = Reuse::ProvidersSession;
+                }
+                self.continue_login(again, headers).await
+            }
+            None => self.refuse_login(&Refusal::LoginFailed(TOO_MANY_RESTARTS.to_owned()), return_to),
         }
     }
 
@@ -195,6 +201,7 @@ impl Gate {
             let error = query.error.unwrap_or_default();
             // Keycloak sends the first of these for a login form that was left open too long.
             if ["temporarily_unavailable", "login_required"].contains(&error.as_str()) {
+                log(&error);
                 return Err(ExchangeError::StaleCode);
             }
             let known = ["access_denied", "invalid_request", "invalid_scope", "unauthorized_client", "server_error"];
@@ -227,10 +234,10 @@ impl Gate {
         })?;
         let home = self.domain.home();
         // The other hosts may still have the cookies of this browser's previous user, which the new user must not get.
-        if let Some(previous) = self.session(&home, headers)?.filter(|previous| previous.user.name != session.user.name)
+        if let Some(previous) = self.user_to_log_out(&home, headers)?.filter(|previous| *previous != session.user.name)
         {
-            self.key_store.log_out(&previous.user.name).await?;
-            info!(user = previous.user.name, "logout");
+            self.key_store.log_out(&previous).await?;
+            info!(user = previous, "logout");
         }
         info!(user = session.user.name, sub = session.subject, groups, "login");
         let mut response = self.send_back(session.clone(), return_to.clone(), true)?;

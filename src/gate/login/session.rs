@@ -144,12 +144,12 @@ impl Gate {
         Ok(self.key_store.keyring()?.session(origin, cookie, self.session_time, Timestamp::now()))
     }
 
-    /// Returns the user of a cookie that could still be used. That includes a session which has ended only because
-    /// `--gate-session-time` was lowered, since the setting may be raised again.
+    /// Returns the user of a cookie, unless that user has logged out since. The cookie may have expired, since the same
+    /// login can last longer on another host: `--gate-session-time` may have changed, or a clock may be wrong.
     pub(super) fn user_to_log_out(&self, origin: &str, headers: &HeaderMap) -> Result<Option<String>, Refusal> {
         let Some(cookie) = cookies::get(headers, COOKIE) else { return Ok(None) };
         let keyring = self.key_store.keyring()?;
-        let session = keyring.open::<Session>(origin, cookie, Timestamp::now());
+        let session = keyring.decrypt::<Session>(origin, cookie).map(|(session, _)| session);
         Ok(session.filter(|session| !session.is_logged_out(&keyring)).map(|session| session.user.name))
     }
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::keyring::Sealed;
 use super::return_to::{self, KEEP_AFTER_LOGIN, KEEP_DURING_LOGIN, RETURN_TO_TTL, ReturnTo, Reuse};
 use super::session::Session;
-use super::{LOGIN_TIMEOUT, NO_COOKIES, cookies, random_id};
+use super::{LOGIN_TIMEOUT, TOO_MANY_RESTARTS, cookies, random_id};
 use crate::gate::limits::Digest;
 use crate::gate::pages::{LOGIN, REDEEM, WayOut};
 use crate::gate::refusal::Refusal;
@@ -123,13 +123,14 @@ impl Gate {
         let Ticket { session, return_to, .. } = &ticket;
         let target = return_to.target(headers);
         let mut response = pages::redirect(&format!("{origin}{target}"))?;
+        // This is set for a stale ticket too, or a refusal could send the browser through the provider for ever.
+        if ticket.is_fresh && session.may_lack_groups() {
+            cookies::set(&mut response, FRESH, "1", Some(TICKET_TTL));
+        }
         let is_this_browsers = cookies::get(headers, NONCE) == Some(&return_to.nonce);
         if Timestamp::now() < expiry && is_this_browsers && self.mark_redeemed(&ticket).await {
             self.set_session(origin, session, &mut response)?;
             cookies::remove(&mut response, NONCE);
-            if ticket.is_fresh && session.may_lack_groups() {
-                cookies::set(&mut response, FRESH, "1", Some(TICKET_TTL));
-            }
             return_to::keep_if_long(&target, KEEP_AFTER_LOGIN, headers, &mut response);
             return Ok(response);
         }
@@ -137,7 +138,7 @@ impl Gate {
         if self.session(origin, headers)?.is_some_and(|own| own.user.name == session.user.name) {
             return Ok(response);
         }
-        let mut again = return_to.restarted().ok_or_else(|| Refusal::LoginFailed(NO_COOKIES.to_owned()))?;
+        let mut again = return_to.restarted().ok_or_else(|| Refusal::LoginFailed(TOO_MANY_RESTARTS.to_owned()))?;
         // The login host has the right user by now.
         again.reuse = Reuse::Session;
         self.leave_for_login(again, &target, headers, pages::redirect)

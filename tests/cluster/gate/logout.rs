@@ -94,6 +94,18 @@ fn a_logout_outlasts_a_restored_secret_and_a_shorter_session_time() {
 }
 
 #[test]
+fn a_logout_counts_also_if_the_login_hosts_cookie_has_expired_before_the_others() {
+    let team = Team::new();
+    let mut ada = team.member();
+    let keys = keys(team.site, xtask::testbed::SYSTEM_NAMESPACE);
+    let name = format!("session {HOME}");
+    let cookie = ada.cookies.get_mut(&Visitor::slot(&format!("{HOME}/"), SESSION)).unwrap();
+    *cookie = seal(&keys[0], &name, &json!([1, unseal(&keys, &name, cookie).unwrap()[1]]));
+    log_out(&mut ada);
+    assert_eq!(ada.fetch(&team.lab("")).status, 401);
+}
+
+#[test]
 fn a_logout_ends_a_session_from_a_replica_whose_clock_is_ahead() {
     let team = Team::new();
     let mut ada = team.member();

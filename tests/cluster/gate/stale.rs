@@ -49,19 +49,22 @@ fn a_login_that_was_left_overnight_leads_to_the_address() {
 fn twenty_restored_tabs_each_get_to_their_own_address() {
     let team = Team::new();
     team.member();
-    let mut ada = Visitor::new(team.site, &team.user);
     let addresses: Vec<_> = (0..20).map(|tab| team.lab(&format!("tab-{tab}?{}", "q".repeat(tab * 60)))).collect();
-    // The tabs load at the same time, so none of them sends a cookie that another has been given.
-    let mut cookies = ada.cookies.clone();
-    let mut at_the_provider = Vec::new();
-    for address in &addresses {
-        let mut tab = ada.clone();
-        at_the_provider.push(tab.follow_until(address, "/authorise?").unwrap());
-        cookies.extend(tab.cookies);
-    }
-    ada.cookies = cookies;
-    for (url, address) in at_the_provider.iter().zip(&addresses) {
-        assert_arrives(&mut ada, url, address);
+    // Tabs that load at the same time do not send the cookies that the others have been given.
+    for at_the_same_time in [true, false] {
+        let mut ada = Visitor::new(team.site, &team.user);
+        let mut at_the_provider = Vec::new();
+        for address in &addresses {
+            let mut tab = if at_the_same_time { Visitor::new(team.site, &team.user) } else { ada.clone() };
+            at_the_provider.push(tab.follow_until(address, "/authorise?").unwrap());
+            if !at_the_same_time {
+                ada.cookies.clear();
+            }
+            ada.cookies.extend(tab.cookies);
+        }
+        for (url, address) in at_the_provider.iter().zip(&addresses) {
+            assert_arrives(&mut ada, url, address);
+        }
     }
 }
 
