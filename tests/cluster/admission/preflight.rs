@@ -224,6 +224,8 @@ fn each_changed_template_costs_one_dry_run_and_other_updates_none() {
     ] {
         try_patch(&ns, "Notebook", "lab", json!({"metadata": metadata})).assert_clean();
     }
+    // The API server calls the webhook again for a patch that collides with berth's write of the status.
+    ns.settle();
     try_patch(&ns, "Notebook", "lab", resources(json!({"limits": {"cpu": 1}}))).assert_clean();
     ns.settle();
     assert_eq!(dry_runs(&ns), ["pods", "pods"]);
