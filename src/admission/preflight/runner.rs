@@ -1,11 +1,7 @@
 //! Builds and sends preflight's dry runs: of a Pod, of its workload, and of a PodTemplate.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
-use tokio::time::sleep;
 
-use super::translator::lacks_account;
 use crate::admission::review::DryRun;
 use crate::cluster::client::{Client, Reply};
 use crate::framework::child::Child;
@@ -26,20 +22,11 @@ pub struct DryRunner<'a> {
 
 impl DryRunner<'_> {
     /// Dry-runs the Pod that the workload's controller would make from `template`.
+    ///
+    /// A namespace that the same `kubectl apply` has just created gets its default service account a moment later. That
+    /// needs no retry here, because the API server itself waits one to two seconds for the account.
     pub async fn pod(&self, template: &Value) -> Reply {
-        let pod = self.dry_run_object(&POD, self.as_in_a_pod(template));
-        // A namespace that the same `kubectl apply` has just created gets its default service account a moment later.
-        // Until then every pod in it is refused, so that error is retried.
-        let may_lack_account =
-            self.dry_run.substitute_account.is_some() && pod.spec()["serviceAccountName"] == "default";
-        let mut retry_delays = [50, 150, 400].into_iter().filter(|_| may_lack_account);
-        loop {
-            let reply = self.client.dry_run(&POD, &pod).await;
-            match retry_delays.next().filter(|_| reply.body.as_ref().is_err_and(lacks_account)) {
-                Some(millis) => sleep(Duration::from_millis(millis)).await,
-                None => return reply,
-            }
-        }
+        self.client.dry_run(&POD, &self.dry_run_object(&POD, self.as_in_a_pod(template))).await
     }
 
     /// Dry-runs the workload, and returns its pod template if a mutating webhook changed it.

@@ -25,7 +25,7 @@ pub enum Stage {
     Inconclusive,
 }
 
-pub fn lacks_account(error: &ApiError) -> bool {
+fn lacks_account(error: &ApiError) -> bool {
     error.message.contains("error looking up service account")
 }
 
