@@ -100,8 +100,8 @@ fn a_notebook_with_nothing_mounted_at_its_working_folder_is_warned() {
         (None, Some("/home"), true),
         (None, Some("/home/jov"), false),
         (None, Some("/home/jovyan/work"), false),
-        (Some("/work"), Some("/home/jovyan"), false),
-        (Some("/work/project"), Some("/work"), true),
+        (Some("/data"), Some("/home/jovyan"), false),
+        (Some("/data/project"), Some("/data"), true),
     ] {
         let mounts = mount.map(|path| [json!({"name": "home", "mountPath": path})]);
         let server = json!({"name": "lab", "image": "lab:1", "workingDir": folder, "volumeMounts": mounts});
