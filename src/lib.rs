@@ -23,6 +23,7 @@ pub use cli::main;
 /// these types are kept.
 pub mod api {
     pub use crate::k8s::condition::Condition;
+    pub use crate::k8s::details::{Details, Shortage};
     pub use crate::kinds::instance::api::*;
     pub use crate::kinds::notebook::api::*;
     pub use crate::kinds::pvcviewer::api::*;

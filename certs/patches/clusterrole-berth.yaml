@@ -44,6 +44,7 @@ rules:
   - ""
   resources:
   - namespaces
+  - nodes
   - resourcequotas
   verbs:
   - get

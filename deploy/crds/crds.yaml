@@ -171,6 +171,43 @@ spec:
                 items:
                   description: One aspect of an object's state.
                   properties:
+                    details:
+                      description: The facts behind the message, for programs.
+                      nullable: true
+                      properties:
+                        lastLines:
+                          description: The end of the output of a container that crashed.
+                          type: string
+                        limit:
+                          description: "The limit that was or will be reached: an amount of memory, or a length of time."
+                          type: string
+                        pod:
+                          description: The uid of the pod that was interrupted.
+                          type: string
+                        problem:
+                          description: What is wrong, without the commands that the message advises.
+                          type: string
+                        shortage:
+                          description: What there is too little of.
+                          nullable: true
+                          properties:
+                            allowed:
+                              description: How much the quota allows, or the largest node has.
+                              type: string
+                            requested:
+                              description: How much the pod asks for.
+                              type: string
+                            resource:
+                              description: The resource, such as `memory`.
+                              type: string
+                            tooLarge:
+                              description: Whether the pod would not fit even by itself, so that waiting cannot help.
+                              type: boolean
+                          type: object
+                        step:
+                          description: "The present step of a start: `EarlierPod`, `Node`, `NewNode`, `Volumes`, `Image` or `Server`."
+                          type: string
+                      type: object
                     lastProbeTime:
                       description: Copied from a pod's condition.
                       nullable: true
@@ -562,6 +599,43 @@ spec:
                 items:
                   description: One aspect of an object's state.
                   properties:
+                    details:
+                      description: The facts behind the message, for programs.
+                      nullable: true
+                      properties:
+                        lastLines:
+                          description: The end of the output of a container that crashed.
+                          type: string
+                        limit:
+                          description: "The limit that was or will be reached: an amount of memory, or a length of time."
+                          type: string
+                        pod:
+                          description: The uid of the pod that was interrupted.
+                          type: string
+                        problem:
+                          description: What is wrong, without the commands that the message advises.
+                          type: string
+                        shortage:
+                          description: What there is too little of.
+                          nullable: true
+                          properties:
+                            allowed:
+                              description: How much the quota allows, or the largest node has.
+                              type: string
+                            requested:
+                              description: How much the pod asks for.
+                              type: string
+                            resource:
+                              description: The resource, such as `memory`.
+                              type: string
+                            tooLarge:
+                              description: Whether the pod would not fit even by itself, so that waiting cannot help.
+                              type: boolean
+                          type: object
+                        step:
+                          description: "The present step of a start: `EarlierPod`, `Node`, `NewNode`, `Volumes`, `Image` or `Server`."
+                          type: string
+                      type: object
                     lastProbeTime:
                       description: Copied from a pod's condition.
                       nullable: true
@@ -667,6 +741,43 @@ spec:
                 items:
                   description: One aspect of an object's state.
                   properties:
+                    details:
+                      description: The facts behind the message, for programs.
+                      nullable: true
+                      properties:
+                        lastLines:
+                          description: The end of the output of a container that crashed.
+                          type: string
+                        limit:
+                          description: "The limit that was or will be reached: an amount of memory, or a length of time."
+                          type: string
+                        pod:
+                          description: The uid of the pod that was interrupted.
+                          type: string
+                        problem:
+                          description: What is wrong, without the commands that the message advises.
+                          type: string
+                        shortage:
+                          description: What there is too little of.
+                          nullable: true
+                          properties:
+                            allowed:
+                              description: How much the quota allows, or the largest node has.
+                              type: string
+                            requested:
+                              description: How much the pod asks for.
+                              type: string
+                            resource:
+                              description: The resource, such as `memory`.
+                              type: string
+                            tooLarge:
+                              description: Whether the pod would not fit even by itself, so that waiting cannot help.
+                              type: boolean
+                          type: object
+                        step:
+                          description: "The present step of a start: `EarlierPod`, `Node`, `NewNode`, `Volumes`, `Image` or `Server`."
+                          type: string
+                      type: object
                     lastProbeTime:
                       description: Copied from a pod's condition.
                       nullable: true
@@ -772,6 +883,43 @@ spec:
                 items:
                   description: One aspect of an object's state.
                   properties:
+                    details:
+                      description: The facts behind the message, for programs.
+                      nullable: true
+                      properties:
+                        lastLines:
+                          description: The end of the output of a container that crashed.
+                          type: string
+                        limit:
+                          description: "The limit that was or will be reached: an amount of memory, or a length of time."
+                          type: string
+                        pod:
+                          description: The uid of the pod that was interrupted.
+                          type: string
+                        problem:
+                          description: What is wrong, without the commands that the message advises.
+                          type: string
+                        shortage:
+                          description: What there is too little of.
+                          nullable: true
+                          properties:
+                            allowed:
+                              description: How much the quota allows, or the largest node has.
+                              type: string
+                            requested:
+                              description: How much the pod asks for.
+                              type: string
+                            resource:
+                              description: The resource, such as `memory`.
+                              type: string
+                            tooLarge:
+                              description: Whether the pod would not fit even by itself, so that waiting cannot help.
+                              type: boolean
+                          type: object
+                        step:
+                          description: "The present step of a start: `EarlierPod`, `Node`, `NewNode`, `Volumes`, `Image` or `Server`."
+                          type: string
+                      type: object
                     lastProbeTime:
                       description: Copied from a pod's condition.
                       nullable: true
@@ -922,6 +1070,43 @@ spec:
                 items:
                   description: One aspect of an object's state.
                   properties:
+                    details:
+                      description: The facts behind the message, for programs.
+                      nullable: true
+                      properties:
+                        lastLines:
+                          description: The end of the output of a container that crashed.
+                          type: string
+                        limit:
+                          description: "The limit that was or will be reached: an amount of memory, or a length of time."
+                          type: string
+                        pod:
+                          description: The uid of the pod that was interrupted.
+                          type: string
+                        problem:
+                          description: What is wrong, without the commands that the message advises.
+                          type: string
+                        shortage:
+                          description: What there is too little of.
+                          nullable: true
+                          properties:
+                            allowed:
+                              description: How much the quota allows, or the largest node has.
+                              type: string
+                            requested:
+                              description: How much the pod asks for.
+                              type: string
+                            resource:
+                              description: The resource, such as `memory`.
+                              type: string
+                            tooLarge:
+                              description: Whether the pod would not fit even by itself, so that waiting cannot help.
+                              type: boolean
+                          type: object
+                        step:
+                          description: "The present step of a start: `EarlierPod`, `Node`, `NewNode`, `Volumes`, `Image` or `Server`."
+                          type: string
+                      type: object
                     lastProbeTime:
                       description: Copied from a pod's condition.
                       nullable: true
@@ -1168,6 +1353,43 @@ spec:
                 items:
                   description: One aspect of an object's state.
                   properties:
+                    details:
+                      description: The facts behind the message, for programs.
+                      nullable: true
+                      properties:
+                        lastLines:
+                          description: The end of the output of a container that crashed.
+                          type: string
+                        limit:
+                          description: "The limit that was or will be reached: an amount of memory, or a length of time."
+                          type: string
+                        pod:
+                          description: The uid of the pod that was interrupted.
+                          type: string
+                        problem:
+                          description: What is wrong, without the commands that the message advises.
+                          type: string
+                        shortage:
+                          description: What there is too little of.
+                          nullable: true
+                          properties:
+                            allowed:
+                              description: How much the quota allows, or the largest node has.
+                              type: string
+                            requested:
+                              description: How much the pod asks for.
+                              type: string
+                            resource:
+                              description: The resource, such as `memory`.
+                              type: string
+                            tooLarge:
+                              description: Whether the pod would not fit even by itself, so that waiting cannot help.
+                              type: boolean
+                          type: object
+                        step:
+                          description: "The present step of a start: `EarlierPod`, `Node`, `NewNode`, `Volumes`, `Image` or `Server`."
+                          type: string
+                      type: object
                     lastProbeTime:
                       description: Copied from a pod's condition.
                       nullable: true
@@ -1311,6 +1533,43 @@ spec:
                 items:
                   description: One aspect of an object's state.
                   properties:
+                    details:
+                      description: The facts behind the message, for programs.
+                      nullable: true
+                      properties:
+                        lastLines:
+                          description: The end of the output of a container that crashed.
+                          type: string
+                        limit:
+                          description: "The limit that was or will be reached: an amount of memory, or a length of time."
+                          type: string
+                        pod:
+                          description: The uid of the pod that was interrupted.
+                          type: string
+                        problem:
+                          description: What is wrong, without the commands that the message advises.
+                          type: string
+                        shortage:
+                          description: What there is too little of.
+                          nullable: true
+                          properties:
+                            allowed:
+                              description: How much the quota allows, or the largest node has.
+                              type: string
+                            requested:
+                              description: How much the pod asks for.
+                              type: string
+                            resource:
+                              description: The resource, such as `memory`.
+                              type: string
+                            tooLarge:
+                              description: Whether the pod would not fit even by itself, so that waiting cannot help.
+                              type: boolean
+                          type: object
+                        step:
+                          description: "The present step of a start: `EarlierPod`, `Node`, `NewNode`, `Volumes`, `Image` or `Server`."
+                          type: string
+                      type: object
                     lastProbeTime:
                       description: Copied from a pod's condition.
                       nullable: true

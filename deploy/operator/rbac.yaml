@@ -56,6 +56,7 @@ rules:
   - ""
   resources:
   - namespaces
+  - nodes
   - resourcequotas
   verbs:
   - get

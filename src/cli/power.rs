@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Context;
 use futures::StreamExt;
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::target::{Target, TargetArgs};
 use super::{note, print};
@@ -19,7 +19,7 @@ use crate::k8s::api_error::ErrorKind;
 use crate::k8s::duration;
 use crate::k8s::meta::stamp;
 use crate::k8s::object::Object;
-use crate::workspace::lifecycle::{KEEP_UNTIL, start_patch, stop_patch};
+use crate::workspace::lifecycle::{keep_patch, start_patch, stop_patch};
 use crate::workspace::state::Phase;
 
 #[derive(clap::Args)]
@@ -39,8 +39,11 @@ pub struct KeepOptions {
     #[command(flatten)]
     target: TargetArgs,
     /// How long from now it is not to be stopped as idle, such as 12h
-    #[arg(long = "for", value_name = "DURATION", value_parser = duration::setting)]
-    length: Duration,
+    #[arg(long = "for", value_name = "DURATION", value_parser = duration::setting, required_unless_present = "undo")]
+    length: Option<Duration>,
+    /// Let it be stopped as idle again
+    #[arg(long, conflicts_with = "length")]
+    undo: bool,
 }
 
 pub async fn stop(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
@@ -118,10 +121,15 @@ async fn until_ready(target: &Target<'_>) -> anyhow::Result<Option<&'static str>
 
 pub async fn keep(options: &KeepOptions, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let (target, _) = find(&options.target, kinds).await?;
-    let until = stamp(Timestamp::now() + options.length);
-    let warnings = apply(&target, json!({"metadata": {"annotations": {KEEP_UNTIL: until}}})).await?;
+    let Some(length) = options.length else {
+        apply(&target, keep_patch(None)).await?;
+        print(&format!("{target} is not kept\n"));
+        return Ok(ExitCode::SUCCESS);
+    };
+    let until = Timestamp::now() + length;
+    let warnings = apply(&target, keep_patch(Some(until))).await?;
     let limit = if warnings > 0 { ", as far as the warning above allows" } else { "" };
-    print(&format!("{target} is kept until {until}{limit}\n"));
+    print(&format!("{target} is kept until {}{limit}\n", stamp(until)));
     if !target.is_running {
         note("It is stopped, and this does not start it.");
     }

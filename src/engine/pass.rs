@@ -15,7 +15,7 @@ use crate::framework::outcome::Outcome;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::meta::{Key, ObjectMeta};
 use crate::k8s::object::Object;
-use crate::workspace::lifecycle::LifecycleDecision;
+use crate::workspace::lifecycle::{LifecycleDecision, restart};
 
 /// The wait after a failed fetch of a parent that is too large for the cache.
 const RETRY_AFTER_FAILED_FETCH: Duration = Duration::from_secs(5);
@@ -41,6 +41,7 @@ impl Engine {
             // 3. Decide which writes that takes. The lifecycle policy adds its own, even for an invalid object.
             let mut actions = decide::actions(&parsed, plan, &history.unwritten, cx);
             LifecycleDecision::of(&*parsed.parent, cx).add_to(&mut actions.plan);
+            actions.plan.parent_patches.extend(restart::completion(&*parsed.parent, cx));
             Ok(actions)
         };
         let actions = view.resolve(&self.client, plan_and_decide).await;

@@ -14,8 +14,11 @@ use crate::framework::cause::Event;
 use crate::framework::dynamic::{AnyParent, AnyParsed};
 use crate::framework::outcome::{Observation, Report};
 use crate::framework::shape::Shape;
+use crate::framework::view::Context;
+use crate::k8s::condition::Conditions;
 use crate::k8s::json::merge_patch;
 use crate::k8s::resource::EVENT;
+use crate::workspace::interruption::{self, INTERRUPTED};
 
 impl<'a> Pass<'a> {
     pub async fn report(&mut self, parsed: AnyParsed<'a>, stored: &Value, schema: &StatusSchema, view: &CacheView<'_>) {
@@ -41,9 +44,16 @@ impl<'a> Pass<'a> {
         previous: PreviousStatus<'_>,
         view: &CacheView<'_>,
     ) -> Option<Report<Value>> {
+        let with_interruption = |cx: Context| {
+            let mut report = parent.status(&self.outcome, cx)?;
+            if report.conditions.of_type(INTERRUPTED).is_none() {
+                report.conditions.extend(interruption::condition(parent, cx));
+            }
+            Ok(report)
+        };
         let report = match self.unknown {
             Some(unknown) => Err(unknown),
-            None => view.resolve(&self.engine.client, |cx| parent.status(&self.outcome, cx)).await,
+            None => view.resolve(&self.engine.client, with_interruption).await,
         };
         let report = match report.inspect_err(|unknown| self.note_unknown(*unknown)) {
             Ok(report) => report,

@@ -22,6 +22,7 @@ use crate::k8s::meta::{Identity, ObjectRef};
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
 use crate::k8s::types::Named;
+use crate::workspace::diagnosis;
 
 impl Pass<'_> {
     /// Carries out the actions. If the plan takes something scarce, this holds the pool's lock meanwhile.
@@ -126,8 +127,11 @@ impl Pass<'_> {
         if error.is_transient() && !self.history.keeps_failing() {
             return None;
         }
-        let reason = if error.kind == ErrorKind::OverQuota { Reason::QuotaExceeded } else { Reason::WriteFailed };
-        let cause = reason.because(format!("{} {name:?} cannot be {verb}: {error}", resource.kind));
+        let what_failed = format!("{} {name:?} cannot be {verb}", resource.kind);
+        let cause = match error.kind {
+            ErrorKind::OverQuota => diagnosis::over_quota(&error.message).in_part(&what_failed),
+            _ => Reason::WriteFailed.because(format!("{what_failed}: {error}")),
+        };
         self.outcome.refusals.push(cause.clone());
         Some(cause)
     }

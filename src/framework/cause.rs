@@ -1,25 +1,29 @@
 //! Why something is not ready, and the conditions and events that say so.
 
 use jiff::Timestamp;
+use serde::Deserialize;
 
 use super::finding::shorten;
 use crate::k8s::condition::Condition;
+use crate::k8s::details::Details;
 use crate::k8s::readable;
 
 const MAX_MESSAGE_BYTES: usize = 2048;
+const MAX_PROBLEM_BYTES: usize = 1024;
 
-/// Why something is not ready.
+/// Why something is not ready. `message` is for somebody with kubectl, and the gate's pages use `details`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cause {
     pub reason: Reason,
     pub message: String,
+    pub details: Box<Details>,
     /// The time at which the cause may change although nothing in the cluster does, for example when a slow start
     /// becomes a stalled one.
     pub until: Option<Timestamp>,
 }
 
 /// The `reason` of a condition. The name of the variant is the string that is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Reason {
     Starting,
     Stopped,
@@ -56,7 +60,36 @@ pub enum Reason {
     NodeLost,
     PodFailed,
     /// A problem that is specific to one kind, with the reason to store for it.
-    OfKind(&'static str),
+    #[serde(skip)]
+    OfKind(KindsReason),
+}
+
+/// This is an alias so that serde does not try to borrow it from the input.
+type KindsReason = &'static str;
+
+/// A step of a healthy start, in their order. The name of the variant is the string that is stored.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Deserialize)]
+pub enum Step {
+    EarlierPod,
+    Node,
+    /// An autoscaler has ordered a node for the pod.
+    NewNode,
+    Volumes,
+    Image,
+    Server,
+}
+
+impl Step {
+    pub fn parse(name: &str) -> Option<Self> {
+        serde_json::from_value(name.into()).ok()
+    }
+
+    /// Returns the cause for a pod that is at this step. `what` says what it waits for.
+    pub fn because(self, what: impl std::fmt::Display) -> Cause {
+        Reason::Starting
+            .because(format!("the pod is starting: {what}"))
+            .with(|details| details.step = format!("{self:?}"))
+    }
 }
 
 impl Reason {
@@ -73,8 +106,16 @@ impl Reason {
         Self::HARMLESS.into_iter().find(|reason| reason.name() == name)
     }
 
-    pub fn because(self, message: impl Into<String>) -> Cause {
-        Cause { reason: self, message: readable::sizes(message.into()), until: None }
+    /// Parses the reason of a stored condition. Returns `None` for a reason that is specific to one kind.
+    pub fn parse(name: &str) -> Option<Self> {
+        serde_json::from_value(name.into()).ok()
+    }
+
+    /// The pages show `problem` too, so it must name no command. Add any with [`Cause::advise`].
+    pub fn because(self, problem: impl Into<String>) -> Cause {
+        let message = readable::sizes(problem.into());
+        let problem = if self.needs_action() { shorten(&message, MAX_PROBLEM_BYTES) } else { String::new() };
+        Cause { reason: self, message, details: Details { problem, ..Details::default() }.into(), until: None }
     }
 
     pub fn name(self) -> String {
@@ -90,9 +131,19 @@ impl Cause {
         self.reason.needs_action()
     }
 
+    /// Appends what somebody with kubectl can do about the problem.
+    pub fn advise(self, advice: &str) -> Self {
+        Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+
+    pub fn with(mut self, fill_in: impl FnOnce(&mut Details)) -> Self {
+        fill_in(&mut self.details);
+        self
+    }
+
     /// Prefixes the message with the name of the part that the cause is about.
     pub fn in_part(&self, part: &str) -> Self {
-        Self { message: format!("{part}: {}", self.message), ..*self }
+        Self { message: format!("{part}: {}", self.message), ..self.clone() }
     }
 
     /// Sets `until` to this time, unless `until` is already earlier.
@@ -147,7 +198,8 @@ impl Condition {
     }
 
     pub(crate) fn failing(kind: &str, cause: &Cause) -> Self {
-        Self::new(kind, false, &cause.reason.name(), &cause.message)
+        let details = Some(cause.details.clone()).filter(|details| **details != Details::default());
+        Self { details, ..Self::new(kind, false, &cause.reason.name(), &cause.message) }
     }
 
     /// Returns a false condition if there is a cause. Otherwise returns a true condition with the reason `true_reason`.

@@ -30,6 +30,20 @@ pub struct Description<'a> {
     /// because they depend on other objects.
     pub route: Option<OwnRoute>,
     pub main_server: MainServer,
+    pub presentation: Presentation<'a>,
+}
+
+/// What the gate's pages say that a workspace is.
+#[derive(Default)]
+pub struct Presentation<'a> {
+    /// What users call the program that it runs, such as `JupyterLab`.
+    pub program: &'static str,
+    /// A name for people. If it is empty, the object's name is shown.
+    pub title: &'a str,
+    /// The user whose workspace it is, if that is known. It only orders the home page, and grants nothing.
+    pub owner: &'a str,
+    /// The pod spec whose first container has the image and the size to show while there is no pod.
+    pub pod_spec: Option<&'a Value>,
 }
 
 /// The single route to all of an object's endpoints. Behind the gate, the gate serves the endpoints instead.

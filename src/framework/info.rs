@@ -11,7 +11,7 @@ use super::shape::Shape;
 use super::task::Task;
 use crate::k8s::orphan::ParentOfOrphan;
 use crate::k8s::resource::{
-    ACTIVITY, CLAIM, CONFIG_MAP_NAME, CRD, NAMESPACE, POD, POD_NAME, PROTECTION, PULL, RESOURCE_CLAIM_NAME,
+    ACTIVITY, CLAIM, CONFIG_MAP_NAME, CRD, NAMESPACE, NODE, POD, POD_NAME, PROGRESS, PROTECTION, RESOURCE_CLAIM_NAME,
     RESOURCE_CLAIM_TEMPLATE_NAME, RESOURCE_QUOTA, Resource, SECRET_NAME, SERVICE_ACCOUNT, WARNING,
 };
 use crate::k8s::serving_pod;
@@ -157,14 +157,23 @@ impl KindInfo {
 
     /// Returns every resource that a pass or an admission of this kind may read, whatever its settings are.
     pub fn resources(&self) -> impl Iterator<Item = &'static Resource> {
-        let shared =
-            [&CRD, &POD, &CLAIM, &SERVICE_ACCOUNT, &WARNING, &PULL, &RESOURCE_QUOTA, &SECRET_NAME, &CONFIG_MAP_NAME];
+        let shared = [
+            &CRD,
+            &POD,
+            &CLAIM,
+            &SERVICE_ACCOUNT,
+            &WARNING,
+            &PROGRESS,
+            &RESOURCE_QUOTA,
+            &SECRET_NAME,
+            &CONFIG_MAP_NAME,
+        ];
         std::iter::once(self.resource)
             .chain(self.children.iter().copied())
             .chain(self.reads.iter().copied())
             .chain(shared)
             .chain(self.stop_switch.map(|_| [&NAMESPACE, &ACTIVITY, &PROTECTION]).into_iter().flatten())
-            .chain([&POD_NAME, &RESOURCE_CLAIM_NAME, &RESOURCE_CLAIM_TEMPLATE_NAME])
+            .chain([&NODE, &POD_NAME, &RESOURCE_CLAIM_NAME, &RESOURCE_CLAIM_TEMPLATE_NAME])
     }
 }
 

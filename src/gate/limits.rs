@@ -18,6 +18,8 @@ pub const TOKEN_REVIEWS: u32 = 100;
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// Access reviews a second, for each user on one replica.
 pub const ACCESS_REVIEWS: u32 = 300;
+/// Access reviews a second for each user's lists of workspaces. These have their own limit, and wait for their turn.
+pub const LIST_REVIEWS: u32 = 1000;
 /// Button presses a second, for each user on one replica.
 pub const BUTTON_PRESSES: u32 = 10;
 /// Requests and websockets that one user may have open at once on one replica.
@@ -132,6 +134,13 @@ impl RateLimit {
 
     pub fn admit(&self, caller: &str) -> Result<(), Refusal> {
         self.admit_at(caller, Instant::now())
+    }
+
+    /// Waits until the caller is within the rate.
+    pub async fn wait(&self, caller: &str) {
+        while self.admit(caller).is_err() {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
     }
 
     fn admit_at(&self, caller: &str, now: Instant) -> Result<(), Refusal> {

@@ -20,7 +20,7 @@ pub struct Metrics {
 impl Metrics {
     pub fn new(registry: &mut Registry) -> Self {
         let checks = "Requests for workspaces: allowed, redirected, or the cause of the refusal";
-        let actions = "Presses of Start, Stop and Keep running: done, or the cause of the refusal";
+        let actions = "Presses of the pages' buttons: done, or the cause of the refusal";
         let failing = "Whether the watch of a resource keeps failing, so that berth may be behind the cluster";
         Self {
             failing_watches: register(registry, "watch_failing", failing, Family::default()),

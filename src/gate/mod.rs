@@ -1,8 +1,8 @@
 //! The gate: the only way from outside the cluster to a workspace. It has three parts.
 //!
 //! `proxy` decides who a caller is and whether they may use the workspace, and forwards the request to its pod. `login`
-//! has OpenID Connect, the sessions, and the keys that encrypt them. `pages` is an axum application with the home page
-//! and the buttons.
+//! has OpenID Connect, the sessions, and the keys that encrypt them. `pages` is an axum application with all that
+//! a user sees of the gate.
 //!
 //! Start at `router`, which gives each request to one of the three. `cluster` has what they know of Kubernetes.
 
@@ -24,7 +24,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use prometheus_client::registry::Registry;
 
-use self::cluster::{Access, Bindings, Directory, KeyStore, LastRequests, Pods};
+use self::cluster::{Access, Bindings, Changes, Directory, KeyStore, LastRequests, Pods};
 use self::limits::{ConcurrencyLimit, LogLimit, RateLimit, TtlCache};
 use self::login::Provider;
 use self::metrics::Metrics;
@@ -40,6 +40,9 @@ use crate::workspace::gated::{self, Domain};
 /// The state that all requests share.
 pub struct Gate {
     domain: Domain,
+    /// Whom users are to ask for help. It may be empty.
+    contact: String,
+    adds_notice: bool,
     session_time: Duration,
     client: Client,
     provider: Option<Provider>,
@@ -47,6 +50,7 @@ pub struct Gate {
     access: Access,
     directory: Directory,
     pods: Arc<Pods>,
+    changes: Arc<Changes>,
     bindings: Bindings,
     requests: LastRequests,
     /// The tickets that this replica has redeemed.
@@ -76,13 +80,17 @@ impl Gate {
         let Some(domain) = shared.gate_domain.clone() else {
             anyhow::bail!("the gate needs --gate-domain, with the value that berth run has");
         };
+        let changes = Arc::<Changes>::default();
         Ok(Arc::new(Self {
+            contact: settings.gate_contact.clone().unwrap_or_default(),
+            adds_notice: settings.gate_notice,
             session_time: settings.gate_session_time,
             provider: Provider::new(&settings.oidc, &domain)?,
             key_store: KeyStore::new(client.clone(), namespace, settings),
             access: Access::new(client.clone()),
-            directory: Directory::new(kinds),
-            pods: Arc::default(),
+            directory: Directory::new(kinds, changes.clone()),
+            pods: Arc::new(Pods::new(changes.clone())),
+            changes,
             bindings: Bindings::default(),
             requests: LastRequests::new(shared.gate_request_period),
             redeemed_tickets: TtlCache::default(),

@@ -61,11 +61,13 @@ impl Refusal {
             Self::Declined(why) | Self::LoginFailed(why) => why.as_str(),
             Self::NotAllowed(user, action) => {
                 return format!(
-                    "You are logged in as {user}, who may not {action} this workspace. Check the address, or ask the \
-                     namespace's administrator for the edit role."
+                    "You are logged in as {user}, who may not {action} this. Check the address, or ask for access."
                 );
             }
-            Self::ForeignOrigin => "A workspace takes requests only from its own pages. Open it in a tab of its own.",
+            Self::ForeignOrigin => {
+                "A workspace takes requests only from its own pages. Open it in a tab of its own. To see an HTML \
+                 report with its images, open it in JupyterLab's own viewer."
+            }
             Self::NoCredentials => {
                 "Open the workspace in a new tab to log in. A script sends a bearer token with the audience berth."
             }
@@ -75,17 +77,17 @@ impl Refusal {
             Self::TimedOut => "It was given up before it had an answer. Try again.",
             Self::Expired => "Nothing was changed. Open the page again, and press the button there.",
             Self::LogoutFailed => {
-                "The gate could not record your logout, since the cluster does not answer. Try again in a moment. \
+                "Your logout could not be recorded, since the cluster does not answer. Try again in a moment. \
                  On a shared computer, also close the whole browser before you leave."
             }
             Self::NoProvider => "No OpenID provider is set up, so only a bearer token with the audience berth gets in.",
             Self::ProviderDown => {
                 "The login provider does not answer as it should. Your workspaces are not affected. Try again in a \
-                 minute; the gate's log has the cause."
+                 minute."
             }
             Self::ApiServerDown => {
-                "The gate cannot ask Kubernetes who may enter, so it lets nobody in. A workspace that runs keeps \
-                 running. Try again in a minute; the gate's log has the cause."
+                "Nobody can be let in until it says who may enter. A workspace that runs keeps running. Try again in a \
+                 minute."
             }
         };
         text.to_owned()

@@ -39,7 +39,7 @@ impl Router {
 
     pub async fn answer(&self, request: Request<Incoming>) -> Response {
         let is_navigation = is_navigation(request.headers());
-        let refused = |refusal| pages::refused(&self.gate.domain, &refusal, is_navigation);
+        let refused = |refusal| self.gate.refused(&refusal, is_navigation);
         if request.uri().path() == PING {
             return Response::new(NAME.into());
         }
@@ -48,9 +48,7 @@ impl Router {
         // The pages' futures are large. Boxing them keeps the future of a proxied request small, and so cheap to move.
         match domain.namespace_of(host) {
             Some(namespace) if request.uri().path().starts_with(OWN_PATHS) => {
-                Box::pin(self.pages.of_namespace(domain.origin(&namespace), namespace, request))
-                    .await
-                    .unwrap_or_else(refused)
+                Box::pin(self.pages.serve(domain.origin(&namespace), namespace, request)).await.unwrap_or_else(refused)
             }
             Some(namespace) => {
                 let response = self.to_workspace(&namespace, request).await.unwrap_or_else(refused);
@@ -58,9 +56,9 @@ impl Router {
                 response
             }
             None if domain.is_home(host) => {
-                Box::pin(self.pages.of_home(domain.home(), request)).await.unwrap_or_else(refused)
+                Box::pin(self.pages.serve(domain.home(), String::new(), request)).await.unwrap_or_else(refused)
             }
-            None => refused(Refusal::Malformed("The host is neither the gate's domain nor a namespace under it.")),
+            None => refused(Refusal::Malformed("No workspace has this host name. It may be misspelt.")),
         }
     }
 
@@ -91,7 +89,7 @@ impl Router {
                 Ok(response)
             }
             Err(Failure::Refused(refusal)) => Err(refusal),
-            Err(Failure::NotListening) => Box::pin(pages::unavailable(gate, &grant, asked_for)).await,
+            Err(Failure::NotListening) => Box::pin(gate.unavailable(&grant, asked_for.as_deref())).await,
         }
     }
 }

@@ -16,6 +16,12 @@ pub struct Settings {
     /// How often the key that seals cookies is replaced. Nobody is logged out by that
     #[arg(long, default_value = "7d", value_name = "DURATION", value_parser = duration::setting)]
     pub gate_key_rotation: Duration,
+    /// Whom the pages tell users to ask for help: an email address, a web address, or a name [default: your administrator]
+    #[arg(long, value_name = "CONTACT")]
+    pub gate_contact: Option<String>,
+    /// Add a script to workspaces' pages that warns of a stop, and says when a server has crashed or a login has ended
+    #[arg(long, action = clap::ArgAction::Set, default_value = "true")]
+    pub gate_notice: bool,
     #[command(flatten, next_help_heading = "OpenID Connect")]
     pub oidc: Oidc,
 }

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::details::Details;
 use super::meta::time;
 
 pub const READY: &str = "Ready";
@@ -36,6 +37,9 @@ pub struct Condition {
     /// When the workspace will be stopped, on the conditions that announce a stop.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stop_time: Option<String>,
+    /// The facts behind the message, for programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<Details>>,
 }
 
 impl Condition {

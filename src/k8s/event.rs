@@ -34,9 +34,20 @@ pub enum Topic {
     Sandbox,
     Devices,
     Pull,
+    /// The Cluster Autoscaler or Karpenter has ordered a node for the pod.
+    NodeOrdered,
+    /// The Cluster Autoscaler can order no node that would take the pod.
+    NoNodeOrdered,
     Probe,
     StartHook,
     Kill,
+}
+
+impl Topic {
+    /// Whether events of this topic have the type `Normal`, and not `Warning`.
+    pub fn is_normal(self) -> bool {
+        matches!(self, Self::Pull | Self::NodeOrdered | Self::NoNodeOrdered)
+    }
 }
 
 impl PodEvent {
@@ -52,6 +63,8 @@ impl PodEvent {
             ("Pod", "FailedPrepareDynamicResources") => Topic::Devices,
             ("Pod", "VolumePermissionChangeInProgress") => Topic::Ownership,
             ("Pod", "Pulling") => Topic::Pull,
+            ("Pod", "TriggeredScaleUp" | "Nominated") => Topic::NodeOrdered,
+            ("Pod", "NotTriggerScaleUp") => Topic::NoNodeOrdered,
             ("Pod", "Unhealthy") => Topic::Probe,
             ("Pod", "FailedPostStartHook") => Topic::StartHook,
             ("Pod", "FailedKillPod") => Topic::Kill,
@@ -75,7 +88,7 @@ impl Index for PodEvent {
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
         let topic = self.topic()?;
         let max_message_bytes = match topic {
-            Topic::Pull | Topic::Ownership => 0,
+            Topic::Pull | Topic::Ownership | Topic::NodeOrdered | Topic::NoNodeOrdered => 0,
             Topic::Probe | Topic::StartHook => 256,
             _ => 2048,
         };

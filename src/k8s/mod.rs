@@ -4,6 +4,7 @@
 pub mod api_error;
 pub mod backend_key;
 pub mod condition;
+pub mod details;
 pub mod diff;
 pub mod duration;
 pub mod event;
@@ -21,6 +22,7 @@ pub mod pod;
 pub mod pod_resources;
 pub mod pod_spec;
 pub mod quantity;
+pub mod quota;
 pub mod rbac;
 pub mod read;
 pub mod readable;

@@ -5,7 +5,7 @@ use super::meta::OwnerReference;
 use super::object::Object;
 use super::pod::Pod;
 use super::stored::Trim;
-use super::types::{Claim, Named, Namespace, ResourceQuota};
+use super::types::{Claim, Named, Namespace, Node, ResourceQuota};
 
 /// Marks the Secrets that berth made, so that it can watch those and no others.
 pub const MANAGED_LABEL: &str = "berth.dev/managed";
@@ -171,11 +171,15 @@ pub static SECRET: Resource =
 pub static WARNING: Resource = Resource::built_in("", "v1", "Event", "events")
     .watching(Watch::Matching("type=Warning"))
     .keeping(Trim::narrow::<PodEvent>());
-/// Image pull events. A pod's status does not change while its image is pulled, so only these events show that the pull
-/// has begun.
-pub static PULL: Resource = Resource::built_in("", "v1", "Event", "events")
-    .watching(Watch::Matching("reason=Pulling"))
+/// The events that alone show that a pod's image is being pulled, or that a node has been ordered for it. A field
+/// selector cannot list several reasons, so it leaves out those that every start has.
+pub static PROGRESS: Resource = Resource::built_in("", "v1", "Event", "events")
+    .watching(Watch::Matching(
+        "type=Normal,involvedObject.kind=Pod,reason!=Scheduled,reason!=Pulled,reason!=Created,reason!=Started,reason!=Killing",
+    ))
     .keeping(Trim::narrow::<PodEvent>());
+pub static NODE: Resource =
+    Resource::built_in("", "v1", "Node", "nodes").cluster_scoped().keeping(Trim::narrow::<Node>());
 pub static RESOURCE_QUOTA: Resource =
     Resource::built_in("", "v1", "ResourceQuota", "resourcequotas").keeping(Trim::narrow::<ResourceQuota>());
 pub static CRD: Resource =

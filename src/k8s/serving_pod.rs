@@ -4,6 +4,7 @@
 use crate::k8s::meta::{Dropped, ObjectMeta};
 use crate::k8s::pod::{ContainerStatus, Phase, Status};
 use crate::k8s::read::read_types;
+use crate::k8s::types::Resources;
 
 read_types! {
     pub struct Pod {
@@ -20,6 +21,8 @@ read_types! {
 
     pub struct Container {
         pub name: String,
+        pub image: String,
+        pub resources: Resources,
         pub restart_policy: String,
         pub ports: Vec<Port>,
         pub readiness_probe: Probe,

@@ -1,4 +1,4 @@
-//! What berth reads of claims, Secrets, Services, namespaces and quotas.
+//! What berth reads of claims, Secrets, Services, namespaces, nodes and quotas.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::meta::{Identity, ObjectMeta};
 use super::quantity::Quantity;
 use super::read::{read_types, readable};
-use super::resource::{CLAIM, NAMESPACE, RESOURCE_QUOTA, SECRET, SERVICE};
+use super::resource::{CLAIM, NAMESPACE, NODE, RESOURCE_QUOTA, SECRET, SERVICE};
 use super::stored::{Index, Parents};
 
 read_types! {
@@ -69,6 +69,16 @@ read_types! {
         pub cluster_ip: String,
     }
 
+    pub struct Node {
+        pub metadata: Identity,
+        pub status: NodeStatus,
+    }
+
+    pub struct NodeStatus {
+        /// How much of each resource the node has for all its pods together.
+        pub allocatable: BTreeMap<String, Value>,
+    }
+
     pub struct ResourceQuota {
         pub metadata: Identity,
         pub status: QuotaStatus,
@@ -96,6 +106,7 @@ readable!(Claim, CLAIM);
 readable!(Secret, SECRET);
 readable!(Service, SERVICE);
 readable!(ResourceQuota, RESOURCE_QUOTA);
+readable!(Node, NODE);
 
 impl Index for Named {}
 impl Index for Namespace {}
@@ -109,6 +120,13 @@ impl Index for Claim {
 }
 
 impl Index for ResourceQuota {
+    fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
+        self.metadata = self.metadata.bare();
+        Some(Vec::new())
+    }
+}
+
+impl Index for Node {
     fn index(&mut self, _: &Parents) -> Option<Vec<String>> {
         self.metadata = self.metadata.bare();
         Some(Vec::new())

@@ -4,6 +4,7 @@
 pub mod diagnosis;
 pub mod exposure;
 pub mod gated;
+pub mod interruption;
 pub mod lifecycle;
 pub mod naming;
 pub mod pod_checks;

@@ -85,9 +85,14 @@ impl State {
         state(phase, ready.map_or("", |ready| ready.reason()), ready.map_or("", |ready| ready.message()))
     }
 
+    /// Returns the phase at a later time, if the object has not changed.
+    pub fn phase_at(&self, now: Timestamp) -> Phase {
+        if self.not_served_at.is_some_and(|not_served_at| not_served_at <= now) { Phase::NotServed } else { self.phase }
+    }
+
     /// Returns the state at a later time, if the object has not changed.
     pub fn at(self, now: Timestamp) -> Self {
-        if self.not_served_at.is_none_or(|not_served_at| now < not_served_at) {
+        if self.phase_at(now) != Phase::NotServed {
             return self;
         }
         let message = "berth has not reported on it. It is not running, does not serve this namespace, \

@@ -106,6 +106,42 @@ impl Browser {
         })
     }
 
+    /// Clicks twice at the place where an element is now, whatever is there by the second click.
+    pub fn double_click(&self, selector: &str, gap: Duration) -> Result<()> {
+        self.element(selector)?;
+        let place = "const element = document.querySelector(arguments[0]); element.scrollIntoView({block: 'nearest'});
+            const box = element.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]";
+        let place = self.evaluate(place, &[selector.into()])?;
+        for pause in [gap, Duration::ZERO] {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({"type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": 1});
+                self.devtools("Input.dispatchMouseEvent", event)?;
+            }
+            std::thread::sleep(pause);
+        }
+        Ok(())
+    }
+
+    /// Returns the address of the page.
+    pub fn url(&self) -> Result<String> {
+        Ok(serde_json::from_value(self.evaluate("return location.href", &[])?)?)
+    }
+
+    /// Waits for the gate's notice to show `text`, and returns all that it says.
+    pub fn await_notice(&self, text: &str) -> Result<String> {
+        let read = "return document.querySelector('berth-notice')?.shadowRoot.firstChild.innerText ?? ''";
+        wait_for(&format!("{text:?} in the notice"), TIMEOUT, || {
+            let shown: String = serde_json::from_value(self.evaluate(read, &[])?)?;
+            ensure!(shown.contains(text), "it says {shown:?}");
+            Ok(Some(shown))
+        })
+    }
+
+    /// Sends a command of Chrome's DevTools protocol.
+    pub fn devtools(&self, command: &str, parameters: Value) -> Result<Value> {
+        post(&format!("{}/goog/cdp/execute", self.session), &json!({"cmd": command, "params": parameters}))
+    }
+
     /// Waits for an element to show `text`, also on a page that is yet to come.
     pub fn await_text(&self, selector: &str, text: &str) -> Result<()> {
         wait_for(&format!("{text:?} in {selector}"), TIMEOUT, || self.text(selector).map(|shown| shown.contains(text)))
@@ -133,10 +169,8 @@ impl Browser {
     /// If `XTASK_PICTURES` names a folder, saves the page there: on a desk in the light, and on a phone in the dark.
     pub fn save_pictures(&self, name: &str) -> Result<()> {
         let Some(folder) = std::env::var_os("XTASK_PICTURES") else { return Ok(()) };
-        let devtools = |command: &str, parameters: Value| {
-            post(&format!("{}/goog/cdp/execute", self.session), &json!({"cmd": command, "params": parameters}))
-        };
-        for (scheme, width, height) in [("dark", 375, 667), ("light", 960, 540)] {
+        let devtools = |command, parameters| self.devtools(command, parameters);
+        for (scheme, width, height) in [("dark", 375, 667), ("light", 1000, 680)] {
             devtools(
                 "Emulation.setEmulatedMedia",
                 json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}),

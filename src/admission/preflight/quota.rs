@@ -1,42 +1,35 @@
-//! Reads the API server's "exceeded quota" message, allowing for the pods that an update replaces.
+//! Turns a quota's refusal into a warning, allowing for the pods that an update replaces.
 
+use crate::framework::codes::QUOTA_EXHAUSTED;
+use crate::framework::field::FieldPath;
+use crate::framework::finding::Finding;
 use crate::k8s::pod::Pod;
 use crate::k8s::pod_resources::{self, Side};
 use crate::k8s::quantity::Quantity;
+use crate::k8s::quota::{ExceededQuota, QuotaEntry};
 
-/// Describes which resources a quota is short of. `text` has the form `name, requested: a=1,b=2, used: a=1,b=2,
-/// limited: a=1,b=2`. Returns `None` if the pod fits once the `replaced` pods are gone.
-pub fn shortage(text: &str, replaced: &[Pod]) -> Option<String> {
-    let sections: Vec<_> = text.split(", ").collect();
-    let [name, requested, used, limited] = sections[..] else {
-        return Some(format!("a ResourceQuota has no room: {text}"));
+/// Says which resources a quota is short of. Returns `None` if the pod fits once the `replaced` pods are gone.
+pub fn shortage(field: FieldPath, refusal: &str, replaced: &[Pod]) -> Option<Finding> {
+    let Some(ExceededQuota { name, mut entries }) = ExceededQuota::parse(refusal) else {
+        return Some(QUOTA_EXHAUSTED.at(field, format!("a ResourceQuota has no room: {refusal}")));
     };
-    let amount = |section: &str, resource: &str| {
-        amounts(section).find(|(listed, _)| *listed == resource).map(|(_, amount)| amount).unwrap_or_default()
-    };
-    let short: Vec<_> = amounts(requested)
-        .filter_map(|(resource, requested)| {
-            let used = amount(used, resource);
-            let limit = amount(limited, resource);
-            let freed = replaced.iter().map(|pod| usage(pod, resource)).sum();
-            if requested + used <= limit + freed {
-                return None;
-            }
-            let [requested, used, limit] = [requested, used, limit].map(Quantity::readable);
-            Some(format!("{resource} (requested {requested}, used {used}, limit {limit})"))
-        })
-        .collect();
-    if short.is_empty() {
+    entries.retain(|entry| {
+        let freed = replaced.iter().map(|pod| usage(pod, entry.name)).sum();
+        entry.is_too_large() || entry.requested + entry.used > entry.limit + freed
+    });
+    if entries.is_empty() {
         return None;
     }
-    Some(format!("ResourceQuota {name:?} has no room for {}", short.join(", ")))
-}
-
-fn amounts(section: &str) -> impl Iterator<Item = (&str, Quantity)> {
-    let pairs = section.split_once(": ").map_or("", |(_, pairs)| pairs).split(',');
-    pairs
-        .filter_map(|pair| pair.split_once('='))
-        .filter_map(|(resource, amount)| Some((resource, Quantity::parse(amount)?)))
+    let describe = |entry: &QuotaEntry| {
+        let [requested, used, limit] = [entry.requested, entry.used, entry.limit].map(Quantity::readable);
+        format!("{} (requested {requested}, used {used}, limit {limit})", entry.name)
+    };
+    let list = entries.iter().map(describe).collect::<Vec<_>>().join(", ");
+    let fix = match entries.iter().any(QuotaEntry::is_too_large) {
+        true => "That is more than the whole quota, so ask for less or for a larger quota",
+        false => "The pod starts when there is room",
+    };
+    Some(QUOTA_EXHAUSTED.at(field, format!("ResourceQuota {name:?} has no room for {list}")).fix(fix))
 }
 
 /// Returns how much the pod counts against one entry of a quota, such as `limits.memory`.
@@ -55,6 +48,20 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    fn shortage(text: &str, replaced: &[Pod]) -> Option<String> {
+        super::shortage(["spec"].into(), &format!("exceeded quota: {text}"), replaced).map(|finding| finding.message)
+    }
+
+    #[test]
+    fn only_a_pod_that_can_ever_fit_is_told_to_wait() {
+        let fix = |requested| {
+            let text = format!("exceeded quota: a, requested: cpu={requested}, used: cpu=1, limited: cpu=2");
+            super::shortage(["spec"].into(), &text, &[]).unwrap().fix.unwrap()
+        };
+        assert_eq!(fix(2), "The pod starts when there is room");
+        assert!(fix(3).starts_with("That is more than the whole quota"));
+    }
 
     const GPU: &str = "gpus, requested: pods=1,requests.nvidia.com/gpu=2, used: pods=1,requests.nvidia.com/gpu=1, limited: pods=1,requests.nvidia.com/gpu=2";
 

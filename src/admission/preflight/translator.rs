@@ -3,7 +3,7 @@
 use super::{not_checked, quota};
 use crate::admission::review::DryRun;
 use crate::framework::child::Child;
-use crate::framework::codes::{MISSING_REFERENCE, POD_QUESTIONED, POD_REFUSED, QUOTA_EXHAUSTED};
+use crate::framework::codes::{MISSING_REFERENCE, POD_QUESTIONED, POD_REFUSED};
 use crate::framework::field::FieldPath;
 use crate::framework::finding::{Finding, shorten};
 use crate::k8s::api_error::{ApiError, ErrorKind};
@@ -93,15 +93,9 @@ impl ErrorTranslator<'_> {
             (self.pod_security(violations), Stage::PodSecurity)
         } else if text.contains(" per Container is ") || text.contains(" per Pod is ") {
             (self.limit_range(text), Stage::LimitRange)
-        } else if let Some(excess) = text.strip_prefix("exceeded quota: ") {
-            let shortage = quota::shortage(excess, &self.dry_run.replaced).filter(|_| !self.workload.is_stopped());
-            (
-                shortage
-                    .map(|message| QUOTA_EXHAUSTED.at(pod_field, message).fix("The pod starts when there is room"))
-                    .into_iter()
-                    .collect(),
-                Stage::Quota,
-            )
+        } else if text.starts_with("exceeded quota: ") {
+            let shortage = quota::shortage(pod_field.into(), text, &self.dry_run.replaced);
+            (Vec::from_iter(shortage.filter(|_| !self.workload.is_stopped())), Stage::Quota)
         } else if let Some((quota, needs)) =
             text.strip_prefix("failed quota: ").and_then(|rest| rest.split_once(": must specify "))
         {

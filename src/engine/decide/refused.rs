@@ -10,6 +10,7 @@ use crate::framework::child::Child;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::object::Object;
 use crate::k8s::quantity::Quantity;
+use crate::k8s::quota::{ExceededQuota, QuotaEntry};
 use crate::k8s::resource::RESOURCE_QUOTA;
 use crate::k8s::types::ResourceQuota;
 use crate::k8s::workload::{DRY_RUN_NAME_PREFIX, Workload, dry_run_pod};
@@ -62,8 +63,8 @@ pub fn retry_when_possible(owner: Owner, child: &mut Child, cx: Context) -> Resu
     if let Some(rollout) = &mut child.rollout {
         rollout.forced |= live.status.replicas == 0 && pods.iter().all(|pod| pod.is_finished());
     }
-    if let Some((quota, requested)) = parse_exceeded_quota(&refusal) {
-        let Some(state) = quota_annotation(quota, requested, namespace, cx)? else { return Ok(false) };
+    if let Some(quota) = ExceededQuota::parse(&refusal) {
+        let Some(state) = quota_annotation(&quota, namespace, cx)? else { return Ok(false) };
         child.manifest.set(&["metadata", "annotations", QUOTA], state);
     }
     // A ReplicaSet keeps reporting its first refusal. So even if the quota has room, the pod may be refused for another
@@ -97,22 +98,15 @@ pub fn prepare_retry(owner: Owner, child: &Child, unwritten: &UnwrittenRecords, 
 
 /// Returns a value for the annotation `QUOTA` if the quota has room for the requested amounts or has been deleted. The
 /// value differs for each version of the quota, so each change that leaves room causes one retry.
-fn quota_annotation(name: &str, requested: &str, namespace: &str, cx: Context) -> Result<Option<String>, Unknown> {
+fn quota_annotation(quota: &ExceededQuota, namespace: &str, cx: Context) -> Result<Option<String>, Unknown> {
+    let name = quota.name;
     let Some(stored) = cx.view.get(&RESOURCE_QUOTA, namespace, name)? else {
         return Ok(Some(format!("{name} is gone")));
     };
     let ResourceQuota { status, .. } = stored.read();
-    let fits = |(resource, amount): (&str, &str)| {
-        let used = status.used.get(resource).and_then(Quantity::of).unwrap_or_default();
-        let hard = status.hard.get(resource).and_then(Quantity::of);
-        hard.is_none_or(|hard| used + Quantity::parse(amount).unwrap_or_default() <= hard)
+    let fits = |entry: &QuotaEntry| {
+        let used = status.used.get(entry.name).and_then(Quantity::of).unwrap_or_default();
+        status.hard.get(entry.name).and_then(Quantity::of).is_none_or(|hard| used + entry.requested <= hard)
     };
-    let has_room = requested.split(',').filter_map(|request| request.split_once('=')).all(fits);
-    Ok(has_room.then(|| format!("{name} had room at version {}", stored.version)))
-}
-
-/// Reads the quota's name and the amounts from `exceeded quota: gpus, requested: cpu=1,pods=1, used: ...`.
-fn parse_exceeded_quota(refusal: &str) -> Option<(&str, &str)> {
-    let (name, rest) = refusal.split_once("exceeded quota: ")?.1.split_once(", requested: ")?;
-    Some((name, rest.split_once(", used: ")?.0))
+    Ok(quota.entries.iter().all(fits).then(|| format!("{name} had room at version {}", stored.version)))
 }

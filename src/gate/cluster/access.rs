@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::FutureExt;
 use openidconnect::core::CoreJsonWebKeySet;
 use serde_json::json;
 use tracing::warn;
@@ -65,11 +66,20 @@ pub struct Access {
     cluster_keys: TtlCache<Arc<CoreJsonWebKeySet>>,
     log_limit: LogLimit,
     access_reviews: RateLimit,
+    /// The results of `seems_to_connect`.
+    hints: TtlCache<Result<bool, Refusal>>,
+    list_reviews: RateLimit,
     token_reviews: RateLimit,
 }
 
 fn ttl<T>(answer: &Result<T, Refusal>, is_yes: impl Fn(&T) -> bool) -> Duration {
     answer.as_ref().map_or(Duration::ZERO, |answer| if is_yes(answer) { ALLOWED_TTL } else { DENIED_TTL })
+}
+
+/// Returns the key under which an answer about this user and scope is cached.
+fn question(user: &User, topic: &str, scope: Scope) -> Digest {
+    let groups = user.groups.iter().map(String::as_str);
+    Digest::of([topic, scope.resource.plural, scope.namespace, scope.name, &user.name].into_iter().chain(groups))
 }
 
 impl Access {
@@ -82,27 +92,60 @@ impl Access {
             cluster_keys: TtlCache::default(),
             log_limit: LogLimit::default(),
             access_reviews: RateLimit::per_second(limits::ACCESS_REVIEWS),
+            hints: TtlCache::default(),
+            list_reviews: RateLimit::per_second(limits::LIST_REVIEWS),
             token_reviews: RateLimit::per_second(limits::TOKEN_REVIEWS),
         }
     }
 
     pub async fn may(&self, user: &User, right: Right, scope: Scope<'_>) -> Result<bool, Refusal> {
-        let Scope { resource, namespace, name } = scope;
+        self.cached_right(user, right, scope, async { self.access_reviews.admit(&user.name) }).await
+    }
+
+    /// Is `may` for a page that asks about many workspaces. It waits where `may` would refuse, and leaves the user's
+    /// other requests their whole rate.
+    pub async fn may_in_list(&self, user: &User, right: Right, scope: Scope<'_>) -> Result<bool, Refusal> {
+        self.cached_right(user, right, scope, self.list_reviews.wait(&user.name).map(Ok)).await
+    }
+
+    /// Whether a workspace is worth listing. The answer may be as old as `ttl`, so it must never let anybody in.
+    /// `roles` stands for the user's roles in the scope, so that a change of binding is seen at once.
+    pub async fn seems_to_connect(
+        &self,
+        user: &User,
+        scope: Scope<'_>,
+        roles: u64,
+        ttl: Duration,
+    ) -> Result<bool, Refusal> {
+        let ask = async {
+            let answer = self.may_in_list(user, Right::Connect, scope).await;
+            let ttl = if answer.is_ok() { ttl } else { Duration::ZERO };
+            (answer, ttl)
+        };
+        self.hints.get(question(user, &roles.to_string(), scope), ask).await
+    }
+
+    /// `turn` completes when the API server may be asked.
+    async fn cached_right(
+        &self,
+        user: &User,
+        right: Right,
+        scope: Scope<'_>,
+        turn: impl Future<Output = Result<(), Refusal>>,
+    ) -> Result<bool, Refusal> {
         let (verb, subresource) = match right {
             Right::Connect => ("create", CONNECT),
             Right::Patch => ("patch", ""),
         };
-        let groups = user.groups.iter().map(String::as_str);
-        let key = Digest::of([verb, resource.plural, namespace, name, &user.name].into_iter().chain(groups));
         let review = async {
-            self.access_reviews.admit(&user.name)?;
+            turn.await?;
             let attributes = json!({
-                "group": resource.group,
-                "resource": resource.plural,
+                "group": scope.resource.group,
+                "resource": scope.resource.plural,
                 "subresource": subresource,
                 "verb": verb,
-                "namespace": namespace,
-                "name": name,
+                "namespace": scope.namespace,
+                "name": scope.name,
             });
             let spec = json!({"user": user.name, "groups": user.groups, "resourceAttributes": attributes});
             // The call is boxed, so that the usual request, whose result is cached, has a small future.
@@ -113,7 +156,7 @@ impl Access {
             let ttl = ttl(&answer, |is_allowed| *is_allowed);
             (answer, ttl)
         };
-        self.rights.get(key, ask).await
+        self.rights.get(question(user, verb, scope), ask).await
     }
 
     /// Returns the user whose token this is, if it was issued for the gate. `session_user` is empty for a caller with no

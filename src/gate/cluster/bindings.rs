@@ -2,7 +2,7 @@
 //! namespaces to ask the API server about. The index itself grants nothing.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -21,6 +21,7 @@ use crate::k8s::resource::{CLUSTER_ROLE_BINDING, ROLE_BINDING, Resource};
 read_types! {
     pub struct Binding {
         pub subjects: Vec<Named>,
+        pub role_ref: Named,
     }
 
     pub struct Named {
@@ -38,19 +39,64 @@ type Subject = u32;
 const EVERYBODY: Subject = 0;
 
 fn subject(kind: &str, name: &str) -> Subject {
+    hash((kind, name)) as Subject
+}
+
+fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (kind, name).hash(&mut hasher);
-    hasher.finish() as Subject
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 /// The subjects of a binding, sorted.
 type Subjects = Arc<[Subject]>;
 
+/// The role that a binding grants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Role {
+    /// Kubernetes' own ClusterRole `view`.
+    View,
+    /// The hash of a ClusterRole's name, or of a Role's namespace and name.
+    Other(u64),
+}
+
+impl Role {
+    fn of(namespace: &str, binding: &Binding) -> Self {
+        let Named { kind, name } = &binding.role_ref;
+        // A binding that is too large to store may not name the user at all, so it tells nothing of other namespaces.
+        match (kind.as_str(), name.as_str()) {
+            ("ClusterRole", "view") => Self::View,
+            ("ClusterRole", _) if binding.subjects.len() <= MAX_SUBJECTS => Self::Other(hash(name)),
+            _ => Self::Other(hash((namespace, kind, name))),
+        }
+    }
+}
+
+/// What a user is bound to in one namespace.
+#[derive(Clone, Default)]
+pub struct Bound {
+    roles: BTreeSet<Role>,
+    /// Whether a binding names the user, and not only one of their groups.
+    pub is_by_name: bool,
+}
+
+impl Bound {
+    /// RBAC gives a user the same rights in all namespaces for which this is the same.
+    pub fn signature(&self) -> u64 {
+        hash(&self.roles)
+    }
+
+    /// Whether one of the roles could name single workspaces.
+    pub fn may_name_workspaces(&self) -> bool {
+        self.roles.iter().any(|role| *role != Role::View)
+    }
+}
+
 /// Bindings that name the same subjects share one list, as when a class is bound in each of a thousand namespaces.
 #[derive(Default)]
 struct Index {
     subjects: HashMap<Arc<Key>, Subjects>,
-    bindings: HashMap<Subjects, BTreeSet<Arc<Key>>>,
+    bindings: HashMap<Subjects, BTreeMap<Arc<Key>, Role>>,
 }
 
 /// Returns the values that are in both of two sorted lists.
@@ -93,18 +139,25 @@ impl Bindings {
         if !subjects.is_empty() {
             let entry = index.bindings.entry(sorted(subjects));
             let shared = entry.key().clone();
-            entry.or_default().insert(key.clone());
+            entry.or_default().insert(key.clone(), Role::of(&key.namespace, &binding));
             index.subjects.insert(key, shared);
         }
     }
 
-    pub fn namespaces_of(&self, user: &User) -> BTreeSet<Box<str>> {
-        let groups = user.groups.iter().map(|group| subject("Group", group));
-        let own = sorted(groups.chain([subject("User", &user.name), EVERYBODY]));
+    /// Returns the namespaces in which a RoleBinding names the user or one of their groups.
+    pub fn namespaces_of(&self, user: &User) -> BTreeMap<Box<str>, Bound> {
+        let name = subject("User", &user.name);
+        let own = sorted(user.groups.iter().map(|group| subject("Group", group)).chain([name, EVERYBODY]));
+        let mut namespaces = BTreeMap::<_, Bound>::new();
         let index = self.0.lock();
-        let naming = index.bindings.iter().filter(|(subjects, _)| common(subjects, &own).next().is_some());
-        let keys = naming.flat_map(|(_, keys)| keys);
-        keys.map(|key| key.namespace.clone()).filter(|namespace| !namespace.is_empty()).collect()
+        for (subjects, bindings) in index.bindings.iter().filter(|(them, _)| common(them, &own).next().is_some()) {
+            for (key, role) in bindings.iter().filter(|(key, _)| !key.namespace.is_empty()) {
+                let bound = namespaces.entry(key.namespace.clone()).or_default();
+                bound.roles.insert(*role);
+                bound.is_by_name |= subjects.binary_search(&name).is_ok();
+            }
+        }
+        namespaces
     }
 
     /// Says how much a user who is going to this namespace needs each of these groups.
@@ -113,7 +166,7 @@ impl Bindings {
         let own = sorted(hashes.iter().copied());
         let mut found = HashMap::new();
         for (subjects, keys) in &self.0.lock().bindings {
-            let is_here = keys.iter().any(|key| key.namespace.is_empty() || &*key.namespace == namespace);
+            let is_here = keys.keys().any(|key| key.namespace.is_empty() || &*key.namespace == namespace);
             let relevance = if is_here { Relevance::BoundHere } else { Relevance::BoundElsewhere };
             for group in common(subjects, &own) {
                 found.entry(*group).and_modify(|best| *best = relevance.min(*best)).or_insert(relevance);
@@ -133,8 +186,8 @@ mod tests {
         let ada = User { name: "ada".into(), groups: vec!["physics".into()] };
         let set = |namespace, name, subjects: &[(&str, &str)]| {
             let subjects = subjects.iter().map(|(kind, name)| Named { kind: kind.to_string(), name: name.to_string() });
-            bindings.set(&Key::new(namespace, name), Binding { subjects: subjects.collect() });
-            bindings.namespaces_of(&ada).into_iter().collect::<Vec<_>>().join(" ")
+            bindings.set(&Key::new(namespace, name), Binding { subjects: subjects.collect(), ..Binding::default() });
+            bindings.namespaces_of(&ada).into_keys().collect::<Vec<_>>().join(" ")
         };
         assert_eq!(set("a", "one", &[("User", "ada")]), "a");
         assert_eq!(set("a", "two", &[("Group", "physics")]), "a");
@@ -164,7 +217,7 @@ mod tests {
         let keys = || (0..100).map(|number| Key::new(&format!("team-{number}"), "class"));
         for key in keys() {
             let class = (0..500).map(|number| Named { kind: "User".into(), name: format!("student-{number}") });
-            bindings.set(&key, Binding { subjects: class.collect() });
+            bindings.set(&key, Binding { subjects: class.collect(), ..Binding::default() });
         }
         assert_eq!(stored_subjects(&bindings), 500);
         assert_eq!(bindings.namespaces_of(&User { name: "student-7".into(), groups: Vec::new() }).len(), 100);

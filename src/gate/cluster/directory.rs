@@ -3,96 +3,22 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use parking_lot::RwLock;
-use tokio::sync::Notify;
 
-use super::{Endpoint, Scope, follow};
+use super::{Changes, GatedWorkspace, follow};
 use crate::cluster::client::Client;
 use crate::framework::dynamic::AnyKind;
-use crate::framework::finding::shorten;
-use crate::framework::info::{KindInfo, StopSwitch};
-use crate::framework::plan::StopCause;
 use crate::gate::ReadinessReport;
-use crate::k8s::condition::{Condition, Conditions, READY};
-use crate::k8s::meta::{Identity, Key, time};
+use crate::k8s::meta::Key;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
-use crate::workspace::lifecycle::{
-    IDLE_STOP, KEEP_UNTIL, LAST_REQUEST, STOPPED_BY, counts_requests, how_stopped, next_stop,
-};
-use crate::workspace::state::{Phase, State};
 
-const LONGEST_MESSAGE: usize = 1500;
 /// No prefix has more segments than this, so a longer path costs no more lookups.
 const MAX_SEGMENTS: usize = 16;
 
-pub struct GatedWorkspace {
-    pub kind: &'static KindInfo,
-    pub identity: Identity,
-    /// A workspace in the directory has at least one endpoint.
-    pub endpoints: Vec<Endpoint>,
-    /// The path that its user opens.
-    pub main_path: String,
-    pub state: State,
-    pub stopped_since: Option<Timestamp>,
-    /// When the policy will stop it, and why.
-    pub next_stop: Option<(Timestamp, StopCause)>,
-    pub kept_until: Option<Timestamp>,
-    pub counts_requests: bool,
-    pub last_request: Option<Timestamp>,
-}
-
-impl GatedWorkspace {
-    /// Returns `None` for an object that has no endpoint.
-    fn of(kind: &dyn AnyKind, object: Object) -> Option<Self> {
-        let parent = kind.parse(object).parent;
-        let metadata = parent.metadata();
-        let description = parent.describe();
-        let conditions = description.conditions;
-
-        let mut state = State::of(metadata, &description, Timestamp::now());
-        state.message = match state.phase {
-            // The status's own message tells a kubectl user which annotation to remove, which is no use in a browser.
-            Phase::Stopped => how_stopped(metadata.annotation(STOPPED_BY)),
-            _ => shorten(&state.message, LONGEST_MESSAGE),
-        };
-        let noted = match kind.info().stop_switch {
-            Some(StopSwitch::Annotation(key)) => metadata.annotation(key).and_then(time),
-            _ => None,
-        };
-        let cause =
-            |condition: &Condition| if condition.kind == IDLE_STOP { StopCause::Idle } else { StopCause::MaxRunTime };
-
-        let endpoints: Vec<_> = description.endpoints.into_iter().filter_map(Endpoint::of).collect();
-        let url = description.url.unwrap_or_default();
-        let main_path = endpoints.iter().find(|endpoint| url.ends_with(&endpoint.prefix)).or(endpoints.first())?;
-        Some(Self {
-            kind: kind.info(),
-            identity: metadata.bare(),
-            main_path: main_path.prefix.clone(),
-            endpoints,
-            state,
-            stopped_since: noted.or(conditions.if_false(READY).and_then(Condition::since)),
-            next_stop: next_stop(conditions).map(|(time, condition)| (time, cause(condition))),
-            kept_until: metadata.annotation(KEEP_UNTIL).and_then(time),
-            counts_requests: counts_requests(conditions),
-            last_request: metadata.annotation(LAST_REQUEST).and_then(time),
-        })
-    }
-
-    pub fn scope(&self) -> Scope<'_> {
-        Scope { resource: self.kind.resource, namespace: &self.identity.namespace, name: &self.identity.name }
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.state.phase == Phase::Stopped
-    }
-
-    /// Returns the key of each endpoint in `Index::by_address`.
-    fn addresses(&self) -> impl Iterator<Item = String> {
-        self.endpoints.iter().map(|endpoint| format!("{}{}", self.identity.namespace, endpoint.prefix))
-    }
+/// Returns the key of each of a workspace's endpoints in `Index::by_address`.
+fn addresses(workspace: &GatedWorkspace) -> impl Iterator<Item = String> {
+    workspace.endpoints.iter().map(|endpoint| format!("{}{}", workspace.host(), endpoint.prefix))
 }
 
 #[derive(Default)]
@@ -106,7 +32,7 @@ struct Index {
 impl Index {
     fn set(&mut self, kind: &'static str, key: &Key, workspace: Option<GatedWorkspace>) {
         if let Some(old) = self.by_name.remove(&(key.clone(), kind)) {
-            for address in old.addresses() {
+            for address in addresses(&old) {
                 let claims = self.by_address.remove(&address).unwrap_or_default();
                 let others: Vec<_> = claims.into_iter().filter(|(other, _)| !Arc::ptr_eq(other, &old)).collect();
                 if !others.is_empty() {
@@ -115,7 +41,7 @@ impl Index {
             }
         }
         let Some(new) = workspace.map(Arc::new) else { return };
-        for (endpoint, address) in new.addresses().enumerate() {
+        for (endpoint, address) in addresses(&new).enumerate() {
             let claims = self.by_address.entry(address).or_default();
             claims.push((new.clone(), endpoint));
             // The list is sorted, so that every replica chooses the same workspace.
@@ -128,12 +54,12 @@ impl Index {
 pub struct Directory {
     kinds: Vec<Arc<dyn AnyKind>>,
     index: RwLock<Index>,
-    changed: Notify,
+    changes: Arc<Changes>,
 }
 
 impl Directory {
-    pub fn new(kinds: Vec<Arc<dyn AnyKind>>) -> Self {
-        Self { kinds, index: RwLock::default(), changed: Notify::new() }
+    pub fn new(kinds: Vec<Arc<dyn AnyKind>>, changes: Arc<Changes>) -> Self {
+        Self { kinds, index: RwLock::default(), changes }
     }
 
     pub fn kinds(&self) -> &[Arc<dyn AnyKind>] {
@@ -151,13 +77,13 @@ impl Directory {
     fn set(&self, kind: &dyn AnyKind, key: &Key, object: Option<Object>) {
         let workspace = object.and_then(|object| GatedWorkspace::of(kind, object));
         self.index.write().set(kind.info().name, key, workspace);
-        self.changed.notify_waiters();
+        self.changes.announce(key);
     }
 
     /// Returns the workspace whose prefix matches most of the path, and the index of that endpoint. The path is neither
     /// decoded nor normalised.
-    pub fn at(&self, namespace: &str, path: &str) -> Option<(Arc<GatedWorkspace>, usize)> {
-        let address = format!("{namespace}{path}/");
+    pub fn at(&self, host: &str, path: &str) -> Option<(Arc<GatedWorkspace>, usize)> {
+        let address = format!("{host}{path}/");
         let index = self.index.read();
         let prefixes = address.match_indices('/').take(MAX_SEGMENTS).map(|(slash, _)| &address[..=slash]);
         prefixes
@@ -179,6 +105,12 @@ impl Directory {
         read(&mut within.map(|(_, workspace)| workspace))
     }
 
+    /// Returns the workspace as it is now, unless it has been deleted.
+    pub fn latest(&self, workspace: &GatedWorkspace) -> Option<Arc<GatedWorkspace>> {
+        let latest = self.get(workspace.kind.name, &workspace.identity.key());
+        latest.filter(|latest| latest.identity.uid == workspace.identity.uid)
+    }
+
     pub fn get(&self, kind: &str, key: &Key) -> Option<Arc<GatedWorkspace>> {
         let kind = self.kinds.iter().map(|kind| kind.info().name).find(|name| *name == kind)?;
         self.index.read().by_name.get(&(key.clone(), kind)).cloned()
@@ -187,8 +119,8 @@ impl Directory {
     /// Waits until `is_done` holds for the workspace, or the workspace has been deleted.
     pub async fn wait(&self, workspace: &GatedWorkspace, is_done: impl Fn(&GatedWorkspace) -> bool) {
         loop {
-            let changed = self.changed.notified();
-            if self.get(workspace.kind.name, &workspace.identity.key()).is_none_or(|now| is_done(&now)) {
+            let changed = self.changes.next(&workspace.identity.key());
+            if self.latest(workspace).is_none_or(|now| is_done(&now)) {
                 return;
             }
             changed.await;
@@ -210,7 +142,7 @@ mod tests {
 
     fn directory() -> Directory {
         let fixture = Fixture::new(&[], []);
-        let directory = Directory::new(Vec::new());
+        let directory = Directory::new(Vec::new(), Arc::default());
         for (namespace, name) in NOTEBOOKS {
             let metadata = json!({"namespace": namespace, "name": name});
             let object =
@@ -235,7 +167,7 @@ mod tests {
         ];
         let fixture = Fixture::new(&[], []);
         for (changes, expected) in cases {
-            let directory = Directory::new(Vec::new());
+            let directory = Directory::new(Vec::new(), Arc::default());
             for (name, prefix) in changes {
                 let metadata = json!({"namespace": "team", "name": name});
                 let object = json!({"apiVersion": "kubeflow.org/v1", "kind": "Notebook", "metadata": metadata});

@@ -2,24 +2,30 @@
 
 mod access;
 mod bindings;
+mod changes;
 mod directory;
 mod endpoint;
 mod follow;
 mod key_store;
 mod last_request;
 mod pods;
+mod software;
+mod workspace;
 
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 pub use self::access::{Access, Right, Scope};
-pub use self::bindings::Bindings;
-pub use self::directory::{Directory, GatedWorkspace};
+pub use self::bindings::{Bindings, Bound};
+pub use self::changes::Changes;
+pub use self::directory::Directory;
 pub use self::endpoint::Endpoint;
 pub use self::key_store::KeyStore;
 pub use self::last_request::LastRequests;
-pub use self::pods::{Pod, Pods};
+pub use self::pods::{Pod, Pods, Presence};
+pub use self::software::Software;
+pub use self::workspace::{GatedWorkspace, Interruption};
 use crate::cluster::backoff::Backoff;
 use crate::k8s::api_error::ApiError;
 

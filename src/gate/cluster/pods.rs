@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use parking_lot::RwLock;
 use serde_json::Value;
 
-use super::{Endpoint, GatedWorkspace, follow};
+use super::{Changes, Endpoint, GatedWorkspace, Software, follow};
 use crate::cluster::client::Client;
 use crate::framework::description::Part;
 use crate::framework::info::KindInfo;
@@ -35,6 +35,7 @@ pub struct Pod {
     pub address: IpAddr,
     pub part: Part,
     pub connections: Arc<Connections>,
+    pub software: Software,
     workspace: KindAndKey,
     /// When the pod got its IP address. This is `None` for a pod on the host's network, which shares its node's
     /// address.
@@ -61,6 +62,7 @@ impl Pod {
             address: pod.status.pod_ip.parse().ok()?,
             part: (kind.part_of)(pod),
             connections: Arc::default(),
+            software: pod.spec.containers.first().map(Software::of).unwrap_or_default(),
             workspace: (kind.name, Key::new(&pod.metadata.namespace, (kind.workload_of)(&pod.metadata.labels)?)),
             addressed: networked.max(pod.metadata.created()).filter(|_| !pod.spec.host_network),
             created: pod.metadata.created(),
@@ -123,19 +125,38 @@ fn remove<K: Eq + std::hash::Hash>(lists: &mut HashMap<K, Vec<Arc<Pod>>>, key: &
     }
 }
 
-#[derive(Default)]
-pub struct Pods(RwLock<Index>);
+/// What there is of a workspace's pods.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Presence {
+    /// No pod has an address.
+    Absent,
+    Unready,
+    Ready,
+}
+
+pub struct Pods {
+    index: RwLock<Index>,
+    changes: Arc<Changes>,
+}
 
 impl Pods {
+    pub fn new(changes: Arc<Changes>) -> Self {
+        Self { index: RwLock::default(), changes }
+    }
     pub async fn follow(&self, client: &Client, kind: &'static KindInfo, report: ReadinessReport) {
         let note = |state: Result<(), String>| {
-            let mut index = self.0.write();
+            let mut index = self.index.write();
             let _ = if state.is_ok() { index.current.insert(kind.name) } else { index.current.remove(kind.name) };
             report(state);
         };
         let apply = |key: &Key, object: Option<Object>| {
             let pod = object.and_then(|object| Pod::of(kind, &object.read()));
-            self.0.write().set((kind.name, key.clone()), pod);
+            let place = (kind.name, key.clone());
+            let mut index = self.index.write();
+            for changed in index.by_name.get(&place).map(Arc::as_ref).into_iter().chain(&pod) {
+                self.changes.announce(&changed.workspace.1);
+            }
+            index.set(place, pod);
         };
         follow::follow(client, &POD, Some(kind.pod_selector), note, apply).await;
     }
@@ -143,7 +164,7 @@ impl Pods {
     /// Returns the pod that serves an endpoint. The pod need not be ready, so that a user gets in as soon as the server
     /// listens. Of several pods, a ready one is preferred, and then the oldest.
     pub fn serving(&self, workspace: &GatedWorkspace, endpoint: &Endpoint) -> Result<Option<Arc<Pod>>, Refusal> {
-        let index = self.0.read();
+        let index = self.index.read();
         if !index.current.contains(workspace.kind.name) {
             return Err(Refusal::ApiServerDown);
         }
@@ -153,15 +174,18 @@ impl Pods {
         Ok(usable.min_by_key(|pod| (Reverse(pod.is_ready), pod.created, &pod.uid)).cloned())
     }
 
-    pub fn has_a_ready_one(&self, workspace: &GatedWorkspace) -> bool {
-        let is_ready =
-            |endpoint| self.serving(workspace, endpoint).is_ok_and(|pod| pod.is_some_and(|pod| pod.is_ready));
-        workspace.endpoints.iter().any(is_ready)
+    pub fn presence(&self, workspace: &GatedWorkspace) -> Presence {
+        let index = self.index.read();
+        match index.by_workspace.get(&(workspace.kind.name, workspace.identity.key())) {
+            Some(pods) if pods.iter().any(|pod| pod.is_ready && index.holds_its_address(pod)) => Presence::Ready,
+            Some(_) => Presence::Unready,
+            None => Presence::Absent,
+        }
     }
 
     /// Whether the pod with this uid still holds this address.
     pub fn is_at(&self, uid: &str, address: IpAddr) -> bool {
-        let index = self.0.read();
+        let index = self.index.read();
         index.by_address.get(&address).into_iter().flatten().any(|pod| pod.uid == uid && index.holds_its_address(pod))
     }
 }

@@ -44,7 +44,7 @@ const MAX_PENDING_LOGINS: usize = 12;
 /// credentials again.
 const LOGGED_OUT: &str = "logged-out";
 const TOO_MANY_RESTARTS: &str = "It was started several times, and never came through. Check that this browser allows cookies. \
-    If it does, the provider keeps failing, and the gate's log says how.";
+    If it does, the login provider keeps failing.";
 
 /// The `state` that the provider hands back.
 #[derive(Serialize, Deserialize)]
@@ -100,7 +100,7 @@ impl Gate {
             return_to.reuse == Reuse::Session && self.time_left(session) > self.session_time / 2
         };
         match self.session(&self.domain.home(), headers)?.filter(is_usable) {
-            Some(session) => self.send_back(Arc::unwrap_or_clone(session), return_to, false),
+            Some(session) => self.send_back(Arc::unwrap_or_clone(session), return_to, false, headers),
             None => self.send_to_provider(return_to, headers).await,
         }
     }
@@ -185,7 +185,7 @@ impl Gate {
         let url = &self.login_url(&return_to.anew(if is_about_the_user { Reuse::Nothing } else { return_to.reuse }))?;
         let way_out =
             if is_about_the_user { WayOut::SwitchUser { url, groups: None } } else { WayOut::TryAgain { url } };
-        Ok(pages::refused_page(&self.domain, refusal, Some(way_out)))
+        Ok(self.refused_page(refusal, Some(way_out)))
     }
 
     /// The caller may be anybody until this has succeeded. So its failures are logged only now and then, and never
@@ -240,7 +240,7 @@ impl Gate {
             info!(user = previous, "logout");
         }
         info!(user = session.user.name, sub = session.subject, groups, "login");
-        let mut response = self.send_back(session.clone(), return_to.clone(), true)?;
+        let mut response = self.send_back(session.clone(), return_to.clone(), true, headers)?;
         self.set_session(&home, &session, &mut response)?;
         cookies::remove(&mut response, LOGGED_OUT);
         Ok(response)
@@ -257,7 +257,7 @@ impl Gate {
             Ok::<_, Refusal>(())
         };
         if record.await.is_err() {
-            return Ok(pages::refused_page(&self.domain, &Refusal::LogoutFailed, Some(WayOut::RetryLogout)));
+            return Ok(self.refused_page(&Refusal::LogoutFailed, Some(WayOut::RetryLogout)));
         }
         let mut response = pages::redirect(&format!("{home}/"))?;
         cookies::remove(&mut response, session::COOKIE);

@@ -46,7 +46,7 @@ pub enum Reuse {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ReturnTo {
-    /// It is empty for the home page.
+    /// The first label of the host. It is empty for the login host.
     pub namespace: String,
     /// The path and the query, or only their start if `long_target` is set.
     target: String,

@@ -40,7 +40,7 @@ impl Sealed for Ticket {
 }
 
 impl Gate {
-    /// Answers a navigation to `target` on a namespace's host that has no session.
+    /// Answers a navigation to `target` that has no session. An empty `namespace` stands for the login host.
     pub(in crate::gate) fn send_to_login(
         &self,
         namespace: &str,
@@ -67,7 +67,7 @@ impl Gate {
         }
         let page = |url: &str| {
             let way_out = WayOut::SwitchUser { url, groups: Some(&session.describe_groups()) };
-            Ok(pages::refused_page(&self.domain, refusal, Some(way_out)))
+            Ok(self.refused_page(refusal, Some(way_out)))
         };
         let mut response =
             self.leave_for_login(ReturnTo::new(namespace, target, Reuse::Nothing), target, headers, page)?;
@@ -101,11 +101,23 @@ impl Gate {
     }
 
     /// Sends a user who has logged in to where they were going.
-    pub(super) fn send_back(&self, session: Session, return_to: ReturnTo, is_fresh: bool) -> Result<Response, Refusal> {
-        if return_to.namespace.is_empty() {
-            return pages::redirect(&format!("{}/", self.domain.home()));
-        }
+    pub(super) fn send_back(
+        &self,
+        session: Session,
+        return_to: ReturnTo,
+        is_fresh: bool,
+        headers: &HeaderMap,
+    ) -> Result<Response, Refusal> {
         let origin = self.domain.origin(&return_to.namespace);
+        if return_to.namespace.is_empty() {
+            let target = return_to.target(headers);
+            let mut response = pages::redirect(&format!("{origin}{target}"))?;
+            if is_fresh && session.may_lack_groups() {
+                cookies::set(&mut response, FRESH, "1", Some(TICKET_TTL));
+            }
+            return_to::keep_if_long(&target, KEEP_AFTER_LOGIN, headers, &mut response);
+            return Ok(response);
+        }
         let ticket = Ticket { id: random_id(), session, is_fresh, return_to };
         pages::redirect(&url_with(&origin, REDEEM, "ticket", &self.key_store.seal(&origin, &ticket, TICKET_TTL)?))
     }

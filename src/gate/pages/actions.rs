@@ -1,12 +1,12 @@
-//! The buttons Start, Stop and Keep running. Each posts an action that the gate has sealed for one user and one
-//! workspace. So a tab that reloads, or a monitor that polls, starts nothing.
+//! What the buttons do. Each posts an action that the gate has sealed for one user and one workspace.
+//! So a tab that reloads, or a monitor that polls, starts nothing.
 
 use std::time::Duration;
 
 use axum::response::Response;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tracing::{info, warn};
 
 use crate::gate::cluster::{GatedWorkspace, Right};
@@ -15,9 +15,10 @@ use crate::gate::login::session::User;
 use crate::gate::refusal::Refusal;
 use crate::gate::{Gate, pages};
 use crate::k8s::api_error::ErrorKind;
-use crate::k8s::meta::{Key, stamp};
+use crate::k8s::meta::Key;
 use crate::workspace::gated::NAME;
-use crate::workspace::lifecycle::{KEEP_UNTIL, start_patch, stop_patch};
+use crate::workspace::lifecycle::restart::restart_patch;
+use crate::workspace::lifecycle::{keep_patch, start_patch, stop_patch};
 
 /// How long Keep running keeps a workspace, as far as the policy lets it.
 const KEEP: Duration = Duration::from_secs(12 * 3600);
@@ -28,15 +29,30 @@ const WATCH_DELAY: Duration = Duration::from_secs(3);
 pub enum Action {
     Start,
     Stop,
+    Restart,
     Keep,
+    Unkeep,
 }
 
 impl Action {
-    fn verb(self) -> &'static str {
+    /// Returns the action's name in paths, logs and metrics.
+    pub fn verb(self) -> &'static str {
         match self {
             Self::Start => "start",
             Self::Stop => "stop",
+            Self::Restart => "restart",
             Self::Keep => "keep",
+            Self::Unkeep => "unkeep",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Start => "Start",
+            Self::Stop => "Stop",
+            Self::Restart => "Restart",
+            Self::Keep => "Keep running",
+            Self::Unkeep => "Undo keep",
         }
     }
 
@@ -46,10 +62,12 @@ impl Action {
         match self {
             Self::Start => workspace.is_stopped().then(|| start_patch(switch)),
             Self::Stop => (!workspace.is_stopped()).then(|| stop_patch(switch, now, Some(&user.name))),
+            Self::Restart => (!workspace.is_stopped()).then(|| restart_patch(switch, now, Some(&user.name))),
             Self::Keep => {
                 let is_kept = workspace.kept_until.is_some_and(|until| until.as_second() >= (now + KEEP).as_second());
-                (!is_kept).then(|| json!({"metadata": {"annotations": {KEEP_UNTIL: stamp(now + KEEP)}}}))
+                (!is_kept).then(|| keep_patch(Some(now + KEEP)))
             }
+            Self::Unkeep => workspace.kept_until.map(|_| keep_patch(None)),
         }
     }
 }
@@ -70,27 +88,16 @@ impl Sealed for SealedAction {
     const PURPOSE: &str = "order";
 }
 
-pub struct Button {
-    pub action: Action,
-    /// The sealed action, which the button's form posts.
-    pub token: String,
-    /// Where its form posts to. On a namespace's host that is `ACT` followed by the page's own path and query, so that
-    /// the gate can lead back to the page if the session has ended.
-    pub path: String,
-}
-
 impl Gate {
-    /// Returns a button for a page of this origin.
-    pub(super) fn button(
+    /// Returns what a button on a page of this origin posts. `back` is the URL that the browser goes to afterwards.
+    pub(super) fn seal_action(
         &self,
         user: &User,
         action: Action,
         workspace: &GatedWorkspace,
         origin: &str,
         back: String,
-    ) -> Result<Button, Refusal> {
-        let page = back.strip_prefix(origin).filter(|_| origin != self.domain.home());
-        let path = format!("{}{}", pages::ACT, page.unwrap_or_default());
+    ) -> Result<String, Refusal> {
         let sealed_action = SealedAction {
             action,
             user: user.name.clone(),
@@ -100,7 +107,7 @@ impl Gate {
             uid: workspace.identity.uid.clone(),
             back,
         };
-        Ok(Button { action, path, token: self.key_store.seal(origin, &sealed_action, self.session_time)? })
+        self.key_store.seal(origin, &sealed_action, self.session_time)
     }
 
     pub(super) async fn apply_action(&self, user: &User, origin: &str, sealed: &str) -> Result<Response, Refusal> {
@@ -129,7 +136,7 @@ impl Gate {
         let workspace =
             workspace.filter(|workspace| workspace.identity.uid == sealed_action.uid).ok_or(Refusal::Expired)?;
         for right in [Right::Connect, Right::Patch] {
-            if !self.access.may(user, right, workspace.scope()).await? {
+            if !self.may(user, right, &workspace).await? {
                 return Err(Refusal::NotAllowed(user.name.clone(), sealed_action.action.verb()));
             }
         }
@@ -150,8 +157,9 @@ impl Gate {
             result => result.map_err(|error| Refusal::Declined(error.message))?,
         };
         let is_shown = |seen: &GatedWorkspace| {
-            let is_stale = sealed_action.action == Action::Keep && seen.next_stop == workspace.next_stop;
-            sealed_action.action.patch(seen, user, now).is_none() && !is_stale
+            // berth may complete a restart, or shorten a keep, before this looks.
+            let has_moved_on = seen.kept_until != workspace.kept_until || seen.state.phase != workspace.state.phase;
+            has_moved_on || sealed_action.action.patch(seen, user, now).is_none()
         };
         let _ = tokio::time::timeout(WATCH_DELAY, self.directory.wait(&workspace, is_shown)).await;
         Ok(())

@@ -13,10 +13,21 @@ use http::{HeaderValue, StatusCode};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use ring::digest::{SHA256, digest};
 
+use super::LOGOUT;
+use crate::gate::Gate;
 use crate::gate::refusal::{REFUSAL, Refusal};
 
 const STYLE: &str = include_str!("style.css");
-static STYLE_DIGEST: LazyLock<String> = LazyLock::new(|| STANDARD.encode(digest(&SHA256, STYLE.as_bytes())));
+const SCRIPT: &str = include_str!("follow.js");
+
+/// The policy has no `form-action`. That would also apply to the redirects after a form, which may lead to the provider.
+static POLICY: LazyLock<String> = LazyLock::new(|| {
+    let [style, script] = [STYLE, SCRIPT].map(|text| STANDARD.encode(digest(&SHA256, text.as_bytes())));
+    format!(
+        "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; connect-src 'self'; \
+         img-src data:; base-uri 'none'; frame-ancestors 'none'"
+    )
+});
 
 /// The code of a refusal, as an extension of its response.
 #[derive(Clone, Copy)]
@@ -26,47 +37,87 @@ pub struct Refused(pub &'static str);
 #[derive(Clone, Copy)]
 pub struct Redirected;
 
+#[derive(Default)]
 pub struct Page<'a> {
     pub title: &'a str,
     pub body: Markup,
     pub is_wide: bool,
-    pub reloads: bool,
+    /// The user, on a page of the login host. The page then has a button to log out.
+    pub user: Option<&'a str>,
+    /// Whom to ask for help, if that is not `--gate-contact`.
+    pub contact: &'a str,
+    pub follow: Option<Follow>,
+}
+
+/// How a page keeps up with the state that it shows.
+pub struct Follow {
+    /// The path from which the script gets the page's next version. The answer 204 makes it reload instead.
+    pub path: String,
+    /// Whether a change is expected within seconds. A page that expects none is followed only while it can be seen.
+    pub is_busy: bool,
+    /// Whether the gate holds its answer back until there is a change. If not, the script waits between its requests.
+    pub is_held: bool,
+    /// The URL that a browser without scripts loads again while the page is busy.
+    pub url: String,
 }
 
 impl<'a> Page<'a> {
     pub fn new(title: &'a str, body: Markup) -> Self {
-        Self { title, body, is_wide: false, reloads: false }
+        Self { title, body, ..Self::default() }
     }
 
-    pub fn respond(self, status: StatusCode) -> Response {
+    pub fn respond(self, gate: &Gate, status: StatusCode) -> Response {
+        let follow = self.follow.as_ref();
+        let busy = follow.filter(|follow| follow.is_busy);
         let document = html! {
             (DOCTYPE)
             html lang="en" {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    @if self.reloads { meta http-equiv="refresh" content="2"; }
+                    // Without the URL, a browser at an address with a fragment would only scroll.
+                    @if let Some(follow) = busy { noscript { meta http-equiv="refresh" content={ "3; url=" (follow.url) }; } }
                     title { (self.title) }
                     // Without an icon, a browser would ask the workspace's host for one.
                     link rel="icon" href="data:,";
                     style { (PreEscaped(STYLE)) }
                 }
-                body { main.wide[self.is_wide] { (self.body) } }
+                body {
+                    header.bar {
+                        a.brand href={ (gate.domain.home()) "/" } { "Workspaces" }
+                        @if let Some(user) = self.user {
+                            form method="post" action=(LOGOUT) { span.quiet { (user) } button { "Log out" } }
+                        }
+                    }
+                    main.wide[self.is_wide] data-follow=[follow.map(|follow| &follow.path)] data-busy[busy.is_some()]
+                        data-held[follow.is_some_and(|follow| follow.is_held)] { (self.body) }
+                    footer.quiet { "For help, ask " (gate.whom_to_ask(self.contact)) "." }
+                    script type="module" { (PreEscaped(SCRIPT)) }
+                }
             }
         };
         let mut response = answer(status, "text/html; charset=utf-8", document.into_string());
-        // The policy has no `form-action`. That would also apply to the redirects after a form, which may lead to the
-        // provider.
-        let policy = format!(
-            "default-src 'none'; style-src 'sha256-{}'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
-            *STYLE_DIGEST
-        );
-        response.headers_mut().extend(policy.try_into().map(|policy| (CONTENT_SECURITY_POLICY, policy)));
+        response.headers_mut().extend(POLICY.parse().map(|policy| (CONTENT_SECURITY_POLICY, policy)));
         response
     }
 }
 
-fn answer(status: StatusCode, content_type: &'static str, body: String) -> Response {
+impl Gate {
+    /// Returns `contact`, or else `--gate-contact`. An email address or a web address becomes a link.
+    pub(in crate::gate) fn whom_to_ask(&self, contact: &str) -> Markup {
+        let contact = if contact.is_empty() { &self.contact } else { contact };
+        let is_one_word = !contact.contains(char::is_whitespace);
+        let is_web_address = contact.starts_with("https://") || contact.starts_with("http://");
+        html! {
+            @if contact.is_empty() { "your administrator" }
+            @else if is_one_word && is_web_address { a href=(contact) { (contact) } }
+            @else if is_one_word && contact.contains('@') { a href={ "mailto:" (contact) } { (contact) } }
+            @else { (contact) }
+        }
+    }
+}
+
+pub fn answer(status: StatusCode, content_type: &'static str, body: String) -> Response {
     let mut response = Response::new(body.into());
     *response.status_mut() = status;
     let headers = [

@@ -1,10 +1,21 @@
 //! The gate's own paths, as an axum application: all of the login host, and `/.berth/` on each namespace's host.
 
 mod actions;
+mod controls;
+mod explain;
+mod following;
 mod frame;
 mod home;
-mod templates;
+mod listing;
+mod notice;
+mod refusals;
+mod search;
+mod standing;
+mod status;
 mod time;
+mod visit;
+mod waiting;
+mod workspace;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,17 +26,16 @@ use axum::routing::{get, post};
 use axum::{Extension, Form, Router};
 use http::{HeaderMap, Request, StatusCode};
 use hyper::body::Incoming;
-use jiff::Timestamp;
+
 use serde::Deserialize;
 use tower::ServiceExt;
 
-use self::actions::Action;
 pub use self::frame::{Redirected, Refused, redirect};
-pub use self::templates::{WayOut, refused, refused_page};
+pub use self::refusals::WayOut;
 use super::Gate;
-use super::cluster::Right;
+
 use super::login::Callback;
-use super::proxy::Grant;
+
 use super::refusal::Refusal;
 use super::request_head::RequestHead;
 
@@ -36,6 +46,9 @@ pub const CALLBACK: &str = "/callback";
 pub const REDEEM: &str = "/.berth/login";
 const LOGOUT: &str = "/logout";
 const ACT: &str = "/.berth/act";
+const PROGRESS: &str = "/.berth/progress";
+const LOG_IN_AGAIN: &str = "/.berth/again";
+const WORKSPACE: &str = "/workspaces/{namespace}/{kind}/{name}";
 
 const MAX_FORM_BYTES: usize = 16 << 10;
 /// The time limit for a whole request: reading its form, and calling the provider and the API server.
@@ -49,8 +62,8 @@ type PageResult = Result<Response, Refusal>;
 #[derive(Clone)]
 struct Host {
     origin: String,
-    /// It is `None` for the login host.
-    namespace: Option<String>,
+    /// The host's first label. It is empty for the login host.
+    label: String,
 }
 
 pub struct Pages {
@@ -62,25 +75,33 @@ impl Pages {
     pub fn new(gate: &Arc<Gate>) -> Self {
         let everywhere = Router::new()
             .route(ACT, post(act))
+            .route(&format!("{ACT}/"), post(act))
             .route(&format!("{ACT}/{{*page}}"), post(act))
             .layer(DefaultBodyLimit::max(MAX_FORM_BYTES));
         let home = Router::new()
-            .route("/", get(home))
+            .route("/", get(home::page))
+            .route(WORKSPACE, get(workspace::page))
+            .route(&format!("{WORKSPACE}/stop"), get(workspace::ask_to_stop))
+            .route(&format!("{WORKSPACE}/restart"), get(workspace::ask_to_restart))
             .route(LOGIN, get(login))
             .route(CALLBACK, get(callback))
             .route(LOGOUT, post(logout));
+        let namespace = Router::new()
+            .route(REDEEM, get(redeem))
+            .route(PROGRESS, get(waiting::progress))
+            .route("/.berth/notice", get(notice::current))
+            .route("/.berth/notice.js", get(notice::script))
+            .route(LOG_IN_AGAIN, get(notice::log_in_again));
         Self {
             home: home.merge(everywhere.clone()).with_state(gate.clone()),
-            namespace: everywhere.route(REDEEM, get(redeem)).with_state(gate.clone()),
+            namespace: namespace.merge(everywhere).with_state(gate.clone()),
         }
     }
 
-    pub async fn of_home(&self, origin: String, request: Request<Incoming>) -> PageResult {
-        serve(&self.home, Host { origin, namespace: None }, request).await
-    }
-
-    pub async fn of_namespace(&self, origin: String, namespace: String, request: Request<Incoming>) -> PageResult {
-        serve(&self.namespace, Host { origin, namespace: Some(namespace) }, request).await
+    /// `label` is the first label of the request's host, and is empty for the login host.
+    pub async fn serve(&self, origin: String, label: String, request: Request<Incoming>) -> PageResult {
+        let router = if label.is_empty() { &self.home } else { &self.namespace };
+        serve(router, Host { origin, label }, request).await
     }
 }
 
@@ -124,10 +145,6 @@ struct ButtonForm {
     token: String,
 }
 
-async fn home(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> PageResult {
-    gate.home(&headers).await
-}
-
 async fn login(State(gate): State<Arc<Gate>>, Query(query): Query<LoginQuery>, headers: HeaderMap) -> PageResult {
     gate.login(query.to.as_deref(), &headers).await
 }
@@ -149,6 +166,12 @@ async fn redeem(
     gate.redeem(&query.ticket, &host.origin, &headers).await
 }
 
+/// Returns where the buttons of a page post to. That includes the page's own path and query, so that the gate can lead
+/// back to the page if the session has ended.
+fn act_path(page: &str) -> String {
+    format!("{ACT}{}", page.split('#').next().unwrap_or_default())
+}
+
 /// Handles a button. The form is read only for a caller who has a session or a token.
 async fn act(
     State(gate): State<Arc<Gate>>,
@@ -162,33 +185,15 @@ async fn act(
     let caller = match gate.caller(gate.session(&host.origin, &head.headers)?, &head.headers).await {
         // The user logs in and sees the page again. The button is not pressed for them, since they may be somebody else.
         Err(Refusal::NoCredentials) if is_navigation => {
-            return match &host.namespace {
-                Some(namespace) => gate.send_to_login(namespace, &page, &head.headers),
-                None => redirect(&format!("{}/", host.origin)),
-            };
+            return gate.send_to_login(&host.label, &page, &head.headers);
         }
         caller => caller?,
     };
     let form = Form::<ButtonForm>::from_request(Request::from_parts(head, body), &()).await;
     match gate.apply_action(caller.user(), &host.origin, &form.map_err(|_| UNREADABLE)?.token).await {
         Err(refusal @ Refusal::Expired) if is_navigation => {
-            Ok(refused_page(&gate.domain, &refusal, Some(WayOut::TryAgain { url: &format!("{}{page}", host.origin) })))
+            Ok(gate.refused_page(&refusal, Some(WayOut::TryAgain { url: &format!("{}{page}", host.origin) })))
         }
         result => result,
     }
-}
-
-/// Answers in place of a workspace whose server takes no connections. `asked_for` is the path and the query of a
-/// navigation, which gets a page. Anything else gets JSON.
-pub async fn unavailable(gate: &Gate, grant: &Grant, asked_for: Option<String>) -> PageResult {
-    let workspace = &grant.workspace;
-    let state = workspace.state.clone().at(Timestamp::now());
-    let Some(target) = asked_for else { return Ok(templates::unavailable(workspace, &state)) };
-    let user = grant.caller.user();
-    let mut button = None;
-    if gate.access.may(user, Right::Patch, workspace.scope()).await? {
-        let action = if workspace.is_stopped() { Action::Start } else { Action::Stop };
-        button = Some(gate.button(user, action, workspace, &grant.origin, format!("{}{target}", grant.origin))?);
-    }
-    Ok(templates::waiting(&gate.domain, workspace, &state, button.as_ref()))
 }

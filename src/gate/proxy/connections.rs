@@ -97,7 +97,7 @@ async fn send_anew(pods: &Pods, pod: &Pod, port: u16, request: Request<Body>) ->
     answer.await.map_err(|error| no_answer(&error))
 }
 
-async fn connect(pods: &Pods, pod: &Pod, port: u16) -> Result<SendRequest<Body>, BoxError> {
+pub async fn open(pods: &Pods, pod: &Pod, port: u16) -> Result<TokioIo<TcpStream>, BoxError> {
     let mut tcp = HttpConnector::new();
     tcp.set_nodelay(true);
     tcp.set_connect_timeout(Some(CONNECT_TIMEOUT));
@@ -107,7 +107,11 @@ async fn connect(pods: &Pods, pod: &Pod, port: u16) -> Result<SendRequest<Body>,
     if !pods.is_at(&pod.uid, pod.address) {
         return Err("the pod has lost its address".into());
     }
-    let (sender, connection) = Builder::new().max_buf_size(BUFFER).handshake(stream).await?;
+    Ok(stream)
+}
+
+async fn connect(pods: &Pods, pod: &Pod, port: u16) -> Result<SendRequest<Body>, BoxError> {
+    let (sender, connection) = Builder::new().max_buf_size(BUFFER).handshake(open(pods, pod, port).await?).await?;
     tokio::spawn(drive(connection, Arc::downgrade(&pod.connections)));
     Ok(sender)
 }

@@ -147,17 +147,35 @@ impl Gate {
         if let Some((workspace, endpoint)) = self.directory.at(namespace, path) {
             return self.require_connect(user, &workspace).await.map(|()| (workspace, endpoint));
         }
-        // Only a member of the namespace learns that there is no such workspace.
-        for resource in self.directory.resources() {
-            if self.access.may(user, Right::Connect, Scope { resource, namespace, name: "" }).await? {
-                return Err(Refusal::NotFound);
-            }
-        }
-        Err(Refusal::NotAllowed(user.name.clone(), "use"))
+        Err(self.absent(user, namespace).await?)
     }
 
-    async fn require_connect(&self, user: &User, workspace: &GatedWorkspace) -> Result<(), Refusal> {
-        if self.access.may(user, Right::Connect, workspace.scope()).await? {
+    /// Returns the refusal for a workspace that does not exist. Only a member of the namespace learns that.
+    pub(in crate::gate) async fn absent(&self, user: &User, namespace: &str) -> Result<Refusal, Refusal> {
+        for resource in self.directory.resources() {
+            if self.access.may(user, Right::Connect, Scope { resource, namespace, name: "" }).await? {
+                return Ok(Refusal::NotFound);
+            }
+        }
+        Ok(Refusal::NotAllowed(user.name.clone(), "use"))
+    }
+
+    /// Whether the user has this right on the workspace.
+    pub(in crate::gate) async fn may(
+        &self,
+        user: &User,
+        right: Right,
+        workspace: &GatedWorkspace,
+    ) -> Result<bool, Refusal> {
+        self.access.may(user, right, workspace.scope()).await
+    }
+
+    pub(in crate::gate) async fn require_connect(
+        &self,
+        user: &User,
+        workspace: &GatedWorkspace,
+    ) -> Result<(), Refusal> {
+        if self.may(user, Right::Connect, workspace).await? {
             return Ok(());
         }
         Err(Refusal::NotAllowed(user.name.clone(), "use"))

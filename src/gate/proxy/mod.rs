@@ -4,6 +4,7 @@ mod body;
 mod connections;
 mod grant;
 mod headers;
+mod notice;
 mod tunnel;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub use self::connections::Connections;
 pub use self::grant::Grant;
 pub use self::tunnel::Tunnels;
 use super::Gate;
+use super::cluster::{Endpoint, GatedWorkspace, Pod, Pods};
 use super::refusal::Refusal;
 
 pub enum Failure {
@@ -44,14 +46,11 @@ pub async fn forward(
     body: Incoming,
 ) -> Result<Response, Failure> {
     let endpoint = grant.endpoint();
-    if grant.workspace.is_stopped() {
-        return Err(Failure::NotListening);
-    }
-    let pod = gate.pods.serving(&grant.workspace, endpoint)?.ok_or(Failure::NotListening)?;
-    let port = pod.port(&endpoint.port).ok_or(Failure::NotListening)?;
+    let (pod, port) = destination(&gate.pods, &grant.workspace, endpoint)?;
 
     let client = head.extensions.remove::<OnUpgrade>().filter(|_| headers::asks_for_a_websocket(&head));
     headers::prepare_request(&mut head, &gate.domain, grant, client.is_some())?;
+    let may_get_notice = gate.adds_notice && notice::prepare_request(&mut head);
     head.uri = target(endpoint.rewritten(head.uri.path(), pod.part.is_at_root), head.uri.query())?;
     head.version = Version::HTTP_11;
 
@@ -75,7 +74,23 @@ pub async fn forward(
         gate.tunnels.open(client, hyper::upgrade::on(&mut response), revocation(None));
         return Ok(response.map(|_| Body::empty()));
     }
-    Ok(response.map(|body| Body::new(Revocable::new(body, revoked))))
+    let response = response.map(|body| Body::new(Revocable::new(body, revoked)));
+    Ok(if may_get_notice { notice::add_to(response) } else { response })
+}
+
+/// Whether the server of an endpoint takes connections, so that a request would reach it.
+pub async fn is_listening(pods: &Pods, workspace: &GatedWorkspace, endpoint: &Endpoint) -> bool {
+    let Ok((pod, port)) = destination(pods, workspace, endpoint) else { return false };
+    connections::open(pods, &pod, port).await.is_ok()
+}
+
+fn destination(pods: &Pods, workspace: &GatedWorkspace, endpoint: &Endpoint) -> Result<(Arc<Pod>, u16), Failure> {
+    if workspace.is_stopped() {
+        return Err(Failure::NotListening);
+    }
+    let pod = pods.serving(workspace, endpoint)?.ok_or(Failure::NotListening)?;
+    let port = pod.port(&endpoint.port).ok_or(Failure::NotListening)?;
+    Ok((pod, port))
 }
 
 fn target(mut path: String, query: Option<&str>) -> Result<Uri, Refusal> {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::framework::info::{KindInfo, StopSwitch};
 use crate::workspace::gated::NAME;
-use crate::workspace::lifecycle::{KEEP_UNTIL, LAST_REQUEST, STOPPED_BY};
+use crate::workspace::lifecycle::{KEEP_UNTIL, LAST_REQUEST, RESTART, STOPPED_BY};
 
 const API_VERSION: &str = "admissionregistration.k8s.io/v1";
 /// Metadata fields that the API server itself changes during a patch.
@@ -14,7 +14,7 @@ const SERVER_MANAGED_FIELDS: [&str; 3] = ["generation", "managedFields", "resour
 /// Returns a policy and its binding. The policy lets `username` change only the kind's stop switch and the gate's
 /// annotations.
 pub fn manifests(kind: &KindInfo, username: &str) -> [Value; 2] {
-    let mut annotations = vec![STOPPED_BY, KEEP_UNTIL, LAST_REQUEST];
+    let mut annotations = vec![STOPPED_BY, RESTART, KEEP_UNTIL, LAST_REQUEST];
     let mut fields = Vec::new();
     match kind.stop_switch {
         Some(StopSwitch::Annotation(key)) => annotations.push(key),

@@ -149,6 +149,16 @@ impl<'a> PodSpec<'a> {
         spec.set(&["securityContext", "fsGroupChangePolicy"], "OnRootMismatch");
     }
 
+    /// Has the kubelet put the end of a crashed server's output in the pod's status, unless the spec says otherwise. The
+    /// server is the first container.
+    pub fn default_to_last_lines(&mut self) {
+        if let Some(ContainerMut(server)) = self.first_container_mut()
+            && server["terminationMessagePolicy"].is_blank()
+        {
+            server.set(&["terminationMessagePolicy"], "FallbackToLogsOnError");
+        }
+    }
+
     /// Turns off the variables that Kubernetes adds for each Service of the namespace, unless the spec asks for them.
     pub fn default_to_no_service_links(&mut self) {
         if self.0["enableServiceLinks"].is_null() {

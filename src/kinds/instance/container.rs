@@ -153,6 +153,7 @@ fn application(env: &InstanceEnv, volume_mounts: Vec<Value>) -> Value {
         "workingDir": options.enforce_workdir.then(|| environment.content_path()),
         "resources": environment.compute(Quantity::ZERO, Quantity::ZERO),
         "volumeMounts": volume_mounts,
+        "terminationMessagePolicy": "FallbackToLogsOnError",
         "env": [resource_variable(env, "CROWNLABS_CPU_REQUESTS", "requests.cpu", None), resource_variable(env, "CROWNLABS_CPU_LIMITS", "limits.cpu", None)],
     });
     if !env.is_desktop() {

@@ -45,7 +45,7 @@ use self::tenancy::{SHARED_VOLUME, TENANT, WORKSPACE};
 use super::Shared;
 use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::description::Description;
+use crate::framework::description::{Description, Presentation};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
@@ -214,6 +214,11 @@ impl Kind for Instances {
             endpoints: endpoints::of_status(instance),
             route: None,
             main_server: endpoints::main_server(&instance.status),
+            presentation: Presentation {
+                program: "Lab environment",
+                title: &instance.spec.pretty_name,
+                ..Presentation::default()
+            },
         }
     }
 

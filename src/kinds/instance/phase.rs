@@ -83,7 +83,7 @@ pub fn of_deployment(deployment: &Workload) -> Phase {
 /// conditions.
 pub fn machine_cause(machine: Option<&Machine>, vmi: Option<&Vmi>, phase: Option<Phase>) -> Cause {
     if let Some(refusal) = vmi.and_then(quota_refusal) {
-        return Reason::QuotaExceeded.because(diagnosis::objection(refusal));
+        return diagnosis::over_quota(refusal);
     }
     let of_vmi = vmi.map(|vmi| (vmi.status.phase.as_str(), &vmi.status.conditions[..]));
     let of_machine = machine.map(|machine| (machine.status.printable_status.as_str(), &machine.status.conditions[..]));

@@ -16,7 +16,7 @@ use self::api::{NotebookSpec, NotebookStatus};
 use super::Shared;
 use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::description::{Description, MainServer, OwnRoute};
+use crate::framework::description::{Description, MainServer, OwnRoute, Presentation};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
@@ -49,6 +49,8 @@ const REWRITE: &str = "notebooks.kubeflow.org/http-rewrite-uri";
 const HEADERS: &str = "notebooks.kubeflow.org/http-headers-request-set";
 /// The Jupyter web app puts this annotation on each Notebook that it creates.
 const CREATOR: &str = "notebooks.kubeflow.org/creator";
+/// The Jupyter web app notes here which of its three lists the image came from.
+const SERVER_TYPE: &str = "notebooks.kubeflow.org/server-type";
 /// Upstream's activity annotations. The web app shows `last-activity`. Upstream rewrote `last_activity_check_timestamp`
 /// at every probe, and berth only removes it.
 const ACTIVITY: [&str; 2] =
@@ -161,6 +163,12 @@ impl Kind for Notebooks {
             endpoints: vec![render::endpoint(self, notebook)],
             route: Some(OwnRoute { name: render::route_name(notebook), ..OwnRoute::default() }),
             main_server: notebook.main_server(),
+            presentation: Presentation {
+                program: notebook.program(),
+                owner: notebook.annotation(CREATOR).unwrap_or_default(),
+                pod_spec: notebook.spec.template.spec.as_ref(),
+                ..Presentation::default()
+            },
         }
     }
 
@@ -191,6 +199,21 @@ impl Kind for Notebooks {
 }
 
 impl Notebook {
+    /// Names the server's program, from the web app's annotation or else from the image's name.
+    fn program(&self) -> &'static str {
+        let pod_spec = self.pod_spec();
+        let image = pod_spec.first_container().map_or("", |container| container.image());
+        let is_named = |words: &[&str]| words.iter().any(|word| image.contains(word));
+        match self.annotation(SERVER_TYPE) {
+            Some("jupyter") => "JupyterLab",
+            Some("group-one") => "VS Code",
+            Some("group-two") => "RStudio",
+            _ if is_named(&["code-server", "codeserver", "vscode"]) => "VS Code",
+            _ if is_named(&["rstudio"]) => "RStudio",
+            _ if is_named(&["jupyter", "notebook"]) => "JupyterLab",
+            _ => "Notebook",
+        }
+    }
     fn main_server(&self) -> MainServer {
         let rewrite = self.annotation(REWRITE).filter(|path| path.starts_with('/'));
         MainServer::of_first(&self.pod_spec(), rewrite.map_or_else(|| self.prefix(), str::to_owned))

@@ -146,6 +146,7 @@ fn pod_spec<'a>(kind: &Notebooks, notebook: &'a Notebook) -> PodSpec<'a> {
     // With service links, a Notebook named `jupyter` would give every later pod in the namespace the variable
     // `JUPYTER_PORT=tcp://...`, which makes Jupyter exit.
     spec.default_to_no_service_links();
+    spec.default_to_last_lines();
     if kind.settings.notebook_fs_group && !spec.has_security_context() {
         spec.set_fs_group(100);
     }

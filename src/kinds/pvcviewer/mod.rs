@@ -15,7 +15,7 @@ use self::api::{PVCViewerSpec, PVCViewerStatus};
 use super::Shared;
 use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::description::{Description, MainServer};
+use crate::framework::description::{Description, MainServer, Presentation};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Kind, Parent};
@@ -123,6 +123,11 @@ impl Kind for PvcViewers {
             endpoints: Vec::from_iter(render::endpoint(self, viewer)),
             route: Some(render::route(self, viewer)),
             main_server: viewer.main_server(),
+            presentation: Presentation {
+                program: "Files",
+                pod_spec: viewer.spec.pod_spec.as_ref(),
+                ..Presentation::default()
+            },
         }
     }
 

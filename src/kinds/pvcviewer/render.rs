@@ -72,6 +72,7 @@ fn deployment(kind: &PvcViewers, viewer: &PvcViewer, labels: &Value, cx: Context
     let mut written = affinity::without_node_preference(viewer.pod_spec(), viewer.annotation(affinity::NODE));
     let inputs = vec![written.canonical(), viewer.spec.pvc.as_str().into(), viewer.spec.rwo_scheduling.into()].into();
     file_browser::complete(&mut written);
+    written.default_to_last_lines();
     let target = viewer.networking().map(target_port);
     // An edit of the target port must reach the readiness probe. The port cannot be added to `inputs`, because their
     // fingerprint is a stored format. So a probe of a former port forces the rollout instead.

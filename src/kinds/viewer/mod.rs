@@ -13,7 +13,7 @@ use self::api::{ViewerSpec, ViewerStatus};
 use super::Shared;
 use crate::framework::config::Config;
 use crate::framework::crd;
-use crate::framework::description::{Description, MainServer};
+use crate::framework::description::{Description, MainServer, Presentation};
 use crate::framework::finding::Finding;
 use crate::framework::info::{KindInfo, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
@@ -157,6 +157,7 @@ impl Kind for Viewers {
                 path: render::prefix(viewer),
                 ..MainServer::default()
             },
+            presentation: Presentation { program: "TensorBoard", ..Presentation::default() },
         }
     }
 

@@ -66,6 +66,7 @@ fn deployment(kind: &Viewers, viewer: &Viewer, selector: &Value) -> Child {
         .mapping(["spec"], ["spec", "podTemplateSpec", "spec"])
         .mapping(["metadata"], ["spec", "podTemplateSpec", "metadata"]);
     let mut spec = pod_spec(viewer, &container_name(viewer), image);
+    spec.default_to_last_lines();
     if kind.shared.readiness_probe {
         readiness::add_probe(&mut spec, &PORT.into());
     }

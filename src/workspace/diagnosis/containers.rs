@@ -1,6 +1,6 @@
 //! Why a container cannot start, or does not stay up.
 
-use super::{SLOW_STEP_TIMEOUT, STEP_TIMEOUT, after, describe_command, events, logs_command};
+use super::{SLOW_STEP_TIMEOUT, STEP_TIMEOUT, after, events, see_description, see_logs};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::finding::shorten;
 use crate::framework::view::{Context, Unknown};
@@ -8,6 +8,19 @@ use crate::k8s::event::{PodEvent, Topic};
 use crate::k8s::json::Json;
 use crate::k8s::meta::time;
 use crate::k8s::pod::{Container, ContainerStatus, Pod, Terminated};
+use crate::k8s::quantity::Quantity;
+
+const MAX_LAST_LINES: usize = 20;
+const MAX_LAST_BYTES: usize = 1500;
+
+/// Returns the end of what a container printed before it crashed, without the codes that colour a terminal. The kubelet
+/// puts that in the pod's status under `terminationMessagePolicy: FallbackToLogsOnError`.
+pub fn last_lines(ended: &Terminated) -> String {
+    let text = anstream::adapter::strip_str(&ended.message).to_string();
+    let text = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_LAST_BYTES))..];
+    let lines: Vec<_> = text.trim_end().lines().collect();
+    lines[lines.len().saturating_sub(MAX_LAST_LINES)..].join("\n")
+}
 
 /// Reports a container whose latest termination was an OOM kill, even if it has restarted since. Returns `None` once
 /// the pod is being deleted.
@@ -40,8 +53,8 @@ pub fn failing(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
         }
         // The node may have removed the terminated container and its log, so there is no exit code to report.
         if status.is_crash_looping() {
-            let message = format!("container {:?} keeps ending; see {}", status.name, describe_command(pod));
-            return Ok(Some(Reason::Crashing.because(message)));
+            let message = format!("container {:?} keeps ending", status.name);
+            return Ok(Some(Reason::Crashing.because(message).advise(&see_description(pod))));
         }
     }
     Ok(None)
@@ -65,8 +78,11 @@ fn cannot_start(pod: &Pod, status: &ContainerStatus, spec: Option<&Container>) -
         | "RegistryUnavailable"
         | "SignatureValidationFailed" => {
             let image = spec.map_or("", |spec| &spec.image);
-            let why = pull_error(pod, image, detail);
-            Some(Reason::ImagePullFailed.because(format!("image {image:?} cannot be pulled: {why}")))
+            let problem = format!("image {image:?} cannot be pulled");
+            Some(match pull_error(image, detail) {
+                Some(why) => Reason::ImagePullFailed.because(format!("{problem}: {why}")),
+                None => Reason::ImagePullFailed.because(problem).advise(&see_description(pod)),
+            })
         }
         "CreateContainerConfigError" => Some(not_started(status, detail, "the pod starts when that is put right")),
         _ => Some(not_started(status, detail, "check its command and mounts")),
@@ -74,16 +90,16 @@ fn cannot_start(pod: &Pod, status: &ContainerStatus, spec: Option<&Container>) -
 }
 
 fn not_started(status: &ContainerStatus, detail: &str, advice: &str) -> Cause {
-    let message = format!("container {:?} cannot start: {}; {advice}", status.name, events::clean_message(detail));
-    Reason::ContainerCannotStart.because(message)
+    let message = format!("container {:?} cannot start: {}", status.name, events::clean_message(detail));
+    Reason::ContainerCannotStart.because(message).advise(advice)
 }
 
 /// Summarizes a failed image pull. The runtime wraps the error in several layers, each of which repeats the image's
-/// name.
-fn pull_error(pod: &Pod, image: &str, detail: &str) -> String {
+/// name. Returns `None` if the text only says that the kubelet is backing off.
+fn pull_error(image: &str, detail: &str) -> Option<String> {
     let lower = detail.replace(image, "").to_lowercase();
     let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
-    if mentions(&["no match for platform"]) {
+    Some(if mentions(&["no match for platform"]) {
         "it is not built for the node's architecture".to_owned()
     } else if mentions(&["too many requests", "toomanyrequests"]) {
         "the registry limits pulls; wait, or add an imagePullSecret".to_owned()
@@ -92,16 +108,18 @@ fn pull_error(pod: &Pod, image: &str, detail: &str) -> String {
     } else if mentions(&["not found", "manifest unknown"]) {
         "not found; check its name and tag".to_owned()
     } else if detail.starts_with("Back-off") && !detail.contains(": ") {
-        format!("see {}", describe_command(pod))
+        return None;
     } else {
         shorten(detail.rsplit(": ").next().unwrap_or(detail), 120)
-    }
+    })
 }
 
-fn oom_killed(pod: &Pod, status: &ContainerStatus, spec: Option<&Container>) -> Option<Cause> {
+/// Returns the cause if the container's latest termination was an OOM kill.
+pub fn oom_killed(pod: &Pod, status: &ContainerStatus, spec: Option<&Container>) -> Option<Cause> {
     let ended = status.last_termination().filter(|ended| ended.reason == "OOMKilled")?;
     let own = spec.and_then(|spec| spec.resources.limits.get("memory"));
-    let limit = match (own, pod.spec.resources.limits.get("memory")) {
+    let shared = pod.spec.resources.limits.get("memory");
+    let limit = match (own, shared) {
         (Some(own), Some(shared)) => format!("its limit is {} and the pod's is {}", own.text(), shared.text()),
         (Some(own), None) => format!("its limit is {}", own.text()),
         (None, Some(shared)) => format!("the pod's limit is {}", shared.text()),
@@ -109,7 +127,12 @@ fn oom_killed(pod: &Pod, status: &ContainerStatus, spec: Option<&Container>) -> 
     };
     let when = ended.finished_at.map(|time| format!(" at {time}")).unwrap_or_default();
     let message = format!("container {:?} ran out of memory{when}; {limit}. Ask for more, or use less", status.name);
-    Some(Reason::OOMKilled.because(message))
+    let lowest = own.into_iter().chain(shared).filter_map(Quantity::of).min();
+    Some(
+        Reason::OOMKilled
+            .because(message)
+            .with(|details| details.limit = lowest.map(Quantity::readable).unwrap_or_default()),
+    )
 }
 
 fn exit_cause(pod: &Pod, status: &ContainerStatus, ended: &Terminated, cx: Context) -> Result<Cause, Unknown> {
@@ -121,18 +144,24 @@ fn exit_cause(pod: &Pod, status: &ContainerStatus, ended: &Terminated, cx: Conte
     // Until the kubelet has recorded the restart, the terminated container is still the current one, and `kubectl logs`
     // shows it without `--previous`.
     let previous = if status.state.terminated().is_some() { "" } else { " --previous" };
-    let log = format!("see {}{previous}", logs_command(pod, name));
-    Ok(match kill_event(pod, name, ended, cx)? {
+    let log = format!("{}{previous}", see_logs(pod, name));
+    let lines = last_lines(ended);
+    let cause = match kill_event(pod, name, ended, cx)? {
         Some(event) if event.topic() == Some(Topic::StartHook) => {
-            not_started(status, &event.message, "correct its postStart hook")
+            return Ok(not_started(status, &event.message, "correct its postStart hook"));
         }
-        Some(event) => Reason::ProbeFailing.because(format!(
-            "container {name:?} is being restarted: {}; {log}",
-            events::clean_message(&event.message)
-        )),
-        None => Reason::Crashing
-            .because(format!("container {name:?} exited with code {code} and is being restarted; {log}")),
-    })
+        Some(event) => Reason::ProbeFailing
+            .because(format!("container {name:?} is being restarted: {}", events::clean_message(&event.message))),
+        None => {
+            let crash =
+                Reason::Crashing.because(format!("container {name:?} exited with code {code} and is being restarted"));
+            match lines.lines().last() {
+                Some(line) => crash.advise(&format!("its last line was {:?}", shorten(line.trim(), 300))),
+                None => crash,
+            }
+        }
+    };
+    Ok(cause.advise(&log).with(|details| details.last_lines = lines))
 }
 
 /// Returns the event of the failed probe or hook that made the kubelet kill the container.

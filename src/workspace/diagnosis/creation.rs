@@ -1,6 +1,6 @@
 //! Why a workload's controller does not create its pod.
 
-use super::{STEP_TIMEOUT, events};
+use super::{STEP_TIMEOUT, events, over_quota};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, Conditions};
@@ -58,7 +58,7 @@ pub fn refused(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Option<
         if objection.contains("error looking up service account") && workload.pod_spec().service_account().is_some() {
             None
         } else if objection.contains("exceeded quota") {
-            Some(Reason::QuotaExceeded.because(format!("{objection}; stop something else or ask for less")))
+            Some(over_quota(objection))
         } else {
             let what = if replica_set_failure(workload).is_some() { "the pod's ReplicaSet" } else { "the pod" };
             Some(Reason::PodRefused.because(format!("the API server refuses {what}: {objection}")))
@@ -89,12 +89,11 @@ pub fn name_taken(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Opti
 pub fn held_back(workload: &Workload) -> Option<Cause> {
     let name = &workload.metadata.name;
     let status = &workload.status;
-    let message = if workload.spec.paused {
-        format!("Deployment {name:?} is paused; resume it with kubectl rollout resume")
-    } else if workload.is_rollout_paused() && status.updated_replicas < status.replicas {
-        format!("the updateStrategy of StatefulSet {name:?} keeps its earlier pod; remove that, or delete the pod")
-    } else {
-        return None;
-    };
-    Some(Reason::RolloutHeld.because(message))
+    if workload.spec.paused {
+        let problem = format!("Deployment {name:?} is paused");
+        return Some(Reason::RolloutHeld.because(problem).advise("resume it with kubectl rollout resume"));
+    }
+    let is_held = workload.is_rollout_paused() && status.updated_replicas < status.replicas;
+    let problem = format!("the updateStrategy of StatefulSet {name:?} keeps its earlier pod");
+    is_held.then(|| Reason::RolloutHeld.because(problem).advise("remove that, or delete the pod"))
 }

@@ -1,7 +1,7 @@
 //! Diagnoses pods that have failed, are terminating, or are on an unreachable node.
 
-use super::{STEP_TIMEOUT, after, describe_command, events, healthy_until, objection, step};
-use crate::framework::cause::{Cause, Reason};
+use super::{STEP_TIMEOUT, after, events, healthy_until, objection, see_description};
+use crate::framework::cause::{Cause, Reason, Step};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Conditions, READY};
 use crate::k8s::event::Topic;
@@ -58,7 +58,13 @@ pub fn undeletable(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Opt
 fn failed(pod: &Pod) -> Cause {
     let detail = format!("{} {}", pod.status.reason, pod.status.message);
     let detail = Some(detail.trim().trim_end_matches('.')).filter(|detail| !detail.is_empty()).unwrap_or("it ended");
-    Reason::PodFailed.because(format!("the pod failed: {detail}; Kubernetes replaces it"))
+    Reason::PodFailed.because(format!("the pod failed: {detail}")).advise("a new one replaces it")
+}
+
+/// Returns why a pod has ended or is ending, unless it was only deleted.
+pub fn involuntary_end(pod: &Pod) -> Option<Cause> {
+    // A pod that its node rejected, or that filled its disk, has only a reason and no `DisruptionTarget` condition.
+    disruption(pod).or_else(|| (pod.is_finished() && !pod.status.reason.is_empty()).then(|| failed(pod)))
 }
 
 fn terminating(pod: &Pod, cx: Context) -> Result<Cause, Unknown> {
@@ -71,17 +77,13 @@ fn terminating(pod: &Pod, cx: Context) -> Result<Cause, Unknown> {
         None if pod.is_finished() || pod.node().is_none() => "a finalizer may be holding it".to_owned(),
         None => format!("check its finalizers and node {:?}", pod.spec.node_name),
     };
-    let stuck = format!("the earlier pod {name:?} will not go: {why}; see {}", describe_command(pod));
-    // A StatefulSet deletes a failed pod at once, so the failure must be reported while the pod terminates. A pod that
-    // its node rejected, or that filled its disk, has only a reason and no `DisruptionTarget` condition.
-    let healthy = match disruption(pod) {
-        Some(cause) => cause,
-        None if pod.is_finished() && !pod.status.reason.is_empty() => failed(pod),
-        None => step(format!("waiting for the earlier pod {name:?} to stop")),
-    };
+    let stuck = Reason::PodStuckTerminating.because(format!("the earlier pod {name:?} will not go: {why}"));
+    // A StatefulSet deletes a failed pod at once, so the failure must be reported while the pod terminates.
+    let healthy = involuntary_end(pod)
+        .unwrap_or_else(|| Step::EarlierPod.because(format!("waiting for the earlier pod {name:?} to stop")));
     // `deletionTimestamp` is the end of the grace period, not its start.
     let deadline = after(pod.metadata.deletion_timestamp.as_deref().and_then(time), STEP_TIMEOUT);
-    Ok(healthy_until(healthy, deadline, Reason::PodStuckTerminating.because(stuck), cx))
+    Ok(healthy_until(healthy, deadline, stuck.advise(&see_description(pod)), cx))
 }
 
 fn disruption(pod: &Pod) -> Option<Cause> {
@@ -92,5 +94,9 @@ fn disruption(pod: &Pod) -> Option<Cause> {
     };
     let node = &pod.spec.node_name;
     let detail = condition.message().trim_end_matches([' ', '.']);
-    Some(reason.because(format!("the pod {what} on node {node:?} ({detail}); a new one follows when it has gone")))
+    Some(
+        reason
+            .because(format!("the pod {what} on node {node:?} ({detail})"))
+            .advise("a new one follows when it has gone"),
+    )
 }

@@ -3,11 +3,11 @@
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::event::{PodEvent, Topic};
 use crate::k8s::meta::ObjectMeta;
-use crate::k8s::resource::{PULL, WARNING};
+use crate::k8s::resource::{PROGRESS, WARNING};
 
-/// Returns the object's events of these topics, latest first.
+/// Returns the object's events of these topics, latest first. The topics must be all normal ones, or all warnings.
 pub fn about<A>(object: &ObjectMeta<A>, topics: &[Topic], cx: Context) -> Result<Vec<PodEvent>, Unknown> {
-    let resource = if topics == [Topic::Pull] { &PULL } else { &WARNING };
+    let resource = if topics.iter().all(|topic| topic.is_normal()) { &PROGRESS } else { &WARNING };
     let stored = cx.view.tagged_partial(resource, &object.namespace, &object.uid)?;
     let mut events: Vec<PodEvent> = stored.iter().map(|stored| stored.read()).collect();
     events.retain(|event| event.topic().is_some_and(|topic| topics.contains(&topic)));

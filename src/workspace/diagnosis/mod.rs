@@ -8,17 +8,20 @@ mod events;
 mod probes;
 mod scheduling;
 mod setup;
+mod shortage;
 #[cfg(test)]
 mod tests;
 mod volumes;
 
 use jiff::{SignedDuration, Timestamp};
 
-pub use self::containers::out_of_memory;
+pub use self::containers::{last_lines, oom_killed, out_of_memory};
 pub use self::creation::{missing_account, objection, refusal, replica_failure};
+pub use self::ending::involuntary_end;
+pub use self::shortage::over_quota;
 use super::lifecycle::RunState;
 use super::pods;
-use crate::framework::cause::{Cause, Reason};
+use crate::framework::cause::{Cause, Reason, Step};
 use crate::framework::info::KindInfo;
 use crate::framework::record::{RECORD, Record};
 use crate::framework::view::{Context, Unknown};
@@ -72,12 +75,7 @@ fn is_rolled_out(workload: &Workload) -> bool {
 /// Returns the first step of a start. The step lasts until the pod has a node, so that creation and scheduling together
 /// cost only one status write.
 pub fn starting() -> Cause {
-    step("waiting for Kubernetes to create it and choose a node")
-}
-
-/// Returns one step of a healthy start.
-fn step(what: impl std::fmt::Display) -> Cause {
-    Reason::Starting.because(format!("the pod is starting: {what}"))
+    Step::Node.because("waiting for Kubernetes to create it and choose a node")
 }
 
 /// Returns the `healthy` cause until the deadline, if one is known, and the `overdue` one from then on.
@@ -136,12 +134,12 @@ fn first_cause(checks: &[Check]) -> Result<Option<Cause>, Unknown> {
     checks.iter().find_map(|check| check().transpose()).transpose()
 }
 
-/// Returns the command that shows a container's log.
-fn logs_command(pod: &Pod, container: &str) -> String {
-    format!("kubectl logs -n {} {} -c {container}", pod.metadata.namespace, pod.metadata.name)
+/// Returns advice with the command that shows a container's log.
+fn see_logs(pod: &Pod, container: &str) -> String {
+    format!("see kubectl logs -n {} {} -c {container}", pod.metadata.namespace, pod.metadata.name)
 }
 
-/// Returns the command that shows a pod's state and events.
-fn describe_command(pod: &Pod) -> String {
-    format!("kubectl describe pod -n {} {}", pod.metadata.namespace, pod.metadata.name)
+/// Returns advice with the command that shows a pod's state and events.
+fn see_description(pod: &Pod) -> String {
+    format!("see kubectl describe pod -n {} {}", pod.metadata.namespace, pod.metadata.name)
 }

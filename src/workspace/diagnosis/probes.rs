@@ -3,8 +3,8 @@
 
 use jiff::SignedDuration;
 
-use super::{STEP_TIMEOUT, after, events, healthy_until, logs_command, step};
-use crate::framework::cause::{Cause, Reason};
+use super::{STEP_TIMEOUT, after, events, healthy_until, see_logs};
+use crate::framework::cause::{Cause, Reason, Step};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Conditions, READY};
 use crate::k8s::event::Topic;
@@ -24,12 +24,12 @@ pub fn last_step(pod: &Pod, spec: &PodSpec) -> Cause {
     let mut probed = spec.containers().filter_map(|container| Some((container.name(), container.probed_port()?)));
     match probed.next() {
         Some((name, port)) => awaiting_port(name, port),
-        None => step(format!("waiting for pod {:?} to be counted as ready", pod.metadata.name)),
+        None => Step::Server.because(format!("waiting for pod {:?} to be counted as ready", pod.metadata.name)),
     }
 }
 
 fn awaiting_port(container: &str, port: i64) -> Cause {
-    step(format!("waiting for container {container:?} to listen on port {port}"))
+    Step::Server.because(format!("waiting for container {container:?} to listen on port {port}"))
 }
 
 fn of_container(pod: &Pod, status: &ContainerStatus, spec: &PodSpec, cx: Context) -> Result<Cause, Unknown> {
@@ -37,17 +37,17 @@ fn of_container(pod: &Pod, status: &ContainerStatus, spec: &PodSpec, cx: Context
     let written = spec.container(&status.name);
     // The kubelet restarts a container that takes longer than its startup probe allows, so this needs no deadline.
     if !status.has_started() {
-        return Ok(step(format!("waiting for container {name:?} to pass its startup probe")));
+        return Ok(Step::Server.because(format!("waiting for container {name:?} to pass its startup probe")));
     }
     let delay = SignedDuration::from_secs(written.map_or(0, Container::readiness_delay).into());
     let deadline = after(status.running_since(), STEP_TIMEOUT + delay);
-    let log = logs_command(pod, name);
+    let log = see_logs(pod, name);
     if let Some(port) = written.and_then(Container::probed_port) {
-        let message = format!(
-            "container {name:?} runs, but nothing answers on port {port}; have the server listen there on all \
-             addresses, or correct the port; see {log}"
-        );
-        return Ok(healthy_until(awaiting_port(name, port), deadline, Reason::NotListening.because(message), cx));
+        let overdue = Reason::NotListening
+            .because(format!("container {name:?} runs, but nothing answers on port {port}"))
+            .advise("have the server listen there on all addresses, or correct the port")
+            .advise(&log);
+        return Ok(healthy_until(awaiting_port(name, port), deadline, overdue, cx));
     }
     let failure = events::about(&pod.metadata, &[Topic::Probe], cx)?.into_iter().find(|event| {
         event.container().is_none_or(|subject| subject == name) && event.message.starts_with("Readiness")
@@ -56,9 +56,9 @@ fn of_container(pod: &Pod, status: &ContainerStatus, spec: &PodSpec, cx: Context
         failure.map(|event| events::clean_message(event.message.trim_start_matches("Readiness probe failed:").trim()));
     let error = detail.filter(|detail| !detail.is_empty()).map(|detail| format!(" ({detail})")).unwrap_or_default();
     Ok(healthy_until(
-        step(format!("waiting for container {name:?} to pass its readiness probe{error}")),
+        Step::Server.because(format!("waiting for container {name:?} to pass its readiness probe{error}")),
         deadline,
-        Reason::ProbeFailing.because(format!("container {name:?} fails its readiness probe{error}; see {log}")),
+        Reason::ProbeFailing.because(format!("container {name:?} fails its readiness probe{error}")).advise(&log),
         cx,
     ))
 }
@@ -69,6 +69,6 @@ fn unmet_readiness_gate(pod: &Pod, cx: Context) -> Option<Cause> {
     let detail = detail.trim_end_matches('.');
     let overdue = format!("the pod waits for a readiness gate: {detail}; check the controller that sets it");
     let deadline = after(conditions.if_true("ContainersReady").and_then(|ready| ready.since()), STEP_TIMEOUT);
-    let healthy = step(format!("waiting for a readiness gate: {detail}"));
+    let healthy = Step::Server.because(format!("waiting for a readiness gate: {detail}"));
     Some(healthy_until(healthy, deadline, Reason::ReadinessGateFailing.because(overdue), cx))
 }

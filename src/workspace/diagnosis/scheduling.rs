@@ -1,12 +1,17 @@
 //! Why a pod has no node.
 
-use super::{SLOW_STEP_TIMEOUT, STEP_TIMEOUT, after, events, healthy_until, starting, step, volumes};
-use crate::framework::cause::{Cause, Reason};
+use jiff::SignedDuration;
+
+use super::{SLOW_STEP_TIMEOUT, STEP_TIMEOUT, after, events, healthy_until, shortage, starting, volumes};
+use crate::framework::cause::{Cause, Reason, Step};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, Conditions};
 use crate::k8s::event::Topic;
 use crate::k8s::pod::Pod;
 use crate::k8s::pod_spec::PodSpec;
+
+/// How long the Cluster Autoscaler waits for a node by default, before it gives that node up.
+const NEW_NODE_TIMEOUT: SignedDuration = SignedDuration::from_mins(15);
 
 pub fn unscheduled(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Cause>, Unknown> {
     let refusal = pod.status.conditions.if_false("PodScheduled");
@@ -40,7 +45,7 @@ pub fn unscheduled(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Caus
         return Ok(Some(cause));
     }
     Ok(Some(match refusal {
-        Some(refusal) => refused(pod, refusal, cx),
+        Some(refusal) => refused(pod, refusal, cx)?,
         None => gated.unwrap_or_else(|| not_yet_scheduled(pod, cx)),
     }))
 }
@@ -55,25 +60,33 @@ fn queued(pod: &Pod) -> Cause {
     })
 }
 
-fn refused(pod: &Pod, refusal: &Condition, cx: Context) -> Cause {
+fn refused(pod: &Pod, refusal: &Condition, cx: Context) -> Result<Cause, Unknown> {
     // Drop the rest of the message, which only explains at length that preemption would not help.
     let detail = refusal.message().split(" preemption: ").next().unwrap_or_default();
     // The scheduler's plugin for dynamic resources puts one of these phrases before the part about preemption.
     let detail = detail.trim_end_matches(" no new claims to deallocate,").trim_end_matches(" still not schedulable,");
     let detail = detail.trim_end_matches('.');
-    let advice = if detail.contains("Insufficient") { "; ask for less, or wait for room" } else { "" };
-    let unschedulable = Reason::Unschedulable.because(format!("no node can take the pod: {detail}{advice}"));
+    let unschedulable = Reason::Unschedulable.because(format!("no node can take the pod: {detail}"));
+    let unschedulable = shortage::on_nodes(unschedulable, detail, pod, cx);
+    let autoscaling = events::about(&pod.metadata, &[Topic::NodeOrdered, Topic::NoNodeOrdered], cx)?;
+    if let Some(order) = autoscaling.first().filter(|event| event.topic() == Some(Topic::NodeOrdered)) {
+        let on_its_way = Step::NewNode.because("a new node is on its way, which takes some minutes");
+        return Ok(healthy_until(on_its_way, after(order.last_seen(), NEW_NODE_TIMEOUT), unschedulable, cx));
+    }
     let deadline = after(refusal.since(), SLOW_STEP_TIMEOUT);
-    match pod.status.nominated_node_name.as_str() {
+    Ok(match pod.status.nominated_node_name.as_str() {
         // The pod's claims are still being created or bound, and the scheduler is about to try again.
         "" if detail.contains("unbound immediate") || detail.contains("waiting for ephemeral volume") => {
             healthy_until(starting(), after(refusal.since(), STEP_TIMEOUT), unschedulable, cx)
         }
         "" => unschedulable,
-        node => {
-            healthy_until(step(format!("waiting for other pods to leave node {node:?}")), deadline, unschedulable, cx)
-        }
-    }
+        node => healthy_until(
+            Step::Node.because(format!("waiting for other pods to leave node {node:?}")),
+            deadline,
+            unschedulable,
+            cx,
+        ),
+    })
 }
 
 /// Reports a ResourceClaim that has not been created from its template yet. The scheduler ignores a pod, and reports
@@ -91,7 +104,7 @@ fn pending_resource_claim(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Opti
         }
         Some(event) => failed(format!("no claim can be made from {template}: {}", event.message)),
         None => healthy_until(
-            step(format!("waiting for a claim to be made from {template}")),
+            Step::Node.because(format!("waiting for a claim to be made from {template}")),
             after(pod.metadata.created(), STEP_TIMEOUT),
             failed(format!("no claim has been made from {template}; check that it exists")),
             cx,
@@ -109,7 +122,7 @@ fn named_resource_claim(pod: &Pod, spec: &PodSpec, cx: Context) -> Option<Cause>
     }
     let waiting = format!("waiting for ResourceClaim {}", names.join(", "));
     let overdue = Reason::ResourceClaimNotReady.because(format!("the scheduler is {waiting}; check that it exists"));
-    Some(healthy_until(step(waiting), after(pod.metadata.created(), STEP_TIMEOUT), overdue, cx))
+    Some(healthy_until(Step::Node.because(waiting), after(pod.metadata.created(), STEP_TIMEOUT), overdue, cx))
 }
 
 fn not_yet_scheduled(pod: &Pod, cx: Context) -> Cause {

@@ -3,8 +3,8 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{SLOW_STEP_TIMEOUT, after, describe_command, events, healthy_until, logs_command, step};
-use crate::framework::cause::{Cause, Reason};
+use super::{SLOW_STEP_TIMEOUT, after, events, healthy_until, see_description, see_logs};
+use crate::framework::cause::{Cause, Reason, Step};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::Conditions;
 use crate::k8s::event::{PodEvent, Topic};
@@ -73,7 +73,9 @@ fn expiry(error: &PodEvent, reports: i64) -> Option<Timestamp> {
 pub fn in_progress(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     let is_initialising = |status: &ContainerStatus| pod.runs_once(&status.name) && status.state.running().is_some();
     if let Some((ContainerStatus { name, .. }, _)) = pod.containers().find(|(status, _)| is_initialising(status)) {
-        return Ok(Some(step(format!("init container {name:?} is running; see {}", logs_command(pod, name)))));
+        return Ok(Some(
+            Step::Server.because(format!("init container {name:?} is running")).advise(&see_logs(pod, name)),
+        ));
     }
     // A sidecar that has not passed its startup probe blocks the later containers. The `probes` module reports that
     // case.
@@ -89,33 +91,45 @@ pub fn in_progress(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     if let Some((status, Some(spec))) =
         pod.containers().find(|(status, _)| is_being_created(status) && is_pulled(status))
     {
-        return Ok(Some(creating(pod, &status.name, step(format!("pulling image {:?}", spec.image)), cx)));
+        return Ok(Some(creating(
+            pod,
+            &status.name,
+            Step::Image.because(format!("pulling image {:?}", spec.image)),
+            cx,
+        )));
     }
     if is_set_up(pod) {
         let name = next.map_or("", |(status, _)| &status.name);
-        return Ok(Some(creating(pod, name, step("pulling its images and creating its containers"), cx)));
+        return Ok(Some(creating(
+            pod,
+            name,
+            Step::Image.because("pulling its images and creating its containers"),
+            cx,
+        )));
     }
-    let stalled =
-        format!("node {:?} has not started the pod in ten minutes; see {}", pod.spec.node_name, describe_command(pod));
+    let stalled = stalled(pod, "the pod in ten minutes");
     // While the kubelet changes the ownership of a volume's files, it sends an event about every minute.
     let ownership = events::latest(&pod.metadata, Topic::Ownership, cx)?;
-    let healthy = step(match ownership {
+    let healthy = Step::Volumes.because(match ownership {
         Some(_) => "giving every file on its volumes to the pod's fsGroup, which takes long if there are many",
         None => "mounting its volumes and pulling its images",
     });
     let progress = last_progress(pod).max(ownership.and_then(|event| event.last_seen()));
-    Ok(Some(healthy_until(healthy, after(progress, SLOW_STEP_TIMEOUT), Reason::StartStalled.because(stalled), cx)))
+    Ok(Some(healthy_until(healthy, after(progress, SLOW_STEP_TIMEOUT), stalled, cx)))
+}
+
+fn stalled(pod: &Pod, what: &str) -> Cause {
+    Reason::StartStalled
+        .because(format!("node {:?} has not started {what}", pod.spec.node_name))
+        .advise(&see_description(pod))
 }
 
 /// Returns `healthy` until `PULL_TIMEOUT` has passed without progress, and then reports a stalled start. Kubernetes has
 /// no time limit for a pull or a postStart hook, and the kubelet reports nothing until they end.
 fn creating(pod: &Pod, container: &str, healthy: Cause, cx: Context) -> Cause {
-    let stalled = format!(
-        "node {:?} has not started container {container:?} in half an hour; its pull or a postStart hook may hang; see {}",
-        pod.spec.node_name,
-        describe_command(pod)
-    );
-    healthy_until(healthy, after(last_progress(pod), PULL_TIMEOUT), Reason::StartStalled.because(stalled), cx)
+    let stalled =
+        stalled(pod, &format!("container {container:?} in half an hour; its pull or a postStart hook may hang"));
+    healthy_until(healthy, after(last_progress(pod), PULL_TIMEOUT), stalled, cx)
 }
 
 /// Returns when the pod last got a node or a sandbox, lost its sandbox, or had a container start or end.

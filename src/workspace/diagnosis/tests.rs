@@ -254,7 +254,7 @@ fn a_pod_without_a_node_has_its_cause() {
         (vec![new(), provisioning], FIRST_STEP),
         (
             vec![unscheduled_pod(600, json!({})), claim("Pending")],
-            "ClaimNotBound: claim \"data\" has no volume: see kubectl",
+            "ClaimNotBound: claim \"data\" has no volume; see kubectl",
         ),
         (
             vec![from_template(), new(), no_template()],
@@ -425,7 +425,7 @@ fn a_container_that_does_not_stay_up_has_its_cause() {
         ),
         (
             vec![looping("Error", 3), liveness()],
-            "Crashing: container \"lab\" exited with code 3 and is being restarted; see kubectl logs -n team a-0 -c lab --previous",
+            "Crashing: container \"lab\" exited with code 3 and is being restarted; its last line was \"no such file\"; see kubectl logs -n team a-0 -c lab --previous",
         ),
         (
             vec![looping("Error", 137), liveness()],
@@ -501,12 +501,14 @@ fn a_failed_pull_is_told_in_one_short_line() {
             "the registry limits pulls; wait, or add an imagePullSecret",
         ),
         ("ErrImagePull", format!("{wrapped}: dial tcp: lookup registry: no such host"), "no such host"),
-        ("ImagePullBackOff", "Back-off pulling image \"lab:1\"".to_owned(), "see kubectl describe pod -n team a-0"),
     ] {
         let pod = container(json!({"state": {"waiting": {"reason": reason, "message": detail}}}));
         let expected = Reason::ImagePullFailed.because(format!("image \"lab:1\" cannot be pulled: {gist}"));
         assert_eq!(cause(&cluster(vec![pod])), Ok(Some(expected)));
     }
+    let backing_off = container(json!({"state": {"waiting": {"reason": "ImagePullBackOff", "message": "Back-off"}}}));
+    let expected = Reason::ImagePullFailed.because("image \"lab:1\" cannot be pulled");
+    assert_eq!(cause(&cluster(vec![backing_off])), Ok(Some(expected.advise("see kubectl describe pod -n team a-0"))));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Finds the PersistentVolumeClaims that keep a pod from starting.
 
-use super::{SLOW_STEP_TIMEOUT, after, events, healthy_until, step};
-use crate::framework::cause::{Cause, Reason};
+use super::{SLOW_STEP_TIMEOUT, after, events, healthy_until};
+use crate::framework::cause::{Cause, Reason, Step};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::Conditions;
 use crate::k8s::event::Topic;
@@ -53,15 +53,17 @@ pub fn unbound_claim(pod: &Pod, cx: Context) -> Result<Option<Cause>, Unknown> {
     for name in pod.claims() {
         let claim = cx.get::<Claim>(namespace, name)?;
         let Some(claim) = claim.filter(|claim| claim.status.phase == "Pending") else { continue };
-        let unbound = |why: &str| Reason::ClaimNotBound.because(format!("claim {name:?} has no volume: {why}"));
+        let unbound = format!("claim {name:?} has no volume");
         return Ok(Some(match events::latest(&claim.metadata, Topic::Provisioning, cx)? {
-            Some(event) => {
-                unbound(&format!("{}; check its storage class and size", events::clean_message(&event.message)))
-            }
+            Some(event) => Reason::ClaimNotBound
+                .because(format!("{unbound}: {}", events::clean_message(&event.message)))
+                .advise("check its storage class and size"),
             None => healthy_until(
-                step(format!("waiting for claim {name:?} to get a volume")),
+                Step::Node.because(format!("waiting for claim {name:?} to get a volume")),
                 after(pod.metadata.created(), SLOW_STEP_TIMEOUT),
-                unbound(&format!("see kubectl describe pvc -n {namespace} {name}")),
+                Reason::ClaimNotBound
+                    .because(unbound)
+                    .advise(&format!("see kubectl describe pvc -n {namespace} {name}")),
                 cx,
             ),
         }));

@@ -46,8 +46,11 @@ impl Domain {
         Ok(Self { name: name.to_owned(), is_https, port })
     }
 
-    /// Returns the origin of a namespace's workspaces.
+    /// Returns the origin of a namespace's workspaces. An empty namespace stands for the login host.
     pub fn origin(&self, namespace: &str) -> String {
+        if namespace.is_empty() {
+            return self.home();
+        }
         format!("{}://{}", self.scheme(), self.with_port(&format!("{namespace}.{}", self.name)))
     }
 

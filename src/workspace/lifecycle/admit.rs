@@ -8,8 +8,8 @@ use super::limits::{Limit, Limits, max_keep_with_margin, parse_time_limit};
 use super::notice::{RUN_TIME_STOP, stop_time};
 use super::running_pods::has_accelerator;
 use super::{
-    ACCELERATOR_IDLE_TIME, ANNOTATIONS, IDLE_TIME, KEEP_UNTIL, LAST_ACTIVITY, LAST_REQUEST, MAX_RUN_TIME, STOPPED,
-    STOPPED_BY,
+    ACCELERATOR_IDLE_TIME, ANNOTATIONS, IDLE_TIME, KEEP_UNTIL, LAST_ACTIVITY, LAST_REQUEST, MAX_RUN_TIME, RESTART,
+    STOPPED, STOPPED_BY,
 };
 use crate::framework::child::REFRESH;
 use crate::framework::codes::{IGNORED_FIELD, INVALID_VALUE, UNKNOWN_ANNOTATION};
@@ -35,7 +35,7 @@ pub fn known_annotations(kind: &KindInfo) -> Vec<&'static str> {
     let mut known: Vec<_> = validated_annotations(kind).chain(kind.own_annotations.iter().copied()).collect();
     known.push(REFRESH);
     if let Some(switch) = kind.stop_switch {
-        known.extend([STOPPED_BY, LAST_ACTIVITY, LAST_REQUEST]);
+        known.extend([STOPPED_BY, RESTART, LAST_ACTIVITY, LAST_REQUEST]);
         if switch == StopSwitch::Annotation(STOPPED) {
             known.push(STOPPED);
         }

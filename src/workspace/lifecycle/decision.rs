@@ -109,8 +109,9 @@ impl LifecycleDecision {
     /// Whether a pass would write anything for this decision, given the conditions that are stored.
     pub fn needs_write(&self, stored: &[Condition]) -> bool {
         let comparable = |conditions: &[Condition], kind| {
-            // An upstream CRD drops the field `stopTime`.
-            let plain = |it: &Condition| Condition { last_transition_time: None, stop_time: None, ..it.clone() };
+            // An upstream CRD drops the fields `stopTime` and `details`.
+            let plain =
+                |it: &Condition| Condition { last_transition_time: None, stop_time: None, details: None, ..it.clone() };
             conditions.of_type(kind).map(|it| (plain(it), stop_time(it)))
         };
         let differs = |kind| comparable(&self.schedule.conditions, kind) != comparable(stored, kind);

@@ -14,6 +14,7 @@ pub mod prober;
 #[cfg(test)]
 mod properties;
 mod reading;
+pub mod restart;
 mod run_time;
 mod running_pods;
 mod settings;
@@ -23,7 +24,7 @@ mod tests;
 pub use self::decision::{LifecycleDecision, PolicySubject};
 pub use self::limits::parse_time_limit;
 pub use self::notice::{IDLE_STOP, RUN_TIME_STOP, counts_requests, is_announced, next_stop};
-pub use self::power::{PowerSwitch, RunState, how_stopped, start_patch, stop_patch, why_switched};
+pub use self::power::{PowerSwitch, RunState, how_stopped, keep_patch, start_patch, stop_patch, why_switched};
 pub use self::reading::Reading;
 pub use self::running_pods::{running_pods, server};
 pub use self::settings::Settings;
@@ -39,6 +40,8 @@ pub const ANNOTATIONS: [&str; 4] = [IDLE_TIME, ACCELERATOR_IDLE_TIME, MAX_RUN_TI
 pub const STOPPED: &str = "berth.dev/stopped";
 /// The annotation that says what stopped an object: `idle`, `max-run-time` or a user's name.
 pub const STOPPED_BY: &str = "berth.dev/stopped-by";
+/// The annotation that makes berth start a stopped object again, once its pods have gone.
+pub const RESTART: &str = "berth.dev/restart";
 pub const LAST_ACTIVITY: &str = "berth.dev/last-activity";
 /// The annotation in which the gate records when it last forwarded a request.
 pub const LAST_REQUEST: &str = "berth.dev/last-request";

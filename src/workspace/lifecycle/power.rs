@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{STOPPED, STOPPED_BY};
+use super::{KEEP_UNTIL, RESTART, STOPPED, STOPPED_BY};
 use crate::framework::cause::{Cause, Reason};
 use crate::framework::child::{Child, Field, Power};
 use crate::framework::finding::shorten;
@@ -110,7 +110,7 @@ pub fn why_switched(switch: StopSwitch, is_on: bool, parent: &ObjectMeta) -> Str
 
 /// Returns the merge patch that stops a parent and records who or what stopped it.
 pub fn stop_patch(switch: StopSwitch, now: Timestamp, by: Option<&str>) -> Value {
-    let mut patch = json!({"metadata": {"annotations": {STOPPED_BY: by}}});
+    let mut patch = json!({"metadata": {"annotations": {STOPPED_BY: by, RESTART: null}}});
     match switch {
         StopSwitch::Annotation(key) => patch.set(&["metadata", "annotations", key], stamp(now)),
         StopSwitch::SpecField(name) => patch.set(&["spec", name], false),
@@ -118,8 +118,13 @@ pub fn stop_patch(switch: StopSwitch, now: Timestamp, by: Option<&str>) -> Value
     patch
 }
 
+/// Returns the merge patch that puts the idle stop off until this time. `None` undoes that.
+pub fn keep_patch(until: Option<Timestamp>) -> Value {
+    json!({"metadata": {"annotations": {KEEP_UNTIL: until.map(stamp)}}})
+}
+
 pub fn start_patch(switch: StopSwitch) -> Value {
-    let mut patch = json!({"metadata": {"annotations": {STOPPED_BY: null}}});
+    let mut patch = json!({"metadata": {"annotations": {STOPPED_BY: null, RESTART: null}}});
     match switch {
         StopSwitch::Annotation(key) => patch.set(&["metadata", "annotations", key], Value::Null),
         StopSwitch::SpecField(name) => patch.set(&["spec", name], true),

@@ -11,6 +11,7 @@ use crate::framework::plan::Deletion;
 use crate::framework::usage::TimeLimit;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, Conditions};
+use crate::k8s::details::Details;
 use crate::k8s::duration;
 use crate::k8s::meta::time;
 use crate::k8s::pod::Pod;
@@ -21,13 +22,12 @@ const MIN_GRACE_PERIOD: Duration = Duration::from_mins(5);
 
 pub fn verdict(workspace: &PolicySubject, now: Timestamp) -> Verdict {
     let usage = &workspace.usage;
-    let warning = workspace.policy.warning;
     let stored = usage.conditions.of_type(RUN_TIME_STOP);
-    if !usage.is_running {
-        // Keep an expired announcement until the pod is gone. Otherwise a user could gain run time by starting the
-        // workspace again right after the stop.
-        let has_passed = |stored: &&Condition| stop_time(stored).is_some_and(|time| time < now);
-        return Verdict::as_stored(stored.filter(has_passed).filter(|_| !usage.running_pods.is_empty()));
+    // Keep an expired announcement until the pod is gone. Otherwise a user could gain run time by starting the workspace
+    // again right after the stop.
+    let has_passed = stored.and_then(stop_time).is_some_and(|time| time < now);
+    if !usage.is_running && has_passed && !usage.running_pods.is_empty() {
+        return Verdict::as_stored(stored);
     }
     let limit = match (workspace.limits().max_run_time(), &usage.exemption) {
         (Ok(TimeLimit::Unlimited), _) => return Verdict::default(),
@@ -35,8 +35,19 @@ pub fn verdict(workspace: &PolicySubject, now: Timestamp) -> Verdict {
         (Err(why), _) => return Verdict::cannot_tell(RUN_TIME_STOP, &why),
         (Ok(TimeLimit::For(limit)), None) => limit,
     };
+    let mut verdict = verdict_for_limit(limit, workspace, now);
+    if let Some(condition) = &mut verdict.condition {
+        condition.details = Some(Details { limit: duration::compact(limit), ..Details::default() }.into());
+    }
+    verdict
+}
+
+fn verdict_for_limit(limit: Duration, workspace: &PolicySubject, now: Timestamp) -> Verdict {
+    let warning = workspace.policy.warning;
+    let stored = workspace.usage.conditions.of_type(RUN_TIME_STOP);
     let length = duration::compact(limit);
-    let Some(started_at) = started_at(workspace, now) else {
+    // A stopped workspace has the condition too, so that its user learns of the limit before a start.
+    let Some(started_at) = started_at(workspace, now).filter(|_| workspace.usage.is_running) else {
         let message = format!("it will be stopped when it has run for {length}");
         return Verdict::with_condition(Condition::new(RUN_TIME_STOP, true, "", &message));
     };

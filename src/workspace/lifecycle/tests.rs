@@ -342,7 +342,7 @@ fn a_start_before_the_pod_has_gone_gains_no_run_time() {
     case.annotate("stopped", Value::Null);
     assert_eq!(case.pass(HOUR), "stopped at its maximum run time of 1h");
     case.pod = Value::Null;
-    assert_eq!(case.pass(HOUR), "nothing");
+    assert_eq!(case.pass(HOUR), "True", "only the limit is left, with no time");
     case.annotate("stopped", Value::Null);
     case.pass(HOUR);
     assert_eq!(case.metadata["annotations"][STOPPED_BY], Value::Null);

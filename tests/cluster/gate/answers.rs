@@ -54,25 +54,25 @@ fn a_stranger_cannot_tell_a_workspace_from_none_and_a_member_can() {
 fn a_workspace_that_cannot_answer_gets_424_with_the_cause() {
     let team = Team::new();
     team.ns.create("Notebook", "new", notebook(json!({})));
-    let cause = team.ns.reason("Notebook", "new", "Starting");
+    team.ns.reason("Notebook", "new", "Starting");
     let mut ada = team.member();
     let by =
         json!({"metadata": {"annotations": {STOPPED: "2020-01-01T00:00:00Z", "berth.dev/stopped-by": "<b>bo</b>"}}});
-    team.ns.patch("Notebook", "lab", by);
-    let page = ada.await_status(&team.lab("lab"), 424);
+    team.stop_with(by);
+    let page = ada.await_text(&team.lab("lab"), "lab is stopped");
     assert_eq!((page.verdict().1, page.header("content-type")), ("stopped", Some("text/html; charset=utf-8")));
-    assert_has(&page.body, "It was stopped by &lt;b&gt;bo&lt;/b&gt;. That was <time datetime=\"2020-01-01T00:00:00Z\"");
-    assert!(!page.body.contains("refresh") && !page.body.contains("<script"));
+    assert_has(&page.body, "It was stopped by &lt;b&gt;bo&lt;/b&gt;, <time datetime=\"2020-01-01T00:00:00Z\"");
+    assert!(!page.body.contains("http-equiv"));
     assert_has(page.header("content-security-policy").unwrap(), "default-src 'none'; style-src 'sha256-");
     assert_has(page.header("content-security-policy").unwrap(), "frame-ancestors 'none'");
     let answer = ada.fetch(&team.lab("api"));
     assert_eq!((answer.verdict(), answer.header("content-type")), ((424, "stopped"), Some("application/json")));
 
     let url = team.lab("").replace("/lab/", "/new/");
-    let page = ada.await_page(&url, |page| page.body.contains(&cause[1..]));
+    let page = ada.await_text(&url, "new is starting Finding a machine");
     assert_eq!(page.verdict(), (424, "not-ready"));
-    assert_has(&page.body, "http-equiv=\"refresh\"");
-    assert_has(&ada.fetch(&url).body, &cause);
+    assert_has(&page.body, &format!("<noscript><meta http-equiv=\"refresh\" content=\"3; url={url}\">"));
+    assert_has(&ada.fetch(&url).body, "new is starting. Finding a machine.");
     assert!(team.ns.exists("Notebook", "lab")["metadata"]["annotations"][STOPPED].is_string());
 }
 

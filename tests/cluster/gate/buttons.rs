@@ -1,4 +1,4 @@
-//! Start, Stop and Keep running, the home page, and the limits of the gate's own account.
+//! What the buttons do, and the limits of the gate's own account.
 
 use xtask::testbed::SYSTEM_NAMESPACE;
 
@@ -9,26 +9,14 @@ use crate::instance;
 
 const CONNECT: &str = "notebooks/connect";
 
-fn is_stopped(team: &Team) -> bool {
-    team.ns.exists("Notebook", "lab")["metadata"]["annotations"][STOPPED].is_string()
-}
-
-fn stop(team: &Team) {
-    team.ns.patch("Notebook", "lab", annotated(STOPPED, "now"));
-    team.ns.wait("StatefulSet", "lab", |set| set["spec"]["replicas"] == 0);
-    team.ns.kubectl(&["delete", "pod", "lab-0", "--force", "--ignore-not-found"], "");
-    team.ns.mark_ready("StatefulSet", "lab");
-    team.ns.wait("Notebook", "lab", |notebook| notebook["status"]["readyReplicas"] == 0);
-}
-
 #[test]
 fn start_leads_back_to_the_address_as_soon_as_the_server_answers() {
     let team = Team::new();
     let (mut ada, url) = (team.member(), team.lab("lab/tree/a.ipynb?x=1"));
-    stop(&team);
+    team.stop();
     let start = ada.await_status(&url, 424).button("Start lab").unwrap();
     assert_eq!(ada.press(&start).location(), url);
-    assert!(!is_stopped(&team));
+    assert!(!team.is_stopped());
     ada.await_page(&url, |page| page.body.contains("<h1>lab is starting</h1>"));
     let entry = format!(r#""message":"start","user":"{}","kind":"notebook""#, team.user);
     assert_has(&team.site.gate.log(), &entry);
@@ -53,7 +41,7 @@ fn only_its_users_own_press_of_the_button_starts_a_workspace() {
         json!([{"apiGroups": ["kubeflow.org"], "resources": [CONNECT], "verbs": ["create"]}]),
     );
     let (mut ada, url) = (team.member(), team.lab(""));
-    stop(&team);
+    team.stop();
     let start = ada.await_status(&url, 424).button("Start lab").unwrap();
     assert_eq!(ada.step(&start.url).verdict(), (404, "not-found"));
     assert_eq!(ada.post(&url).verdict(), (424, "stopped"));
@@ -72,7 +60,7 @@ fn only_its_users_own_press_of_the_button_starts_a_workspace() {
     team.grant(&team.user, json!([{"apiGroups": ["kubeflow.org"], "resources": [CONNECT], "verbs": ["create"]}]));
     ada.await_page(&url, |page| page.status == 424 && page.button("Start lab").is_none());
     assert_eq!(ada.press(&start).verdict(), (403, "not-allowed"));
-    assert!(is_stopped(&team));
+    assert!(team.is_stopped());
 }
 
 #[test]
@@ -98,12 +86,14 @@ fn a_stopped_instance_keeps_its_address_and_its_quotas_words_reach_the_page() {
     assert_eq!(url, format!("{}/instance/{}/web/", team.origin(), second["metadata"]["uid"].as_str().unwrap()));
 
     let mut ada = team.member();
-    let start = ada.await_status(url, 424).button("Start second").unwrap();
+    let title = |name| ns.exists("Instance", name)["spec"]["prettyName"].as_str().unwrap().to_owned();
+    let start = ada.await_status(url, 424).button(&format!("Start {}", title("second"))).unwrap();
     let page = ada.press(&start);
     assert_eq!(page.verdict(), (409, "declined"));
     assert_has(&page.body, "in Workspace");
 
-    let stop = ada.open(&format!("{HOME}/")).button("Stop first").unwrap();
+    let stop = ada.open(&format!("{HOME}/workspaces/{}/instance/first/stop", ns.name));
+    let stop = stop.button(&format!("Stop {}", title("first"))).unwrap();
     assert_eq!(ada.press(&stop).status, 303, "the gate's policy lets it set spec.running");
     assert_eq!(ns.exists("Instance", "first")["spec"]["running"], false);
     eventually("the place to be free", || ada.press(&start).status == 303);
@@ -120,21 +110,46 @@ fn the_home_page_has_the_users_workspaces_and_stops_and_keeps_them() {
     let mut ada = team.member();
     let page =
         ada.await_page(&home, |page| page.button("Keep running lab").is_some() && page.body.contains("Open shared"));
-    assert_eq!(page.body.matches("<li>").count(), 4, "{}", page.body);
+    assert_eq!(page.body.matches("<li ").count(), 4, "{}", page.body);
     assert_has(&page.body, &format!("href=\"{}/tensorboard/runs/\"", team.origin()));
     assert_has(&page.body, ">in 24 hours</time> unless it is used.");
-    assert_eq!(page.button("Stop shared"), None);
+    assert_eq!(page.labelled_link("Stop shared"), None);
+    for program in ["Files", "TensorBoard"] {
+        assert_has(&page.text(), &format!("{program} in {}", team.ns.name));
+    }
 
-    assert_eq!(ada.press(&page.button("Keep running lab").unwrap()).location(), home);
-    let kept = &team.ns.exists("Notebook", "lab")["metadata"]["annotations"]["berth.dev/keep-until"];
-    let length = kept.as_str().unwrap().parse::<jiff::Timestamp>().unwrap().duration_since(jiff::Timestamp::now());
-    assert_eq!((length.as_mins() + 30) / 60, 12);
+    let kept = || team.ns.exists("Notebook", "lab")["metadata"]["annotations"]["berth.dev/keep-until"].clone();
+    let back = ada.press(&page.button("Keep running lab").unwrap()).location().to_owned();
+    let until = kept().as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
+    assert_eq!((until.duration_since(jiff::Timestamp::now()).as_mins() + 30) / 60, 12);
+    let after = ada.step(back.split('#').next().unwrap());
+    assert_has(&after.text(), &format!("It is kept running until {}", until.strftime("%a %H:%M UTC")));
+    ada.press(&after.button("Undo keep lab").unwrap());
+    assert_eq!(kept(), Value::Null);
 
     for (kind, name) in [("Notebook", "lab"), ("PVCViewer", "files"), ("Viewer", "runs")] {
-        assert_eq!(ada.press(&page.button(&format!("Stop {name}")).unwrap()).location(), home);
+        let stop = ada.confirming(&page, &format!("Stop {name}"));
+        assert!(ada.press(&stop).location().starts_with(&home));
         assert!(ada.step(&home).button(&format!("Start {name}")).is_some());
         assert_has(&team.ns.reason(kind, name, "Stopped"), &format!("stopped by {}", team.user));
     }
+}
+
+#[test]
+fn a_restart_starts_the_workspace_again_once_its_pod_has_gone() {
+    let team = Team::new();
+    let mut ada = team.member();
+    let page = ada.await_text(&team.page(), "lab Running");
+    let restart = ada.confirming(&page, "Restart lab");
+    assert_eq!(ada.press(&restart).location(), team.page());
+    team.ns.wait("StatefulSet", "lab", |set| set["spec"]["replicas"] == 0);
+    team.ns.settle();
+    assert_has(&ada.step(&team.page()).text(), "lab Restarting Waiting for the last run to end");
+
+    team.remove_pod();
+    team.ns.wait("StatefulSet", "lab", |set| set["spec"]["replicas"] == 1);
+    let annotations = &team.ns.exists("Notebook", "lab")["metadata"]["annotations"];
+    assert!(annotations["berth.dev/restart"].is_null() && !team.is_stopped(), "{annotations}");
 }
 
 #[test]
@@ -143,9 +158,9 @@ fn the_home_page_asks_about_no_namespace_that_has_no_binding_for_the_user() {
     let (mut ada, replica) = (team.member(), team.site.replica(&[]));
     ada.gate = replica.url.clone();
     assert_has(&ada.step(&format!("{HOME}/")).body, "Open lab");
-    // Each of four kinds is asked about for the namespace and for the cluster, and Notebooks once more for `patch`.
+    // Each of four kinds is asked about for the cluster. Notebooks are asked about for the namespace, and twice for `patch`.
     let metrics = xtask::http::get(&format!("{}/metrics", replica.ops_url)).unwrap();
-    assert_has(&metrics, "berth_api_requests_total{method=\"POST\",code=\"201\"} 9\n");
+    assert_has(&metrics, "berth_api_requests_total{method=\"POST\",code=\"201\"} 7\n");
 }
 
 #[test]

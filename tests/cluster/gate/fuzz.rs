@@ -71,8 +71,8 @@ fn no_cookie_ticket_form_host_or_path_makes_the_gate_panic() {
         let mut newcomer = Visitor::at(&replica, &team.site.provider, &team.user);
         (newcomer.follow_until(&team.lab(&"long/".repeat(200)), stop).unwrap(), newcomer)
     };
-    let button =
-        ada.await_page(&format!("{HOME}/"), |page| page.button("Stop lab").is_some()).button("Stop lab").unwrap();
+    let home = ada.await_page(&format!("{HOME}/"), |page| page.labelled_link("Stop lab").is_some());
+    let button = ada.confirming(&home, "Stop lab");
     // Each is a request that works, with the purpose of the sealed value in its query or its form.
     let mut seeds = vec![(button.url, ada.clone(), Some(("order", button.token)))];
     for (stop, purpose, parameter) in [("/login?to=", "return", "to"), ("/.berth/login?", "ticket", "ticket")] {

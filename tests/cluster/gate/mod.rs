@@ -2,14 +2,18 @@
 //! misbehave on request; the real node has real ones.
 
 mod answers;
+mod browser;
 mod buttons;
+mod causes;
 mod chart;
 mod connections;
 mod destinations;
 mod forwarding;
 mod fuzz;
+mod lists;
 mod login;
 mod logout;
+mod notice;
 mod operator;
 mod outages;
 mod providers;
@@ -75,6 +79,36 @@ impl Team {
         pod_of(&self.ns, workload_kind, workload, Some("node"), running_at(address));
         self.ns.mark_ready(workload_kind, workload);
         self.ns.wait(kind, name, |object| condition(object, "Ready")["status"] == "True");
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.ns.exists("Notebook", "lab")["metadata"]["annotations"][STOPPED].is_string()
+    }
+
+    fn stop(&self) {
+        self.stop_with(annotated(STOPPED, "now"));
+    }
+
+    fn stop_with(&self, patch: Value) {
+        self.ns.patch("Notebook", "lab", patch);
+        self.ns.wait("StatefulSet", "lab", |set| set["spec"]["replicas"] == 0);
+        self.remove_pod();
+        self.ns.mark_ready("StatefulSet", "lab");
+        self.ns.wait("Notebook", "lab", |notebook| notebook["status"]["readyReplicas"] == 0);
+    }
+
+    fn remove_pod(&self) {
+        self.ns.kubectl(&["delete", "pod", "lab-0", "--force", "--ignore-not-found"], "");
+    }
+
+    /// Stands in for the kubelet of the Notebook's pod.
+    fn report_pod(&self, status: Value) {
+        self.ns.patch("Pod", "lab-0/status", json!({"status": status}));
+    }
+
+    /// Returns the URL of the Notebook's page on the login host.
+    fn page(&self) -> String {
+        format!("{HOME}/workspaces/{}/notebook/lab", self.ns.name)
     }
 
     fn add_viewers(&self) {

@@ -107,7 +107,7 @@ fn viewers_run_on_while_requests_come_and_are_stopped_when_none_does() {
     });
     for (kind, name, url) in &viewers {
         assert_has(&team.ns.reason(kind, name, "Stopped"), "because it was idle");
-        assert_has(&ada.await_status(url, 424).body, "It was stopped because it was idle.");
+        assert_has(&ada.await_status(url, 424).body, "It was stopped because it was idle");
     }
     team.ns.reason("Viewer", "forged", "Stopped");
 }

@@ -105,7 +105,9 @@ fn a_reload_gets_in_once_one_of_very_many_groups_has_a_role() {
 fn every_request_to_the_provider_names_the_program() {
     let site = Site::shared();
     Visitor::new(site, "ada@example.org").open(&format!("{HOME}/"));
-    let requests = site.provider.requests();
+    let mut requests = site.provider.requests();
+    // Other tests send Chromium there.
+    requests.retain(|(_, agent)| !agent.contains("Chrome"));
     assert!(!requests.is_empty() && requests.iter().all(|(_, agent)| agent.starts_with("berth/")), "{requests:?}");
 }
 

@@ -109,6 +109,11 @@ fn start_on_a_page_whose_session_has_ended_leads_through_a_login_to_that_page() 
         ada.cookies.clear();
         let next = ada.press(&start).location().to_owned();
         let page = ada.open(&next);
-        assert!(page.url == address && page.button("Start lab").is_some(), "{:?} at {:.200}", page.verdict(), page.url);
+        assert!(
+            page.url.split("?changed=").next() == Some(&address) && page.button("Start lab").is_some(),
+            "{:?} at {:.200}",
+            page.verdict(),
+            page.url
+        );
     }
 }

@@ -29,12 +29,18 @@ pub struct Visitor {
     pub cookies: BTreeMap<(String, String), String>,
 }
 
-#[derive(Debug)]
 pub struct Reply {
     pub url: String,
     pub status: u16,
     pub headers: HeaderMap,
     pub body: String,
+}
+
+impl std::fmt::Debug for Reply {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let body = if self.body.contains("<main") { self.text() } else { self.body.clone() };
+        write!(out, "{:.300} answers {} with {:?}: {body}", self.url, self.status, self.headers)
+    }
 }
 
 impl Reply {
@@ -63,6 +69,19 @@ impl Reply {
     pub fn link(&self, text: &str) -> String {
         let Some((before, _)) = self.body.split_once(&format!("\">{text}</a>")) else { panic!("{self:#?}") };
         before.rsplit('"').next().unwrap().replace("&amp;", "&")
+    }
+
+    /// Returns the words of the page's main part.
+    pub fn text(&self) -> String {
+        let main = self.body.split("<main").nth(1).and_then(|rest| rest.split("</main>").next());
+        let pieces = main.unwrap_or(&self.body).split('<').filter_map(|piece| Some(piece.split_once('>')?.1));
+        pieces.collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" ").replace(" .", ".")
+    }
+
+    /// Returns where the link with this label leads.
+    pub fn labelled_link(&self, label: &str) -> Option<String> {
+        let before = self.body.split_once(&format!("\" aria-label=\"{label}\">"))?.0;
+        Some(before.rsplit('"').next()?.replace("&amp;", "&"))
     }
 
     /// Returns the form of the button with this label.
@@ -195,12 +214,20 @@ impl Visitor {
     pub fn await_page(&mut self, url: &str, holds: impl Fn(&Reply) -> bool) -> Reply {
         eventually(url, || match self.open(url) {
             reply if holds(&reply) => Ok(Some(reply)),
-            reply => Err(anyhow::anyhow!(
-                "it answers {:?}: {}",
-                reply.verdict(),
-                reply.body.split("</style>").last().unwrap()
-            )),
+            reply => Err(anyhow::anyhow!("it answers {:?}: {}", reply.verdict(), reply.text())),
         })
+    }
+
+    #[track_caller]
+    pub fn await_text(&mut self, url: &str, text: &str) -> Reply {
+        self.await_page(url, |reply| reply.text().contains(text))
+    }
+
+    /// Follows a page's link to a question, and returns the button with the same label that says yes.
+    #[track_caller]
+    pub fn confirming(&mut self, page: &Reply, label: &str) -> Button {
+        let url = page.labelled_link(label).unwrap_or_else(|| panic!("no {label} in {}", page.text()));
+        self.open(&url).button(label).unwrap()
     }
 
     #[track_caller]

@@ -36,6 +36,9 @@ fn a_user_stops_keeps_and_starts_a_workspace() {
         "Warning: metadata.annotations[berth.dev/keep-until]: it can be kept",
     );
 
+    assert_eq!(run("keep notebook/lab --undo").stdout, "notebook/lab is not kept\n");
+    assert!(ns.exists("Notebook", "lab")["metadata"]["annotations"]["berth.dev/keep-until"].is_null());
+
     let late = run("stop notebook/lab --wait --timeout 1s");
     assert_eq!((late.code, &*late.stderr), (1, "notebook/lab is stopped, but still has a pod after 1s\n"));
     assert_has(&ns.reason("Notebook", "lab", "Stopped"), &format!("it was stopped by {EDITOR}; remove"));

@@ -78,6 +78,10 @@ pub enum Measure {
     Singles,
     NotebookMs,
     PvcviewerMs,
+    HomeCpuMs,
+    SearchCpuMs,
+    FirstPageMs,
+    FirstPageByRolesMs,
 }
 
 impl Measure {
@@ -105,6 +109,10 @@ impl Measure {
             Self::Singles => "Single Notebooks",
             Self::NotebookMs => "Notebook median, ms",
             Self::PvcviewerMs => "PVCViewer median, ms",
+            Self::HomeCpuMs => "CPU for the home page, ms",
+            Self::SearchCpuMs => "CPU for a search, ms",
+            Self::FirstPageMs => "First page with one ClusterRole in each namespace, ms",
+            Self::FirstPageByRolesMs => "First page with a Role in each, ms",
         }
     }
 }

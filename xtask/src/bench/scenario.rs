@@ -43,6 +43,8 @@ pub enum Scenario {
     BusyGate,
     /// 3,000 open websockets through the gate, beside JupyterHub's proxy
     Websockets,
+    /// The home page and a search, for users who may use 10,000 workspaces in 1,000 namespaces
+    Pages,
     /// One create at a time through the API server, preflight on
     Create,
     /// 10,000 Notebooks. It takes no scale above 1; for that, use `notebooks`
@@ -61,6 +63,7 @@ impl Scenario {
             Self::Gate => format!("{count} requests through the proxy"),
             Self::BusyGate => format!("{count} requests through the proxy, 32 at a time"),
             Self::Websockets => format!("{count} open websockets"),
+            Self::Pages => format!("The home page with {count} workspaces in {} namespaces", count.div_ceil(10)),
             Self::Instances => format!("{count} Instances"),
             Self::SmallClass | Self::Class => format!("{count} Instances under one quota"),
             Self::Pvcviewers => format!("{count} PVCViewers"),
@@ -110,7 +113,7 @@ impl Scale {
             Scenario::Class => 10 * self.of(30),
             Scenario::Rest => self.of(100),
             Scenario::Admission => self.of(20_000),
-            Scenario::Tenfold => 10 * self.of(1000),
+            Scenario::Tenfold | Scenario::Pages => 10 * self.of(1000),
         }
     }
 

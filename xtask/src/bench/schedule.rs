@@ -49,7 +49,7 @@ fn contestants(scenario: Scenario, peers: &[Peer]) -> Vec<Contestant> {
         Scenario::Gate | Scenario::BusyGate | Scenario::Websockets => {
             return vec![Contestant::Berth, Contestant::Jupyterhub];
         }
-        Scenario::SmallClass | Scenario::Class => return vec![Contestant::Berth],
+        Scenario::SmallClass | Scenario::Class | Scenario::Pages => return vec![Contestant::Berth],
         Scenario::Rest => (false, &Kind::ALL),
         Scenario::Restart | Scenario::Life | Scenario::Large => (false, &[Kind::Notebook]),
         Scenario::Admission => (false, &[Kind::PvcViewer]),
@@ -79,6 +79,7 @@ impl Heat {
             Scenario::Large => start(Kind::Notebook, Crowd::None)?.large(count)?,
             Scenario::Fairness => fairness::run(setup, contestant)?,
             Scenario::Gate | Scenario::BusyGate | Scenario::Websockets => gate::run(setup, contestant, scenario)?,
+            Scenario::Pages => gate::pages::run(setup)?,
             Scenario::Instances => burst(Kind::Instance)?,
             Scenario::SmallClass | Scenario::Class => start(Kind::Instance, Crowd::None)?.class(count)?,
             Scenario::Pvcviewers => burst(Kind::PvcViewer)?,

@@ -104,6 +104,8 @@ fn at_full_size() -> Vec<Target> {
         peer(Admission, RequestsPerCpuSecond, AtLeast, 5.0, "at least 5 times the peer's"),
         peer(Admission, P99Ms, Under, 1.0, "lower than the peer's"),
         target(Websockets, PeakMib, Under, Fixed(64.0), "under 64 MiB"),
+        target(Pages, HomeCpuMs, Under, Fixed(50.0), "under 50 ms"),
+        target(Pages, SearchCpuMs, Under, Fixed(50.0), "under 50 ms"),
     ]);
     for scenario in [Gate, BusyGate] {
         let hubs = |factor| Times(factor, scenario, Contestant::Jupyterhub);

@@ -11,7 +11,7 @@ use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::Request;
 use axum::http::StatusCode;
-use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use axum::serve::ListenerExt;
 use futures::channel::oneshot;
 use futures::{StreamExt, stream};
@@ -21,6 +21,8 @@ use serde_json::{Map, Value, json};
 
 use crate::testbed::free_port;
 
+/// What the path `page` has.
+pub const PAGE: &str = "<!doctype html><title>Editor</title><h1>The editor</h1>";
 static MEBIBYTE: [u8; 1 << 20] = [0; 1 << 20];
 
 /// Returns a loopback address that no other test on this machine has.
@@ -39,6 +41,7 @@ pub struct Servers {
 ///
 /// - `kernels` is Jupyter's empty list.
 /// - `hang` never answers.
+/// - `page` is an HTML page, and `attachment` is the same as a download.
 /// - `download` is as many MiB as the query says, and `upload` is the length of the request's body.
 /// - `hostile` has headers that try to touch the gate's cookies.
 /// - `switch` switches protocols although nobody asked.
@@ -75,6 +78,8 @@ async fn answer(server: SocketAddr, request: Request) -> Response {
     }
     match request.uri().path().rsplit('/').next().unwrap_or_default() {
         "kernels" => "[]".into_response(),
+        "page" => Html(PAGE).into_response(),
+        "attachment" => ([("content-disposition", "attachment")], Html(PAGE)).into_response(),
         "hang" => std::future::pending().await,
         "download" => {
             let count = request.uri().query().and_then(|count| count.parse().ok()).unwrap_or_default();

@@ -29,8 +29,8 @@
     - expression: object.?metadata.orValue({}).all(key, key in ['annotations', 'generation', 'managedFields', 'resourceVersion'] || (key in oldObject.?metadata.orValue({}) && object.?metadata.orValue({})[key] == oldObject.?metadata.orValue({})[key])) && oldObject.?metadata.orValue({}).all(key, key in ['annotations', 'generation', 'managedFields', 'resourceVersion'] || key in object.?metadata.orValue({}))
       message: the gate may not change a workspace's labels, owners or finalizers
       reason: Forbidden
-    - expression: object.metadata.?annotations.orValue({}).all(key, key in ['berth.dev/stopped-by', 'berth.dev/keep-until', 'berth.dev/last-request'] || (key in oldObject.metadata.?annotations.orValue({}) && object.metadata.?annotations.orValue({})[key] == oldObject.metadata.?annotations.orValue({})[key])) && oldObject.metadata.?annotations.orValue({}).all(key, key in ['berth.dev/stopped-by', 'berth.dev/keep-until', 'berth.dev/last-request'] || key in object.metadata.?annotations.orValue({}))
-      message: the gate may change no annotation but berth.dev/stopped-by, berth.dev/keep-until, berth.dev/last-request
+    - expression: object.metadata.?annotations.orValue({}).all(key, key in ['berth.dev/stopped-by', 'berth.dev/restart', 'berth.dev/keep-until', 'berth.dev/last-request'] || (key in oldObject.metadata.?annotations.orValue({}) && object.metadata.?annotations.orValue({})[key] == oldObject.metadata.?annotations.orValue({})[key])) && oldObject.metadata.?annotations.orValue({}).all(key, key in ['berth.dev/stopped-by', 'berth.dev/restart', 'berth.dev/keep-until', 'berth.dev/last-request'] || key in object.metadata.?annotations.orValue({}))
+      message: the gate may change no annotation but berth.dev/stopped-by, berth.dev/restart, berth.dev/keep-until, berth.dev/last-request
       reason: Forbidden
 - apiVersion: admissionregistration.k8s.io/v1
   kind: ValidatingAdmissionPolicyBinding

@@ -48,6 +48,7 @@
   - ""
   resources:
   - namespaces
+  - nodes
   - resourcequotas
   - serviceaccounts
   verbs:

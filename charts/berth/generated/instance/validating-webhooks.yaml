@@ -40,7 +40,7 @@
       port: 443
   failurePolicy: Ignore
   matchConditions:
-  - expression: object.metadata.?annotations.orValue({}).exists(key, key.startsWith('berth.dev/') && !(key in ['berth.dev/idle-time', 'berth.dev/accelerator-idle-time', 'berth.dev/max-run-time', 'berth.dev/keep-until', 'berth.dev/refresh', 'berth.dev/stopped-by', 'berth.dev/last-activity', 'berth.dev/last-request']) && !(key in oldObject.metadata.?annotations.orValue({})))
+  - expression: object.metadata.?annotations.orValue({}).exists(key, key.startsWith('berth.dev/') && !(key in ['berth.dev/idle-time', 'berth.dev/accelerator-idle-time', 'berth.dev/max-run-time', 'berth.dev/keep-until', 'berth.dev/refresh', 'berth.dev/stopped-by', 'berth.dev/restart', 'berth.dev/last-activity', 'berth.dev/last-request']) && !(key in oldObject.metadata.?annotations.orValue({})))
     name: needs-advice
   - expression: "!(oldObject == null || object.?spec != oldObject.?spec || object.metadata.?annotations[?'berth.dev/idle-time'] != oldObject.metadata.?annotations[?'berth.dev/idle-time'] || object.metadata.?annotations[?'berth.dev/accelerator-idle-time'] != oldObject.metadata.?annotations[?'berth.dev/accelerator-idle-time'] || object.metadata.?annotations[?'berth.dev/max-run-time'] != oldObject.metadata.?annotations[?'berth.dev/max-run-time'] || object.metadata.?annotations[?'berth.dev/keep-until'] != oldObject.metadata.?annotations[?'berth.dev/keep-until'])"
     name: otherwise-unchanged

@@ -38,6 +38,7 @@
 - apiGroups:
   - ""
   resources:
+  - nodes
   - resourcequotas
   verbs:
   - get

@@ -47,6 +47,7 @@
   - ""
   resources:
   - namespaces
+  - nodes
   - persistentvolumeclaims
   - resourcequotas
   - serviceaccounts

@@ -1,5 +1,6 @@
 //! The gate as a proxy for users who have logged in, beside JupyterHub's proxy and to the same back end.
 
+pub mod pages;
 mod population;
 mod servers;
 mod visitor;

@@ -74,6 +74,8 @@ pub fn code_server(Visit { site, ada }: &Visit) -> Result<()> {
     site.wait(PHYSICS, "Ready", "notebook/code")?;
     ada.open(&site.notebook(PHYSICS, "code"))?;
     ada.await_text(".explorer-folders-view", ".config")?;
+    site.kubectl(PHYSICS, "annotate notebook code berth.dev/max-run-time=5s")?;
+    ada.await_notice("It reaches its maximum run time")?;
     ada.save_pictures("code-server")?;
     ada.open(&site.home())?;
     site.kubectl(PHYSICS, "delete notebook code").map(drop)

@@ -15,14 +15,14 @@ use crate::node::Nginx;
 use crate::testbed::{SYSTEM_NAMESPACE, wait_for};
 
 const FILE: &str = "work.ipynb";
-const CELL: &str = ".jp-Notebook .jp-Cell:last-child .cm-content";
+pub const CELL: &str = ".jp-Notebook .jp-Cell:last-child .cm-content";
 const LAST_OUTPUT: &str = ".jp-Notebook .jp-Cell:nth-last-child(2) .jp-OutputArea";
 /// Prints ten numbers a second until there is a file `enough`, and then how many they were.
 const COUNT: &str = "import itertools as i, os, time; \
     numbers = i.takewhile(lambda _: not os.path.exists('enough'), i.count()); \
     print('in all', len([(print(n, end=' ', flush=True), time.sleep(0.1)) for n in numbers]))";
 
-fn bookmark(visit: &Visit) -> String {
+pub fn bookmark(visit: &Visit) -> String {
     format!("{}/lab/tree/{FILE}", visit.site.notebook(PHYSICS, "intro"))
 }
 
@@ -92,7 +92,7 @@ pub fn keep_running(Visit { site, ada }: &Visit) -> Result<()> {
         ada.text(row).map(|text| text.contains("minutes unless it is used"))
     })?;
     ada.click("[aria-label='Keep running intro']")?;
-    ada.await_text(row, "It will be stopped in 12 hours")?;
+    ada.await_text(row, "It is kept running until")?;
     ada.save_pictures("home")
 }
 
@@ -102,7 +102,7 @@ pub fn idle_stop_and_start(visit: &Visit) -> Result<()> {
     site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s pod/intro-0", TIMEOUT.as_secs()))?;
     site.kubectl(PHYSICS, "annotate notebook intro berth.dev/idle-time-")?;
     ada.open(&bookmark(visit))?;
-    ada.await_text("main", "It was stopped because it was idle.")?;
+    ada.await_text("main", "It was stopped because it was idle")?;
     ada.save_pictures("stopped")?;
     // The button has the focus.
     ada.type_in(":focus", "\n")?;
@@ -113,24 +113,25 @@ pub fn idle_stop_and_start(visit: &Visit) -> Result<()> {
 
 pub fn failed_start(Visit { site, ada }: &Visit) -> Result<()> {
     let metadata = json!({"name": "broken", "annotations": {"kubeflow-resource-stopped": "true"}});
-    let container = json!({"name": "server", "image": image::FILE_SERVER, "command": ["/bin/sh", "-c", "exit 3"]});
+    let container = json!({"name": "server", "image": image::FILE_SERVER, "command": ["/bin/sh", "-c", "echo 'OSError: [Errno 28] No space left on device'; exit 3"]});
     site.create_notebook(PHYSICS, metadata, container)?;
     site.wait(PHYSICS, "Routed", "notebook/broken")?;
     ada.await_page(&format!("{}/", site.notebook(PHYSICS, "broken")), "broken is stopped")?;
     ada.click("[aria-label='Start broken']")?;
-    ada.await_text("main", "code 3")?;
+    ada.await_text("main", "It crashes because its disk is full.")?;
+    ada.await_text("pre", "[Errno 28]")?;
     ada.save_pictures("failed")
 }
 
 pub fn instance(Visit { site, ada }: &Visit) -> Result<()> {
-    ada.open(&site.home())?;
-    ada.click("[aria-label='Stop lab']")?;
+    ada.open(&format!("{}/workspaces/{PHYSICS}/instance/lab/stop", site.home()))?;
+    ada.click("button.danger")?;
     site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s service/lab-web", TIMEOUT.as_secs()))?;
     ada.await_page(
         &site.kubectl(PHYSICS, "get instance lab --output=jsonpath={.status.url}")?,
         "It was stopped by ada@example.org.",
     )?;
-    ada.click("[aria-label='Start lab']")?;
+    ada.click("[name=start] button")?;
     ada.await_text("body", "This is a Standalone environment.")
 }
 
