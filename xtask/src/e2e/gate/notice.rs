@@ -71,7 +71,8 @@ pub fn interruptions(Visit { site, ada }: &Visit) -> Result<()> {
     site.create_notebook(PHYSICS, json!({"name": "small"}), container)?;
     site.wait(PHYSICS, "Ready", "notebook/small")?;
     let base = site.notebook(PHYSICS, "small");
-    ada.await_page(&format!("{base}/lab"), "Kernel")?;
+    ada.open(&format!("{base}/lab"))?;
+    ada.await_text("#jp-MainMenu", "Kernel")?;
 
     // The server holds a whole upload in its memory, several times over.
     let upload = "const body = JSON.stringify({type: 'file', format: 'text', content: 'a'.repeat(200e6)});
