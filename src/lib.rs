@@ -1,5 +1,5 @@
 //! berth is one process that admits and reconciles Kubeflow PVCViewers, Notebooks and Viewers, Apache Submarines and
-//! CrownLabs Instances.
+//! CrownLabs Instances, and its own Hubs and UserServers.
 //!
 //! The library exports the [API types](api) and the program's [entry point](main), and nothing else.
 
@@ -24,6 +24,7 @@ pub use cli::main;
 pub mod api {
     pub use crate::k8s::condition::Condition;
     pub use crate::k8s::details::{Details, Shortage};
+    pub use crate::kinds::hub::api::*;
     pub use crate::kinds::instance::api::*;
     pub use crate::kinds::notebook::api::*;
     pub use crate::kinds::pvcviewer::api::*;

@@ -22,7 +22,7 @@ settings: {}
 gate:
   # Turns the gate on: notebooks.example.org. Users log in there, and workspaces move to NAMESPACE.DOMAIN.
   domain: ""
-  # instance can be added.
+  # instance can be added. Hubs are always served when the gate is on.
   kinds: [notebook, pvcviewer, viewer]
   # Flags of `berth gate`, without their dashes: {oidc-issuer-url: https://login.example.org, oidc-client-id: berth}.
   settings: {}

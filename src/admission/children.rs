@@ -14,7 +14,7 @@ use crate::framework::kind::Checks;
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::pod::Pod;
 use crate::k8s::read;
-use crate::k8s::resource::{Resource, SERVICE_ACCOUNT};
+use crate::k8s::resource::{POD, Resource, SERVICE_ACCOUNT};
 use crate::workspace::pod_checks::references::{self, Reference};
 use crate::workspace::pods;
 
@@ -43,7 +43,7 @@ pub fn check(
             .known(if is_misnamed { parent.renamed("preflight").plan(cx) } else { parent.plan(cx) })
             .unwrap_or_default();
         checks.unknown = checks.unknown.or(plan.unknown());
-        plan.children
+        [plan.children, plan.trials].concat()
     };
     let children = children_of(parent);
     let before = old.map(children_of).unwrap_or_default();
@@ -62,7 +62,10 @@ pub fn check(
     let mut check_names = !is_misnamed;
     for child in children.iter().filter(|child| child.create) {
         let previous = previous_of(child);
+        // A trial has a template, and is never created under its name.
+        let is_trial = child.origin.is_some() && *child.resource == POD;
         if check_names
+            && !is_trial
             && previous.is_none()
             && let Some(Some(finding)) = checks.known(name_is_free(kinds, parent, child, cx))
         {

@@ -3,6 +3,7 @@
 mod access;
 mod check;
 mod diagnostic;
+mod hubs;
 mod logs;
 mod open;
 mod ping;
@@ -13,6 +14,7 @@ mod reference;
 mod render;
 pub mod settings;
 mod status;
+mod stop;
 mod table;
 mod target;
 mod upstream;
@@ -83,9 +85,19 @@ fn command() -> Command {
             "open",
             "Print a workload's URL, and forward a local port to it if it has no route",
         )))
-        .subcommand(with_options::<power::Options>(only_controllers("stop", "Stop a workspace. Its volumes are kept")))
+        .subcommand(with_options::<stop::Options>(only_controllers("stop", "Stop workspaces. Their volumes are kept")))
         .subcommand(with_options::<power::Options>(only_controllers("start", "Start a workspace that is stopped")))
         .subcommand(with_options::<power::KeepOptions>(only_controllers("keep", "Put off a workspace's idle stop")))
+        .subcommand(with_options::<hubs::usage::Options>(
+            Command::new("usage").about("Show the hours of the servers in Hubs, by user, Hub or size"),
+        ))
+        .subcommand(with_options::<hubs::homes::Options>(
+            Command::new("homes").about("List the homes in Hubs, with their owners and their last use"),
+        ))
+        .subcommand(with_options::<hubs::import::Options>(
+            Command::new("import")
+                .about("Print a UserServer for each home that a JupyterHub has left, and change nothing"),
+        ))
         .subcommand(with_options::<plan::Options>(with_kinds(
             "plan",
             "Show what berth would change in the cluster, and change nothing",
@@ -126,7 +138,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(name: &str, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
-    let setup = || Setup::from(matches);
+    let setup = || Setup::of_client(matches);
     match name {
         "run" => return run(matches),
         "gate" => return gate(matches),
@@ -135,18 +147,22 @@ fn dispatch(name: &str, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
         "plan" => return block_on(plan::run(&plan::Options::from_arg_matches(matches)?, matches)),
         "logs" => return block_on(logs::run(&logs::Options::from_arg_matches(matches)?, &setup()?.kinds)),
         "open" => return block_on(open::run(&open::Options::from_arg_matches(matches)?, &setup()?.kinds)),
-        "stop" => return block_on(power::stop(&power::Options::from_arg_matches(matches)?, &setup()?.kinds)),
+        "stop" => return block_on(stop::run(&stop::Options::from_arg_matches(matches)?, &setup()?.kinds)),
+        "usage" => block_on(hubs::usage::run(&hubs::usage::Options::from_arg_matches(matches)?))?,
+        "homes" => block_on(hubs::homes::run(&hubs::homes::Options::from_arg_matches(matches)?))?,
+        "import" => return block_on(hubs::import::run(&hubs::import::Options::from_arg_matches(matches)?)),
         "start" => return block_on(power::start(&power::Options::from_arg_matches(matches)?, &setup()?.kinds)),
         "keep" => return block_on(power::keep(&power::KeepOptions::from_arg_matches(matches)?, &setup()?.kinds)),
         "status" => block_on(status::run(&status::Options::from_arg_matches(matches)?, &setup()?.kinds))?,
-        "ping" => return block_on(ping::run(&ping::Options::from_arg_matches(matches)?, &setup()?.kinds)),
+        "ping" => return block_on(ping::run(&ping::Options::from_arg_matches(matches)?, &Setup::from(matches)?.kinds)),
         "crds" => {
             let is_wanted = |crd: &Value| !matches.get_flag("no-placeholders") || !is_placeholder(crd);
             print_documents(setup()?.kinds.reconciled().iter().flat_map(|kind| (kind.info().crds)()).filter(is_wanted));
         }
         "manifests" => {
-            let Setup { kinds, shared } = setup()?;
             let options = Manifests::from_arg_matches(matches)?;
+            let Setup { kinds, shared } =
+                if matches!(options.part, Part::Gate) { setup()? } else { Setup::from(matches)? };
             let namespace = shared.system_namespace.clone().unwrap_or_else(|| "berth-system".to_owned());
             print_documents(match options.part {
                 Part::Rbac => {
@@ -179,6 +195,8 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     let Setup { kinds, shared } = Setup::from(matches)?;
     let process = async {
         open_routes::refuse(&kinds, &shared)?;
+        let has_hubs = kinds.reconciled().iter().any(|kind| kind.info().needs_gate);
+        anyhow::ensure!(!has_hubs || shared.gate_url().is_some(), "Hubs need the gate. Set --gate-domain");
         let closed_port = shared.gate.settings.gate_test_port;
         let gate = shared.gate_url().map(|url| runtime::GateTest {
             url,

@@ -1,4 +1,4 @@
-//! `berth stop`, `berth start` and `berth keep`. Each is one patch, which kubectl could make too.
+//! `berth start` and `berth keep`. Each is one patch, which kubectl could make too.
 
 use std::pin::pin;
 use std::process::ExitCode;
@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::Context;
 use futures::StreamExt;
 use jiff::Timestamp;
-use serde_json::Value;
 
 use super::target::{Target, TargetArgs};
 use super::{note, print};
@@ -19,19 +18,32 @@ use crate::k8s::api_error::ErrorKind;
 use crate::k8s::duration;
 use crate::k8s::meta::stamp;
 use crate::k8s::object::Object;
-use crate::workspace::lifecycle::{keep_patch, start_patch, stop_patch};
+use crate::workspace::lifecycle::{keep_patch, start_patch};
 use crate::workspace::state::Phase;
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
     target: TargetArgs,
+    #[command(flatten)]
+    waiting: Waiting,
+}
+
+#[derive(clap::Args)]
+pub struct Waiting {
     /// Return only once it has happened
     #[arg(long)]
     wait: bool,
     /// How long to wait
     #[arg(long, default_value = "10m", value_name = "DURATION", value_parser = duration::setting, requires = "wait")]
-    timeout: Duration,
+    pub timeout: Duration,
+}
+
+impl Waiting {
+    /// Returns how long to wait, if at all.
+    pub fn limit(&self) -> Option<Duration> {
+        self.wait.then_some(self.timeout)
+    }
 }
 
 #[derive(clap::Args)]
@@ -46,46 +58,21 @@ pub struct KeepOptions {
     undo: bool,
 }
 
-pub async fn stop(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
-    let (target, switch) = find(&options.target, kinds).await?;
-    if target.is_running {
-        let user = target.client.user_name().await;
-        apply(&target, stop_patch(switch, Timestamp::now(), user.as_deref())).await?;
-    }
-    if options.wait {
-        let pods_gone = async {
-            while target.pods().await?.iter().any(|pod| !pod.is_finished()) {
-                tokio::time::sleep(Duration::from_secs(1)).await;
-            }
-            anyhow::Ok(())
-        };
-        let Ok(result) = tokio::time::timeout(options.timeout, pods_gone).await else {
-            note(&format!("{target} is stopped, but still has a pod after {}", duration::compact(options.timeout)));
-            return Ok(ExitCode::FAILURE);
-        };
-        result?;
-    }
-    print(&format!("{target} {}\n", if target.is_running { "stopped" } else { "is already stopped" }));
-    Ok(ExitCode::SUCCESS)
-}
-
 pub async fn start(options: &Options, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let (target, switch) = find(&options.target, kinds).await?;
     if !target.is_running {
-        apply(&target, start_patch(switch)).await?;
+        target.patch(start_patch(switch)).await?;
     }
     print(&format!("{target} {}\n", if target.is_running { "is already started" } else { "started" }));
-    if !options.wait {
-        return Ok(ExitCode::SUCCESS);
-    }
-    let outcome = tokio::time::timeout(options.timeout, until_ready(&target)).await;
+    let Some(timeout) = options.waiting.limit() else { return Ok(ExitCode::SUCCESS) };
+    let outcome = tokio::time::timeout(timeout, until_ready(&target)).await;
     let problem = match outcome {
         Ok(Ok(None)) => {
             print(&format!("{target} is ready\n"));
             return Ok(ExitCode::SUCCESS);
         }
         Ok(problem) => problem?.unwrap_or_default().to_owned(),
-        Err(_) => format!("is not ready after {}", duration::compact(options.timeout)),
+        Err(_) => format!("is not ready after {}", duration::compact(timeout)),
     };
     note(&format!("{target} {problem}"));
     Ok(ExitCode::FAILURE)
@@ -122,12 +109,12 @@ async fn until_ready(target: &Target<'_>) -> anyhow::Result<Option<&'static str>
 pub async fn keep(options: &KeepOptions, kinds: &Kinds) -> anyhow::Result<ExitCode> {
     let (target, _) = find(&options.target, kinds).await?;
     let Some(length) = options.length else {
-        apply(&target, keep_patch(None)).await?;
+        target.patch(keep_patch(None)).await?;
         print(&format!("{target} is not kept\n"));
         return Ok(ExitCode::SUCCESS);
     };
     let until = Timestamp::now() + length;
-    let warnings = apply(&target, keep_patch(Some(until))).await?;
+    let warnings = target.patch(keep_patch(Some(until))).await?;
     let limit = if warnings > 0 { ", as far as the warning above allows" } else { "" };
     print(&format!("{target} is kept until {}{limit}\n", stamp(until)));
     if !target.is_running {
@@ -138,18 +125,6 @@ pub async fn keep(options: &KeepOptions, kinds: &Kinds) -> anyhow::Result<ExitCo
 
 async fn find<'a>(args: &TargetArgs, kinds: &'a Kinds) -> anyhow::Result<(Target<'a>, StopSwitch)> {
     let target = Target::find(args, kinds).await?;
-    let info = target.kind.info();
-    let switch = info.stop_switch.with_context(|| format!("a {} cannot be stopped or started", info.resource.kind))?;
+    let switch = target.stop_switch()?;
     Ok((target, switch))
-}
-
-/// Patches the object, prints any admission warnings as kubectl does, and returns how many there were.
-async fn apply(target: &Target<'_>, patch: Value) -> anyhow::Result<usize> {
-    let reply = target
-        .client
-        .patch_unconditionally("berth-cli", target.kind.info().resource, target.metadata.reference(), patch)
-        .await;
-    reply.warnings.iter().for_each(|warning| note(&format!("Warning: {warning}")));
-    reply.body?;
-    Ok(reply.warnings.len())
 }

@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use anyhow::bail;
 use clap::builder::PossibleValuesParser;
 use clap::error::{ContextKind, ContextValue};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::{plugin, upstream};
@@ -15,6 +16,8 @@ use crate::framework::finding::nearest;
 use crate::kinds::{self, GateSettings, Shared};
 use crate::runtime;
 
+/// The one name in `--controllers` for the kinds that need the gate.
+const HUBS: &str = "hub";
 const POD_NAMESPACE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/namespace";
 
 /// The kinds that the command line asks for, with the settings that they share.
@@ -25,14 +28,28 @@ pub struct Setup {
 
 impl Setup {
     /// Builds the selected kinds. If the command has no flags for the kinds' settings, their defaults are used.
+    ///
+    /// Hubs and UserServers are among them if the gate is on, or `--controllers` names `hub`.
     pub fn from(matches: &ArgMatches) -> anyhow::Result<Self> {
+        Self::build(matches, false)
+    }
+
+    /// Is `from` for a command that only reads objects or acts on them, and so need not know whether the gate is on.
+    pub fn of_client(matches: &ArgMatches) -> anyhow::Result<Self> {
+        Self::build(matches, matches.value_source("controllers") == Some(ValueSource::DefaultValue))
+    }
+
+    fn build(matches: &ArgMatches, has_hubs: bool) -> anyhow::Result<Self> {
         let chosen: Vec<&String> = matches.get_many("controllers").into_iter().flatten().collect();
+        let is_chosen = |name: &str| chosen.iter().any(|chosen| *chosen == name);
+        let has_hubs = has_hubs || is_chosen(HUBS) || matches.try_contains_id("gate_domain").is_ok_and(|is_set| is_set);
         let defaults = all_kinds(Command::new("defaults")).try_get_matches_from(["defaults"])?;
         let matches = if matches.try_contains_id("routing").is_ok_and(|is_set| is_set) { matches } else { &defaults };
         let mut shared = Shared::from_arg_matches(matches)?;
         shared.system_namespace =
             shared.system_namespace.or_else(|| Some(std::fs::read_to_string(POD_NAMESPACE).ok()?.trim().to_owned()));
-        let registrations = kinds::ALL.iter().filter(|kind| chosen.iter().any(|name| *name == kind.info.name));
+        let registrations =
+            kinds::ALL.iter().filter(|kind| if kind.info.needs_gate { has_hubs } else { is_chosen(kind.info.name) });
         Ok(Self {
             kinds: Kinds::new(registrations.map(|kind| (kind.build)(matches, &shared)).collect::<anyhow::Result<_>>()?),
             shared,
@@ -45,15 +62,15 @@ pub fn variable(flag: &str) -> String {
 }
 
 fn controllers() -> Arg {
-    let names: Vec<_> = kinds::ALL.iter().map(|kind| kind.info.name).collect();
+    let names: Vec<_> = kinds::ALL.iter().filter(|kind| !kind.info.needs_gate).map(|kind| kind.info.name).collect();
     Arg::new("controllers")
         .long("controllers")
-        .help("The kinds to serve. One whose CRD is absent waits for it")
+        .help("The kinds to serve. One whose CRD is absent waits for it. The gate adds hub, which is Hubs and UserServers")
         .value_name("KINDS")
         .action(ArgAction::Set)
         .value_delimiter(',')
         .default_value(names.join(","))
-        .value_parser(PossibleValuesParser::new(names))
+        .value_parser(PossibleValuesParser::new(names.into_iter().chain([HUBS])))
         .hide_possible_values(true)
 }
 

@@ -15,6 +15,7 @@ use http_body_util::BodyExt;
 use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams, Preconditions};
 use kube::core::{Request, request};
 use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
@@ -115,11 +116,40 @@ impl Client {
         fields: &str,
         mut visit: impl FnMut(Object),
     ) -> Result<(), ApiError> {
-        let mut list = List::new(Selection { is_metadata_only: false, ..Selection::new(resource, namespace, fields) });
+        let decode = |json: &[u8]| Object::decode(json).into_iter().for_each(&mut visit);
+        self.scan_text(Selection::new(resource, namespace, fields), decode).await
+    }
+
+    /// Is `scan` with a label selector.
+    pub async fn scan_labelled(
+        &self,
+        resource: &Resource,
+        namespace: &str,
+        labels: Option<&str>,
+        mut visit: impl FnMut(Object),
+    ) -> Result<(), ApiError> {
+        let selection = Selection { labels: labels.map(str::to_owned), ..Selection::new(resource, namespace, "") };
+        self.scan_text(selection, |json| Object::decode(json).into_iter().for_each(&mut visit)).await
+    }
+
+    /// Is `scan` for a reader who needs only the fields of `T`, which is several times as quick for a long list.
+    pub async fn scan_as<T: DeserializeOwned + Default>(
+        &self,
+        resource: &Resource,
+        namespace: &str,
+        mut visit: impl FnMut(T),
+    ) -> Result<(), ApiError> {
+        let leniently = |json: &[u8]| Object::decode(json).unwrap_or_default().read();
+        let decode = |json: &[u8]| visit(serde_json::from_slice(json).unwrap_or_else(|_| leniently(json)));
+        self.scan_text(Selection::new(resource, namespace, ""), decode).await
+    }
+
+    async fn scan_text(&self, selection: Selection, mut visit: impl FnMut(&[u8])) -> Result<(), ApiError> {
+        let mut list = List::new(Selection { is_metadata_only: false, ..selection });
         while let Some(item) =
             tokio::time::timeout(TIMEOUT, list.next(self)).await.map_err(|_| ApiError::timed_out())??
         {
-            Object::decode(item.get().as_bytes()).into_iter().for_each(&mut visit);
+            visit(item.get().as_bytes());
         }
         Ok(())
     }

@@ -109,7 +109,7 @@ impl Pass<'_> {
     }
 
     pub(super) async fn prune(&mut self, resource: &Resource, object: &Identity) {
-        let write_id = WriteId::new(resource, &object.name, (), (), RepairPolicy::EveryMinute);
+        let write_id = WriteId::new(resource, &object.name, self.parent.generation, (), RepairPolicy::EveryMinute);
         if self.must_wait(write_id) {
             let message = format!("{} {:?} keeps coming back, and berth keeps deleting it", resource.kind, object.name);
             self.outcome.refusals.push(Reason::Contested.because(message));

@@ -38,7 +38,7 @@ use self::controller::Dispatcher;
 pub use self::metrics::Metrics;
 use self::pool_locks::PoolLocks;
 use self::retry::PassHistory;
-pub use self::status::{RECONCILED, UPDATE_PENDING};
+pub use self::status::RECONCILED;
 use crate::cluster::cache::Cache;
 use crate::cluster::client::Client;
 use crate::cluster::wake::ObjectId;

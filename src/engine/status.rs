@@ -8,7 +8,7 @@ use crate::framework::child::REFRESH;
 use crate::framework::outcome::{Outcome, PendingUpdate, Report};
 use crate::framework::shape::Shape;
 use crate::framework::view::Unknown;
-use crate::k8s::condition::{Condition, Conditions, READY};
+use crate::k8s::condition::{Condition, Conditions, READY, UPDATE_PENDING};
 use crate::k8s::diff::brief;
 use crate::k8s::json::{Json, drop_nulls};
 use crate::k8s::meta::stamp;
@@ -16,7 +16,6 @@ use crate::k8s::read;
 
 const VALID: &str = "Valid";
 pub const RECONCILED: &str = "Reconciled";
-pub const UPDATE_PENDING: &str = "UpdatePending";
 
 /// The status that a parent has before the pass.
 #[derive(Clone, Copy)]

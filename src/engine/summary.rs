@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{RECONCILED, UPDATE_PENDING};
+use super::RECONCILED;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::plan::StopCause;
 use crate::k8s::condition::Conditions;
+use crate::k8s::condition::UPDATE_PENDING;
 use crate::k8s::meta::stamp;
 use crate::k8s::object::Object;
 use crate::workspace::exposure::ROUTED;

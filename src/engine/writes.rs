@@ -2,8 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use base64::Engine as _;
-use base64::prelude::BASE64_STANDARD;
 use ring::rand::{SecureRandom, SystemRandom};
 use serde_json::{Value, json};
 use tracing::{debug, info, warn};
@@ -137,8 +135,8 @@ impl Pass<'_> {
     }
 
     pub(super) async fn create(&mut self, child: &Child, mut manifest: Object) -> Result<Object, ApiError> {
-        if let Some(key) = child.generated {
-            manifest.set(&["data", key], BASE64_STANDARD.encode(random_credential()?));
+        if child.generated.is_some() {
+            child.put_generated(&mut manifest, &random_credential()?);
         }
         let engine = self.engine;
         let resource = child.resource;
@@ -246,14 +244,14 @@ impl Pass<'_> {
 }
 
 /// Returns 32 letters and digits, which are safe where an image's script expands the value unquoted.
-fn random_credential() -> Result<Vec<u8>, ApiError> {
-    let mut credential = Vec::new();
+fn random_credential() -> Result<String, ApiError> {
+    let mut credential = String::new();
     while credential.len() < 32 {
         let mut random = [0; 64];
         SystemRandom::new()
             .fill(&mut random)
             .map_err(|_| ApiError::new(ErrorKind::Other, "the system has no randomness"))?;
-        credential.extend(random.into_iter().filter(u8::is_ascii_alphanumeric));
+        credential.extend(random.into_iter().filter(u8::is_ascii_alphanumeric).map(char::from));
     }
     credential.truncate(32);
     Ok(credential)

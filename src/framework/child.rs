@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::field::FieldPath;
-use crate::k8s::json::drop_nulls;
+use crate::k8s::json::{Json, drop_nulls};
 use crate::k8s::object::Object;
 use crate::k8s::pod_spec::PodSpec;
 use crate::k8s::resource::{CLAIM, MANAGED_LABEL, Resource, SECRET, SERVICE};
@@ -37,7 +37,7 @@ pub struct Child {
     pub origin: Option<Origin>,
     /// Set if the child is a workload that berth starts and stops.
     pub power: Option<Power>,
-    /// A Secret key that gets a random value at creation.
+    /// A key of a Secret, or a variable of a Pod's first container, that gets a random value at creation.
     pub generated: Option<&'static str>,
     pub deletion_policy: DeletionPolicy,
     /// Whether the child holds data or credentials. During a restore from a backup, berth waits for such a child to be
@@ -247,9 +247,16 @@ impl Child {
     /// Returns the manifest for a person to read, with a placeholder for a generated value.
     pub fn preview(&self, namespace: &str) -> Value {
         let mut manifest = self.addressed(namespace);
-        if let Some(key) = self.generated {
-            manifest.set(&["stringData", key], "<generated at creation>");
-        }
+        self.put_generated(&mut manifest, "<generated at creation>");
         manifest.into_json()
+    }
+
+    /// Puts the value of `generated` into the child's manifest, if it has one.
+    pub fn put_generated(&self, manifest: &mut Object, value: &str) {
+        let Some(key) = self.generated else { return };
+        match manifest.json_mut().pointer_mut("/spec/containers/0") {
+            Some(container) => container.push(&["env"], json!({"name": key, "value": value})),
+            None => manifest.set(&["stringData", key], value),
+        }
     }
 }

@@ -24,6 +24,8 @@ pub struct Description<'a> {
     pub pods: Labels,
     /// The path or address that the user opens.
     pub url: Option<String>,
+    /// The first label of a host that this object has to itself. Without one, it is served at its namespace's host.
+    pub own_host: Option<String>,
     /// The object's endpoints. The list is empty while the object is not published.
     pub endpoints: Vec<Endpoint>,
     /// The route that the shared code should write. `None` if the kind has no route, or if it plans its routes itself
@@ -77,10 +79,21 @@ impl MainServer {
 }
 
 /// Which part of a workspace a pod serves, in a workspace that has several servers.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Part {
     /// The pod serves the endpoints whose `part` has this name. `None` means that it serves all endpoints.
     pub name: Option<String>,
     /// Whether the pod serves at `/`, and not under the endpoint's prefix.
     pub is_at_root: bool,
+    /// The secret without which the pod's server refuses a request.
+    pub credential: Option<Credential>,
+}
+
+/// What the gate adds to each request that it allows.
+#[derive(Clone)]
+pub enum Credential {
+    /// The value of the header `Authorization`.
+    Authorization(String),
+    /// A cookie, as `name=value`.
+    Cookie(String),
 }

@@ -73,8 +73,38 @@ pub struct KindInfo {
     pub event_source: &'static str,
     /// The Lease of the upstream controller that this kind replaces, if that controller has one.
     pub upstream_lease: Option<&'static str>,
-    /// Whether the roles that berth installs for users include this kind.
-    pub has_user_roles: bool,
+    pub user_roles: Roles,
+    /// Whether the kind is served exactly while the gate is on, and is then always behind it.
+    pub needs_gate: bool,
+    pub gate_rights: GateRights,
+}
+
+/// Which of Kubernetes' roles for users cover a kind.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Roles {
+    None,
+    AdminOnly,
+    /// `admin` and `edit` may write it, and `view` may read it.
+    All,
+}
+
+/// What the gate's account may write on a workspace, besides its stop switch and the lifecycle policy's annotations. An
+/// admission policy holds it to this.
+pub struct GateRights {
+    /// Fields of the spec.
+    pub fields: &'static [&'static str],
+    pub annotations: &'static [&'static str],
+    /// If set, the gate may create an object to which the mutating webhook gives these.
+    pub creates_with: Option<Marks>,
+    /// A further rule for the gate's updates in CEL, with its message.
+    pub rule: Option<(&'static str, &'static str)>,
+}
+
+/// The keys of an annotation and a label.
+#[derive(Clone, Copy)]
+pub struct Marks {
+    pub annotation: &'static str,
+    pub label: &'static str,
 }
 
 /// The name of a webhook in its configuration, and the path at which berth serves it.
@@ -146,7 +176,9 @@ impl KindInfo {
             is_one_per_namespace: false,
             event_source: name,
             upstream_lease: None,
-            has_user_roles: false,
+            user_roles: Roles::None,
+            needs_gate: false,
+            gate_rights: GateRights { fields: &[], annotations: &[], creates_with: None, rule: None },
         }
     }
 

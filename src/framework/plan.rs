@@ -19,6 +19,8 @@ use crate::k8s::resource::{NETWORK_POLICY, Resource};
 pub struct Plan {
     /// The children that should exist, in the order in which they are created.
     pub children: Vec<Child>,
+    /// Pod templates that admission dry-runs, although this object's own passes create no pod from them.
+    pub trials: Vec<Child>,
     /// The children that should not exist, by resource and name. Each is deleted if it exists and this parent controls
     /// it. A child that is merely missing from `children` is never deleted.
     pub unwanted: Vec<(&'static Resource, String)>,

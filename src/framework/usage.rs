@@ -1,5 +1,6 @@
 //! The inputs and outputs of the lifecycle policy, which stops workspaces that are idle or have run too long.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -43,6 +44,8 @@ pub struct Usage<'a> {
     pub exemption: Option<String>,
     /// An idle time that comes from a related object, such as an Instance's Template. It replaces `--idle-time`.
     pub idle_time: Option<TimeLimit>,
+    /// A maximum run time that comes from a related object. It can only shorten that of the namespace or the flag.
+    pub max_run_time: Option<TimeLimit>,
 }
 
 /// The value of an idle time or a maximum run time. `Unlimited` sorts after every duration, so `min` gives the stricter
@@ -68,6 +71,8 @@ pub struct RunningPod {
 /// A server that may be able to say when it was last used.
 #[derive(Clone, Default)]
 pub struct Server {
+    /// The pod's own address, for a server that has no Service.
+    pub address: Option<IpAddr>,
     pub service: String,
     pub port: u16,
     pub container: String,

@@ -4,9 +4,11 @@
 //! has OpenID Connect, the sessions, and the keys that encrypt them. `pages` is an axum application with all that
 //! a user sees of the gate.
 //!
-//! Start at `router`, which gives each request to one of the three. `cluster` has what they know of Kubernetes.
+//! Start at `router`, which gives each request to one of the three. `cluster` has what they know of Kubernetes,
+//! and `hubs` adds the rights and the pages that only Hubs have.
 
 mod cluster;
+mod hubs;
 mod limits;
 mod login;
 mod metrics;
@@ -25,6 +27,7 @@ use futures::future::BoxFuture;
 use prometheus_client::registry::Registry;
 
 use self::cluster::{Access, Bindings, Changes, Directory, KeyStore, LastRequests, Pods};
+use self::hubs::{HUB, Hubs};
 use self::limits::{ConcurrencyLimit, LogLimit, RateLimit, TtlCache};
 use self::login::Provider;
 use self::metrics::Metrics;
@@ -51,6 +54,11 @@ pub struct Gate {
     directory: Directory,
     pods: Arc<Pods>,
     changes: Arc<Changes>,
+    hubs: Hubs,
+    /// The kind Hub, if it is served.
+    hub_kind: Option<Arc<dyn AnyKind>>,
+    /// Who has lately opened whose server in a Hub.
+    visits: TtlCache<()>,
     bindings: Bindings,
     requests: LastRequests,
     /// The tickets that this replica has redeemed.
@@ -81,6 +89,7 @@ impl Gate {
             anyhow::bail!("the gate needs --gate-domain, with the value that berth run has");
         };
         let changes = Arc::<Changes>::default();
+        let (mut hub_kinds, kinds): (Vec<_>, _) = kinds.into_iter().partition(|kind| *kind.info().resource == HUB);
         Ok(Arc::new(Self {
             contact: settings.gate_contact.clone().unwrap_or_default(),
             adds_notice: settings.gate_notice,
@@ -91,6 +100,9 @@ impl Gate {
             directory: Directory::new(kinds, changes.clone()),
             pods: Arc::new(Pods::new(changes.clone())),
             changes,
+            hubs: Hubs::default(),
+            hub_kind: hub_kinds.pop(),
+            visits: TtlCache::default(),
             bindings: Bindings::default(),
             requests: LastRequests::new(shared.gate_request_period),
             redeemed_tickets: TtlCache::default(),
@@ -126,6 +138,11 @@ impl Gate {
             let gate = self.clone();
             let of = kind.info();
             tasks.push(async move { gate.pods.follow(&gate.client, of, listed).await }.boxed());
+        }
+        if let Some(kind) = self.hub_kind.clone() {
+            let listed = report(HUB.plural.to_owned());
+            let gate = self.clone();
+            tasks.push(async move { gate.hubs.follow(&gate.client, &*kind, listed).await }.boxed());
         }
         for resource in Bindings::RESOURCES {
             let listed = report(resource.plural.to_owned());

@@ -1,6 +1,9 @@
 //! The ways in which the gate says no, with the words for each.
 
 use http::StatusCode;
+use tracing::warn;
+
+use crate::k8s::api_error::{ApiError, ErrorKind};
 
 /// The header that names the cause in each of the gate's refusals.
 pub const REFUSAL: &str = "berth-refusal";
@@ -11,6 +14,8 @@ pub enum Refusal {
     NoCredentials,
     /// Holds the user's name, and the verb for what they may not do.
     NotAllowed(String, &'static str),
+    /// The user's groups do not allow an image or a size. Holds which of the two.
+    NotOffered(&'static str),
     NotFound,
     TooMany,
     /// The button did not come from a page that the gate made for this user, or that page is too old.
@@ -29,6 +34,15 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// Returns the refusal for a write that has failed. A 500 is shown to the user as it is, since its message may name
+    /// an admission webhook that cannot be reached.
+    pub fn of_write(error: ApiError) -> Self {
+        if matches!(error.kind, ErrorKind::NoResponse | ErrorKind::Unauthorized) {
+            warn!(%error, "cannot write a workspace");
+            return Self::ApiServerDown;
+        }
+        Self::Declined(error.message)
+    }
     /// Returns the cause as programs see it, in a header, in JSON and in a metric.
     pub fn code(&self) -> &'static str {
         self.heading().0
@@ -41,6 +55,7 @@ impl Refusal {
             Self::ForeignOrigin => ("foreign-origin", StatusCode::FORBIDDEN, "Another site sent this request"),
             Self::NoCredentials => ("no-credentials", StatusCode::UNAUTHORIZED, "You are not logged in"),
             Self::NotAllowed(..) => ("not-allowed", StatusCode::FORBIDDEN, "You do not have access"),
+            Self::NotOffered(_) => ("not-offered", StatusCode::FORBIDDEN, "That choice is not open to you"),
             Self::NotFound => ("not-found", StatusCode::NOT_FOUND, "There is no such workspace"),
             Self::TooMany => ("too-many", StatusCode::TOO_MANY_REQUESTS, "There are too many requests"),
             Self::Expired => ("expired", StatusCode::FORBIDDEN, "That page was out of date"),
@@ -64,6 +79,7 @@ impl Refusal {
                     "You are logged in as {user}, who may not {action} this. Check the address, or ask for access."
                 );
             }
+            Self::NotOffered(what) => return format!("Nothing was started. Go back, and choose another {what}."),
             Self::ForeignOrigin => {
                 "A workspace takes requests only from its own pages. Open it in a tab of its own. To see an HTML \
                  report with its images, open it in JupyterLab's own viewer."

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{CA_SECRET, NAME};
 use crate::framework::dynamic::{AnyKind, Kinds};
-use crate::framework::info::KindInfo;
+use crate::framework::info::{KindInfo, Roles};
 use crate::k8s::rbac::{PolicyRule, READ, WRITE};
 use crate::k8s::resource::{
     EVENT, LEASE, MUTATING_WEBHOOKS, POD, POD_METRICS, POD_TEMPLATE, SECRET, VALIDATING_WEBHOOKS, Watch,
@@ -36,9 +36,7 @@ pub fn manifests(kinds: &Kinds, has_gate: bool, namespace: &str, registers_webho
     ];
     account(NAME, namespace, &cluster_rules, &rules)
         .into_iter()
-        .chain(
-            kinds.reconciled().iter().map(|kind| kind.info()).filter(|info| info.has_user_roles).flat_map(user_roles),
-        )
+        .chain(kinds.reconciled().iter().flat_map(|kind| user_roles(kind.info())))
         .collect()
 }
 
@@ -118,9 +116,14 @@ fn merged(rules: impl Iterator<Item = PolicyRule>) -> Vec<PolicyRule> {
 
 /// Returns the kind's `admin`, `edit` and `view` ClusterRoles. Each is aggregated into the Kubernetes role and the
 /// Kubeflow role of the same name.
-fn user_roles(info: &KindInfo) -> [Value; 3] {
+fn user_roles(info: &KindInfo) -> impl Iterator<Item = Value> {
     let plural = info.resource.plural;
-    [("admin", WRITE), ("edit", WRITE), ("view", READ)].map(|(role, verbs)| {
+    let roles: &[_] = match info.user_roles {
+        Roles::None => &[],
+        Roles::AdminOnly => &[("admin", WRITE)],
+        Roles::All => &[("admin", WRITE), ("edit", WRITE), ("view", READ)],
+    };
+    roles.iter().map(move |(role, verbs)| {
         json!({
             "apiVersion": API_VERSION,
             "kind": "ClusterRole",

@@ -8,6 +8,8 @@ use super::details::Details;
 use super::meta::time;
 
 pub const READY: &str = "Ready";
+/// A pod runs something other than what a start would give it now.
+pub const UPDATE_PENDING: &str = "UpdatePending";
 
 /// One aspect of an object's state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -142,6 +142,7 @@ const ADMISSION: &str = "admissionregistration.k8s.io";
 pub static DEPLOYMENT: Resource = Resource::built_in("apps", "v1", "Deployment", "deployments").keeping(Trim::CHILDREN);
 pub static STATEFUL_SET: Resource =
     Resource::built_in("apps", "v1", "StatefulSet", "statefulsets").keeping(Trim::CHILDREN);
+pub static DAEMON_SET: Resource = Resource::built_in("apps", "v1", "DaemonSet", "daemonsets").keeping(Trim::CHILDREN);
 pub static SERVICE: Resource = Resource::built_in("", "v1", "Service", "services").keeping(Trim::CHILDREN);
 pub static ROLE: Resource = Resource::built_in(RBAC, "v1", "Role", "roles").keeping(Trim::CHILDREN);
 pub static ROLE_BINDING: Resource =

@@ -22,10 +22,16 @@ read_types! {
     pub struct Container {
         pub name: String,
         pub image: String,
+        pub env: Vec<Variable>,
         pub resources: Resources,
         pub restart_policy: String,
         pub ports: Vec<Port>,
         pub readiness_probe: Probe,
+    }
+
+    pub struct Variable {
+        pub name: String,
+        pub value: String,
     }
 
     pub struct Probe {

@@ -45,12 +45,18 @@ pub struct IsolationSettings {
 impl GateSettings {
     /// Whether `--gate-kinds` lists the kind. The list has an effect only while the gate is on.
     fn includes(&self, kind: &KindInfo) -> bool {
-        self.gate_kinds.iter().any(|name| name == kind.name)
+        kind.needs_gate || self.gate_kinds.iter().any(|name| name == kind.name)
     }
 
     /// Returns the reconciled kinds that are behind the gate.
     pub fn gated_kinds(&self, kinds: &Kinds) -> Vec<Arc<dyn AnyKind>> {
         kinds.reconciled().iter().filter(|kind| self.includes(kind.info())).cloned().collect()
+    }
+}
+
+impl IsolationSettings {
+    pub fn has_network_policies(&self) -> bool {
+        self.gate_network_policy
     }
 }
 

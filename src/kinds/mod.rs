@@ -4,6 +4,7 @@
 #[cfg(test)]
 pub mod fixture;
 mod gated;
+pub mod hub;
 pub mod instance;
 pub mod notebook;
 pub mod open_routes;
@@ -48,6 +49,8 @@ pub static ALL: &[Registration] = &[
     register!(viewer::Viewers),
     register!(submarine::Submarines),
     register!(instance::Instances),
+    register!(hub::Hubs),
+    register!(hub::UserServers),
 ];
 
 /// Adds the shared flags under the command's current help heading, and each kind's flags under a heading of its own.

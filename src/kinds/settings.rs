@@ -65,7 +65,7 @@ enum Routing {
 }
 
 pub(super) fn workspace_kinds() -> PossibleValuesParser {
-    let kinds = super::ALL.iter().map(|kind| kind.info).filter(|info| info.stop_switch.is_some());
+    let kinds = super::ALL.iter().map(|kind| kind.info).filter(|info| info.stop_switch.is_some() && !info.needs_gate);
     // Accept the empty string, which is how a chart value or an environment variable says "no kinds".
     PossibleValuesParser::new(
         kinds.map(|info| PossibleValue::new(info.name)).chain([PossibleValue::new("").hide(true)]),

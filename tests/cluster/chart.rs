@@ -233,3 +233,24 @@ fn the_built_in_roles_can_be_left_alone() {
     };
     assert_eq!([counts(Value::Null), counts(false.into())], [[9, 9], [0, 9]]);
 }
+
+#[test]
+fn promtool_fires_the_alert_for_servers_that_keep_failing_to_start() {
+    let series = |hub, values| json!({"series": format!("berth_hub_servers{{hub=\"{hub}\",state=\"failing\"}}"), "values": values});
+    let summary = "Servers of the Hub stats/stats fail to start, 3 at present.";
+    let alert =
+        json!({"exp_labels": {"hub": "stats/stats", "severity": "warning"}, "exp_annotations": {"summary": summary}});
+    let at = |time, alerts| json!({"eval_time": time, "alertname": "BerthServersFailToStart", "exp_alerts": alerts});
+    let test = json!({
+        "rule_files": [workspace::root().join("charts/berth/monitoring/alerts.yaml")],
+        "tests": [{
+            "interval": "1m",
+            "input_series": [series("stats/stats", "3x15"), series("brief/brief", "1x4 stale")],
+            "alert_rule_test": [at("5m", json!([])), at("12m", json!([alert]))],
+        }],
+    });
+    let dir = xtask::testbed::Scratch::new().unwrap();
+    let mut promtool = std::process::Command::new(xtask::tools::PROMETHEUS.environment().unwrap().join("bin/promtool"));
+    xtask::testbed::run(promtool.args(["test", "rules"]).arg(dir.write("test.yaml", test.to_string()).unwrap()))
+        .unwrap();
+}

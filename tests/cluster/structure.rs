@@ -89,9 +89,12 @@ fn shared_code_names_no_kind_and_no_kubevirt_field() {
         "runstrategy",
         "datavolume",
     ];
-    // The commands wire the kinds in, and the finding codes have examples for the manual.
-    let is_shared =
-        |source: &Source| !["kinds", "cli"].contains(&source.layer()) && source.path != "framework/codes.rs";
+    // The commands wire the kinds in, the finding codes have examples for the manual, and Hubs have pages of their own.
+    let is_shared = |source: &Source| {
+        !["kinds", "cli"].contains(&source.layer())
+            && source.path != "framework/codes.rs"
+            && !source.path.starts_with("gate/hubs/")
+    };
     let mut breaches = Vec::new();
     for source in sources().into_iter().filter(is_shared) {
         let lines = source.product_lines().filter(|line| {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::e2e::gate::site::{Front, Site, TEAMS};
+use crate::e2e::hub::class::{self, Class};
 use crate::e2e::stage;
 use crate::node::Provider;
 use crate::testbed::{self, ADMIN, BERTH, Berth, ControlPlane, Controllers, Options, wait_for};
@@ -56,15 +57,18 @@ pub fn run(binary: &Path, once: bool) -> Result<()> {
 /// until it is interrupted.
 pub fn run_on_node(binary: &Path, once: bool) -> Result<()> {
     Provider::fetch()?;
+    class::prepare()?;
     stage::enter(binary, |stage| {
         let cluster = stage.node.cluster();
-        heading("Installing the chart with the gate on, an OpenID provider, and the workspaces of two teams");
+        heading("Installing the chart with the gate on, an OpenID provider, a Hub, and the workspaces of two teams");
         let site = Site::start(stage, Front::Plain).inspect_err(|_| stage.print_state())?;
+        let class = Class::from_the_example(&site).inspect_err(|_| stage.print_state())?;
         show(testbed::berth_command(binary).args(["status", "-A"]).env("KUBECONFIG", cluster.kubeconfig(ADMIN)))?;
 
-        heading(&format!("Open {}/ in a browser", site.home()));
+        heading(&format!("Open {} in a browser", class.link("")));
+        println!("That is the Hub of {}. Log in as a student, ada or bo, or as the assistant, cy.", class::EXAMPLE);
         for (user, namespace) in TEAMS {
-            println!("Log in as {user} for the namespace {namespace}.");
+            println!("The home page of {user} also has the workspaces of the namespace {namespace}.");
         }
         println!("The provider takes any password, so any user of this machine can get in.");
         if once {

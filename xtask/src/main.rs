@@ -32,8 +32,11 @@ enum Task {
         /// Run only the step that drives a browser through the gate
         #[arg(long, conflicts_with = "lifecycle")]
         gate: bool,
-        /// Only measure the time from a press of Start until JupyterLab answers, beside a bare Pod
+        /// Run only the step that drives a class through a Hub
         #[arg(long, conflicts_with_all = ["lifecycle", "gate"])]
+        hub: bool,
+        /// Only measure the time from a press of Start until JupyterLab answers, beside a bare Pod
+        #[arg(long, conflicts_with_all = ["lifecycle", "gate", "hub"])]
         start_time: bool,
         /// The berth to put in the image [default: a debug build of this checkout]
         #[arg(long, value_name = "PROGRAM")]
@@ -70,6 +73,7 @@ fn main() -> Result<()> {
         Task::Demo { once, node: true, berth } => demo::run_on_node(&or_built(berth)?, once),
         Task::E2e { lifecycle: true, berth, .. } => e2e::run_lifecycle(&or_built(berth)?),
         Task::E2e { gate: true, berth, .. } => e2e::run_gate(&or_built(berth)?),
+        Task::E2e { hub: true, berth, .. } => e2e::run_hub(&or_built(berth)?),
         Task::E2e { start_time: true, berth, .. } => e2e::run_start_time(&or_built(berth)?),
         Task::E2e { berth, .. } => e2e::run(&or_built(berth)?),
         Task::Generate { berth } => generate::write(&or_built(berth)?),

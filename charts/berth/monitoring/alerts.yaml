@@ -60,3 +60,9 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The test of NetworkPolicies says {{ $labels.state }}, so pods may reach workspaces without a login.
+      - alert: BerthServersFailToStart
+        expr: max by (hub) (berth_hub_servers{state="failing"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Servers of the Hub {{ $labels.hub }} fail to start, {{ $value }} at present."

@@ -22,7 +22,8 @@ argocd.argoproj.io/sync-options: Delete=false,Prune=false
 {{- range $kind, $isOn := .Values.kinds }}
 {{- if $isOn }}{{ $on = append $on $kind }}{{ end }}
 {{- end }}
-{{- join "," $on | required "switch on at least one of `kinds`" }}
+{{- if include "berth.gate.domain" . }}{{ $on = append $on "hub" }}{{ end }}
+{{- join "," $on | required "switch on at least one of `kinds`, or the gate" }}
 {{- end }}
 
 {{/* Takes the root and the name of a part. Gives that part of each kind that is on, as one YAML list. */}}

@@ -34,7 +34,7 @@ impl DryRunner<'_> {
         let mut workload = self.workload.manifest.clone();
         // Use a generated name. The real one may be taken by the workload that this one would replace or adopt.
         workload.unset(&["metadata", "name"]);
-        let resource = self.workload.resource;
+        let resource = Some(self.workload.resource).filter(|resource| **resource != POD)?;
         let written = self.workload.manifest.template();
         let mut stored =
             self.client.dry_run_create(resource, &self.dry_run_object(resource, workload.into_json())).await.ok()?;

@@ -1,7 +1,7 @@
 //! Finds the object that a command's `KIND/NAME` argument names, and its pods. The `view` role is enough for these
 //! reads.
 
-mod reference;
+pub mod reference;
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -15,6 +15,7 @@ use crate::engine::summary::Summary;
 use crate::framework::description::{Description, MainServer};
 use crate::framework::dynamic::{AnyKind, Kinds};
 use crate::framework::finding::nearest;
+use crate::framework::info::StopSwitch;
 use crate::k8s::meta::ObjectMeta;
 use crate::k8s::object::Object;
 use crate::k8s::resource::POD;
@@ -47,10 +48,14 @@ impl fmt::Display for Target<'_> {
 
 impl<'a> Target<'a> {
     pub async fn find(args: &TargetArgs, kinds: &'a Kinds) -> anyhow::Result<Self> {
-        let (kind, name) = reference::parse(&args.object, kinds)?;
-        let client = args.access.connect().await?;
+        Self::named(&args.object, &args.access, kinds).await
+    }
+
+    pub async fn named(object: &str, access: &Access, kinds: &'a Kinds) -> anyhow::Result<Self> {
+        let (kind, name) = reference::parse(object, kinds)?;
+        let client = access.connect().await?;
         let info = kind.info();
-        let namespace = args.access.namespace(&client);
+        let namespace = access.namespace(&client);
         let Some(object) = client.get(info.resource, namespace, name).await? else {
             let mut names = Vec::new();
             // An error is ignored, because the list is needed only to suggest a name.
@@ -59,10 +64,29 @@ impl<'a> Target<'a> {
                 .map_or("Name another with -n".to_owned(), |meant| format!("Did you mean {meant:?}?"));
             return Err(anyhow!("there is no {} {name:?} in namespace {namespace}. {hint}", info.resource.kind));
         };
+        Ok(Self::of(&client, kind, object))
+    }
+
+    pub fn of(client: &Client, kind: &'a dyn AnyKind, object: Object) -> Self {
+        let client = client.clone();
         let parent = kind.parse(object.clone()).parent;
         let metadata = object.metadata();
         let Description { main_server, is_stopped, .. } = parent.describe();
-        Ok(Self { summary: Summary::of(kind, object), client, metadata, main_server, kind, is_running: !is_stopped })
+        Self { summary: Summary::of(kind, object), client, metadata, main_server, kind, is_running: !is_stopped }
+    }
+
+    pub fn stop_switch(&self) -> anyhow::Result<StopSwitch> {
+        let info = self.kind.info();
+        info.stop_switch.with_context(|| format!("a {} cannot be stopped or started", info.resource.kind))
+    }
+
+    /// Patches the object, prints any admission warnings as kubectl does, and returns how many there were.
+    pub async fn patch(&self, patch: serde_json::Value) -> anyhow::Result<usize> {
+        let resource = self.kind.info().resource;
+        let reply = self.client.patch_unconditionally("berth-cli", resource, self.metadata.reference(), patch).await;
+        reply.warnings.iter().for_each(|warning| note(&format!("Warning: {warning}")));
+        reply.body?;
+        Ok(reply.warnings.len())
     }
 
     /// Lists the object's current pods. The main server's pods come first. Among those, live pods come first, and then
@@ -85,7 +109,7 @@ impl<'a> Target<'a> {
             .is_none_or(|workload| (self.kind.info().workload_of)(&pod.metadata.labels) == Some(workload))
     }
 
-    fn owns(&self, pod: &Pod) -> bool {
+    pub fn owns(&self, pod: &Pod) -> bool {
         (self.kind.info().workload_of)(&pod.metadata.labels)
             .is_some_and(|workload| self.kind.info().is_one_per_namespace || workload == self.metadata.name)
     }

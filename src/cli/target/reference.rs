@@ -12,6 +12,12 @@ pub fn parse<'a, 'k>(text: &'a str, kinds: &'k Kinds) -> anyhow::Result<(&'k dyn
     let Some((word, name)) = text.split_once('/') else {
         return Err(anyhow!("{} is not KIND/NAME, such as notebook/lab", quote(text)));
     };
+    let kind = kind(word, kinds)?;
+    ensure!(names::is_subdomain(name), "no object can be named {}", quote(name));
+    Ok((kind, name))
+}
+
+pub fn kind<'k>(word: &str, kinds: &'k Kinds) -> anyhow::Result<&'k dyn AnyKind> {
     let all = kinds.reconciled().iter();
     let Some(kind) = all.clone().find(|kind| spellings(kind.info()).contains(&word.to_lowercase())) else {
         let known: Vec<_> = all.map(|kind| kind.info().name).collect();
@@ -19,8 +25,7 @@ pub fn parse<'a, 'k>(text: &'a str, kinds: &'k Kinds) -> anyhow::Result<(&'k dyn
             .map_or_else(|| format!("Use one of {}", known.join(", ")), |meant| format!("Did you mean {meant}?"));
         return Err(anyhow!("berth runs no kind {}. {hint}", quote(word)));
     };
-    ensure!(names::is_subdomain(name), "no object can be named {}", quote(name));
-    Ok((&**kind, name))
+    Ok(&**kind)
 }
 
 /// Returns every accepted spelling of the kind, in lower case. Its name, plural and short names can each be written as

@@ -94,6 +94,7 @@ impl Shape {
     fn replace_at(&mut self, path: &[&str], shape: Shape) {
         match (path.split_first(), self) {
             (None, this) => *this = shape,
+            (Some((&"[]", rest)), Shape::List(item)) => Arc::make_mut(item).replace_at(rest, shape),
             (Some((name, rest)), Shape::Object { fields, .. }) => {
                 Arc::make_mut(fields).entry((*name).into()).or_default().replace_at(rest, shape);
             }

@@ -174,7 +174,8 @@ impl Access {
             self.token_reviews.admit(account.as_deref().unwrap_or(session_user))?;
             let status = self.review(&TOKEN_REVIEW, json!({"token": token, "audiences": [AUDIENCE]})).await?;
             let is_ours = status.authenticated && status.audiences.iter().any(|audience| audience == AUDIENCE);
-            Ok(is_ours.then(|| Arc::new(User { name: status.user.username, groups: status.user.groups })))
+            Ok(is_ours
+                .then(|| Arc::new(User { name: status.user.username, groups: status.user.groups, id: String::new() })))
         };
         let ask = async {
             let answer = review.await;

@@ -117,7 +117,7 @@ impl Bindings {
 
     pub async fn follow(&self, client: &Client, resource: &'static Resource, report: ReadinessReport) {
         let apply = |key: &Key, object: Option<Object>| self.set(key, object.unwrap_or_default().read());
-        follow::follow(client, resource, None, report, apply).await;
+        follow(client, resource, None, report, apply).await;
     }
 
     fn set(&self, key: &Key, binding: Binding) {
@@ -183,7 +183,7 @@ mod tests {
     #[test]
     fn a_namespace_is_a_users_while_any_binding_there_names_them_or_their_group() {
         let bindings = Bindings::default();
-        let ada = User { name: "ada".into(), groups: vec!["physics".into()] };
+        let ada = User { name: "ada".into(), groups: vec!["physics".into()], ..User::default() };
         let set = |namespace, name, subjects: &[(&str, &str)]| {
             let subjects = subjects.iter().map(|(kind, name)| Named { kind: kind.to_string(), name: name.to_string() });
             bindings.set(&Key::new(namespace, name), Binding { subjects: subjects.collect(), ..Binding::default() });
@@ -220,7 +220,7 @@ mod tests {
             bindings.set(&key, Binding { subjects: class.collect(), ..Binding::default() });
         }
         assert_eq!(stored_subjects(&bindings), 500);
-        assert_eq!(bindings.namespaces_of(&User { name: "student-7".into(), groups: Vec::new() }).len(), 100);
+        assert_eq!(bindings.namespaces_of(&User { name: "student-7".into(), ..User::default() }).len(), 100);
         keys().for_each(|key| bindings.set(&key, Binding::default()));
         assert!(bindings.0.lock().bindings.is_empty());
     }

@@ -71,7 +71,7 @@ impl Directory {
     }
 
     pub async fn follow(&self, client: &Client, kind: &dyn AnyKind, report: ReadinessReport) {
-        follow::follow(client, kind.info().resource, None, report, |key, object| self.set(kind, key, object)).await;
+        follow(client, kind.info().resource, None, report, |key, object| self.set(kind, key, object)).await;
     }
 
     fn set(&self, kind: &dyn AnyKind, key: &Key, object: Option<Object>) {
@@ -114,6 +114,17 @@ impl Directory {
     pub fn get(&self, kind: &str, key: &Key) -> Option<Arc<GatedWorkspace>> {
         let kind = self.kinds.iter().map(|kind| kind.info().name).find(|name| *name == kind)?;
         self.index.read().by_name.get(&(key.clone(), kind)).cloned()
+    }
+
+    /// Waits for a workspace that has just been created.
+    pub async fn wait_for_new(&self, kind: &str, key: &Key) -> Arc<GatedWorkspace> {
+        loop {
+            let changed = self.changes.next(key);
+            if let Some(workspace) = self.get(kind, key) {
+                return workspace;
+            }
+            changed.await;
+        }
     }
 
     /// Waits until `is_done` holds for the workspace, or the workspace has been deleted.

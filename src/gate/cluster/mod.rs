@@ -21,6 +21,7 @@ pub use self::bindings::{Bindings, Bound};
 pub use self::changes::Changes;
 pub use self::directory::Directory;
 pub use self::endpoint::Endpoint;
+pub use self::follow::follow;
 pub use self::key_store::KeyStore;
 pub use self::last_request::LastRequests;
 pub use self::pods::{Pod, Pods, Presence};

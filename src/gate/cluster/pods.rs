@@ -37,6 +37,8 @@ pub struct Pod {
     pub connections: Arc<Connections>,
     pub software: Software,
     workspace: KindAndKey,
+    /// The uid of its controller, if the pod has the same name as that.
+    namesake_owner: Option<String>,
     /// When the pod got its IP address. This is `None` for a pod on the host's network, which shares its node's
     /// address.
     addressed: Option<Timestamp>,
@@ -64,6 +66,11 @@ impl Pod {
             connections: Arc::default(),
             software: pod.spec.containers.first().map(Software::of).unwrap_or_default(),
             workspace: (kind.name, Key::new(&pod.metadata.namespace, (kind.workload_of)(&pod.metadata.labels)?)),
+            namesake_owner: pod
+                .metadata
+                .controller()
+                .filter(|it| it.name == pod.metadata.name)
+                .map(|it| it.uid.clone()),
             addressed: networked.max(pod.metadata.created()).filter(|_| !pod.spec.host_network),
             created: pod.metadata.created(),
             is_ready: conditions.if_true(READY).is_some(),
@@ -107,6 +114,11 @@ impl Index {
         self.by_workspace.entry(pod.workspace.clone()).or_default().push(pod.clone());
         self.by_address.entry(pod.address).or_default().push(pod.clone());
         self.by_name.insert(place, pod);
+    }
+
+    fn of_workspace<'a>(&'a self, workspace: &'a GatedWorkspace) -> impl Iterator<Item = &'a Arc<Pod>> {
+        let labelled = self.by_workspace.get(&(workspace.kind.name, workspace.identity.key())).into_iter().flatten();
+        labelled.filter(|pod| !workspace.owns_its_pod() || pod.namesake_owner.as_ref() == Some(&workspace.identity.uid))
     }
 
     /// A pod's status can still name an address that the pod has lost, as when its node is gone. If two pods name one
@@ -158,7 +170,7 @@ impl Pods {
             }
             index.set(place, pod);
         };
-        follow::follow(client, &POD, Some(kind.pod_selector), note, apply).await;
+        follow(client, &POD, Some(kind.pod_selector), note, apply).await;
     }
 
     /// Returns the pod that serves an endpoint. The pod need not be ready, so that a user gets in as soon as the server
@@ -168,17 +180,17 @@ impl Pods {
         if !index.current.contains(workspace.kind.name) {
             return Err(Refusal::ApiServerDown);
         }
-        let own = index.by_workspace.get(&(workspace.kind.name, workspace.identity.key())).into_iter().flatten();
-        let usable = own
+        let usable = index
+            .of_workspace(workspace)
             .filter(|pod| (pod.part.name.is_none() || pod.part.name == endpoint.part) && index.holds_its_address(pod));
         Ok(usable.min_by_key(|pod| (Reverse(pod.is_ready), pod.created, &pod.uid)).cloned())
     }
 
     pub fn presence(&self, workspace: &GatedWorkspace) -> Presence {
         let index = self.index.read();
-        match index.by_workspace.get(&(workspace.kind.name, workspace.identity.key())) {
-            Some(pods) if pods.iter().any(|pod| pod.is_ready && index.holds_its_address(pod)) => Presence::Ready,
-            Some(_) => Presence::Unready,
+        match index.of_workspace(workspace).map(|pod| pod.is_ready && index.holds_its_address(pod)).max() {
+            Some(true) => Presence::Ready,
+            Some(false) => Presence::Unready,
             None => Presence::Absent,
         }
     }

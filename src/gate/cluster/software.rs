@@ -17,10 +17,11 @@ pub struct Software {
 
 impl Software {
     pub fn of(container: &Container) -> Self {
-        Self {
-            image: shorten(&container.image, MAX_BYTES).into(),
-            size: shorten(&size(&container.resources), MAX_BYTES).into(),
-        }
+        Self::new(&container.image, &container.resources)
+    }
+
+    pub fn new(image: &str, resources: &Resources) -> Self {
+        Self { image: shorten(image, MAX_BYTES).into(), size: shorten(&size(resources), MAX_BYTES).into() }
     }
 
     /// Returns an amount of a resource as a user would say it. `amount` is a Kubernetes quantity.

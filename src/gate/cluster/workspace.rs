@@ -5,19 +5,21 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{Endpoint, Scope, Software};
-use crate::engine::UPDATE_PENDING;
 use crate::framework::cause::Reason;
 use crate::framework::dynamic::AnyKind;
 use crate::framework::finding::shorten;
 use crate::framework::info::{KindInfo, StopSwitch};
 use crate::framework::plan::StopCause;
-use crate::k8s::condition::{Condition, Conditions, READY};
+use crate::gate::hubs::Seat;
+use crate::k8s::condition::{Condition, Conditions, READY, UPDATE_PENDING};
 use crate::k8s::details::Details;
 use crate::k8s::duration;
 use crate::k8s::meta::{Identity, time};
 use crate::k8s::object::Object;
 use crate::k8s::read::decode;
+use crate::k8s::resource::POD;
 use crate::k8s::serving_pod::Container;
+use crate::workspace::gated::OWN_HOST_PREFIX;
 use crate::workspace::interruption::INTERRUPTED;
 use crate::workspace::lifecycle::{
     IDLE_STOP, KEEP_UNTIL, LAST_REQUEST, RESTART, RUN_TIME_STOP, STOPPED_BY, counts_requests, is_announced, next_stop,
@@ -29,6 +31,11 @@ const MAX_NAME_BYTES: usize = 256;
 pub struct GatedWorkspace {
     pub kind: &'static KindInfo,
     pub identity: Identity,
+    /// Its resource version.
+    pub version: u64,
+    own_host: Option<String>,
+    /// It is set for a user's server in a Hub.
+    pub seat: Option<Box<Seat>>,
     /// A workspace in the directory has at least one endpoint.
     pub endpoints: Vec<Endpoint>,
     /// The index of the endpoint that its user opens.
@@ -72,7 +79,7 @@ pub struct Interruption {
 }
 
 impl GatedWorkspace {
-    /// Returns `None` for an object that has no endpoint.
+    /// Returns `None` for an object that has no endpoint, or no host.
     pub(super) fn of(kind: &dyn AnyKind, object: Object) -> Option<Self> {
         let parent = kind.parse(object).parent;
         let metadata = parent.metadata();
@@ -88,7 +95,8 @@ impl GatedWorkspace {
         };
 
         let endpoints: Vec<_> = description.endpoints.into_iter().filter_map(Endpoint::of).collect();
-        if endpoints.is_empty() {
+        let would_take_a_host = description.own_host.is_none() && metadata.namespace.starts_with(OWN_HOST_PREFIX);
+        if endpoints.is_empty() || would_take_a_host {
             return None;
         }
         let url = description.url.unwrap_or_default();
@@ -97,6 +105,9 @@ impl GatedWorkspace {
         Some(Self {
             kind: kind.info(),
             identity: metadata.bare(),
+            version: metadata.resource_version.parse().unwrap_or_default(),
+            own_host: description.own_host,
+            seat: Seat::of(&*parent),
             main_endpoint: endpoints.iter().position(|endpoint| url.ends_with(&endpoint.prefix)).unwrap_or_default(),
             endpoints,
             program: shown.program,
@@ -124,7 +135,13 @@ impl GatedWorkspace {
 
     /// Returns the first label of the workspace's host.
     pub fn host(&self) -> &str {
-        &self.identity.namespace
+        self.own_host.as_ref().unwrap_or(&self.identity.namespace)
+    }
+
+    /// Whether only a pod that names this workspace as its controller may serve it. The pods of other kinds belong to a
+    /// workload in between.
+    pub fn owns_its_pod(&self) -> bool {
+        self.kind.children.contains(&&POD)
     }
 
     pub fn main_endpoint(&self) -> &Endpoint {

@@ -139,7 +139,11 @@ impl Claims {
                 format!("This site is only for accounts whose claim {key:?} is {value:?}, and {name} is not one.");
             return if self.get(key).is_null() { missing(why) } else { refuse(why) };
         }
-        Ok(User { name, groups: [EVERYONE.to_owned()].into_iter().chain(self.groups(settings)).collect() })
+        Ok(User {
+            name,
+            groups: [EVERYONE.to_owned()].into_iter().chain(self.groups(settings)).collect(),
+            id: String::new(),
+        })
     }
 }
 
@@ -214,7 +218,7 @@ mod tests {
             (json!({"sub": "a\nb"}), "sub", "", Err("one line")),
         ] {
             match (user(&claims, &settings(claim, prefix)), expected) {
-                (Ok(User { name, groups }), Ok(expected)) => {
+                (Ok(User { name, groups, .. }), Ok(expected)) => {
                     assert_eq!(groups[0], EVERYONE);
                     assert_eq!([&[name], &groups[1..]].concat().join(" "), expected);
                 }

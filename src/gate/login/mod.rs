@@ -240,6 +240,7 @@ impl Gate {
             info!(user = previous, "logout");
         }
         info!(user = session.user.name, sub = session.subject, groups, "login");
+        self.bind_servers(&session.user).await;
         let mut response = self.send_back(session.clone(), return_to.clone(), true, headers)?;
         self.set_session(&home, &session, &mut response)?;
         cookies::remove(&mut response, LOGGED_OUT);

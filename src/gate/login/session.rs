@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::claims::Claims;
-use super::groups::{self, MissingGroups};
+use super::groups::{self, MissingGroups, Relevance};
 use super::keyring::{Keyring, Sealed};
 use super::{Provider, cookies};
-use crate::gate::Gate;
 use crate::gate::limits::Digest;
 use crate::gate::refusal::Refusal;
+use crate::gate::{Gate, hubs};
 
 pub const COOKIE: &str = "session";
 /// A session takes no more than this as JSON, so that the sealed cookie stays under a browser's limit of 4,096 bytes.
@@ -29,6 +29,9 @@ const MAX_CACHED_SESSIONS: usize = 8192;
 pub struct User {
     pub name: String,
     pub groups: Vec<String>,
+    /// What a Hub knows the user by, from the session's issuer and `sub`. It is empty for a caller with a token.
+    #[serde(skip)]
+    pub id: String,
 }
 
 /// A login. It holds none of the provider's tokens. This is a stored format, and release 0.2.0 wrote only `user` and
@@ -64,6 +67,13 @@ impl Session {
         groups::describe(&self.user.groups, self.missing_groups)
     }
 
+    fn with_id(mut self) -> Self {
+        if !self.subject.is_empty() {
+            self.user.id = hubs::user_id(&self.issuer, &self.subject);
+        }
+        self
+    }
+
     fn is_logged_out(&self, keyring: &Keyring) -> bool {
         let known = self.last_logout.unwrap_or(self.began.saturating_sub(1));
         keyring.logged_out(&self.user.name).is_some_and(|logout| logout.as_millisecond() > known)
@@ -93,7 +103,7 @@ impl Keyring {
         if cache.len() == MAX_CACHED_SESSIONS {
             cache.clear();
         }
-        let session = Arc::new(session);
+        let session = Arc::new(session.with_id());
         cache.insert(key, (session.clone(), end));
         (now < end).then_some(session)
     }
@@ -107,13 +117,13 @@ impl Gate {
         claims: &Claims,
         namespace: &str,
     ) -> Result<Session, Refusal> {
-        let User { name, groups } = claims.user(&provider.settings)?;
+        let User { name, groups, .. } = claims.user(&provider.settings)?;
         let subject = claims.subject()?;
         // The user may have logged out on another replica a moment ago.
         self.key_store.refresh().await;
         let mut session = Session {
             last_logout: Some(self.key_store.keyring()?.logged_out(&name).unwrap_or_default().as_millisecond()),
-            user: User { name, groups: Vec::new() },
+            user: User { name, ..User::default() },
             issuer: provider.issuer.to_string(),
             subject,
             missing_groups: claims.missing_groups(&provider.settings),
@@ -121,12 +131,15 @@ impl Gate {
         };
         let bytes_left = MAX_SESSION_BYTES.saturating_sub(json!(session).to_string().len());
         let count = groups.len();
-        let relevance = self.bindings.relevance_of(&groups, namespace);
+        let mut relevance = self.bindings.relevance_of(&groups, namespace);
+        for (_, relevance) in groups.iter().zip(&mut relevance).filter(|(group, _)| self.hubs.name_group(group)) {
+            *relevance = Relevance::BoundHere;
+        }
         session.user.groups = groups::fit(groups, relevance, bytes_left);
         if session.user.groups.len() < count {
             session.missing_groups = Some(MissingGroups::Dropped(count - session.user.groups.len()));
         }
-        Ok(session)
+        Ok(session.with_id())
     }
 
     pub(super) fn time_left(&self, session: &Session) -> Duration {

@@ -50,6 +50,21 @@ impl Gate {
         self.leave_for_login(ReturnTo::new(namespace, target, Reuse::Session), target, headers, pages::redirect)
     }
 
+    /// Sends the browser through the provider, which need not ask for credentials, and back to `target`.
+    pub(in crate::gate) fn renew_login(
+        &self,
+        namespace: &str,
+        target: &str,
+        headers: &HeaderMap,
+    ) -> Result<Response, Refusal> {
+        self.leave_for_login(
+            ReturnTo::new(namespace, target, Reuse::ProvidersSession),
+            target,
+            headers,
+            pages::redirect,
+        )
+    }
+
     /// Answers a navigation by a user who lacks the right. If the session lacks some of the user's groups, one of those
     /// may have the right, so the browser first goes through the provider again.
     pub(in crate::gate) fn deny_access(
@@ -61,9 +76,8 @@ impl Gate {
     ) -> Result<Response, Refusal> {
         let Some(session) = self.session(&self.domain.origin(namespace), headers)? else { return Err(refusal.clone()) };
         let is_fresh = cookies::get(headers, FRESH).is_some();
-        if session.may_lack_groups() && !is_fresh {
-            let return_to = ReturnTo::new(namespace, target, Reuse::ProvidersSession);
-            return self.leave_for_login(return_to, target, headers, pages::redirect);
+        if (session.may_lack_groups() && !is_fresh) || self.lacks_needed_id(&session.user) {
+            return self.renew_login(namespace, target, headers);
         }
         let page = |url: &str| {
             let way_out = WayOut::SwitchUser { url, groups: Some(&session.describe_groups()) };

@@ -1,5 +1,5 @@
-//! What the buttons do. Each posts an action that the gate has sealed for one user and one workspace.
-//! So a tab that reloads, or a monitor that polls, starts nothing.
+//! What the buttons do. Each posts an action that the gate has sealed for one user and one workspace or Hub. So a tab
+//! that reloads, or a monitor that polls, starts nothing.
 
 use std::time::Duration;
 
@@ -7,15 +7,16 @@ use axum::response::Response;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tracing::{info, warn};
+use tracing::info;
 
 use crate::gate::cluster::{GatedWorkspace, Right};
+use crate::gate::hubs::{Hub, StartForm};
 use crate::gate::login::keyring::Sealed;
 use crate::gate::login::session::User;
 use crate::gate::refusal::Refusal;
 use crate::gate::{Gate, pages};
-use crate::k8s::api_error::ErrorKind;
-use crate::k8s::meta::Key;
+use crate::k8s::meta::{Key, ObjectMeta};
+use crate::k8s::object::Object;
 use crate::workspace::gated::NAME;
 use crate::workspace::lifecycle::restart::restart_patch;
 use crate::workspace::lifecycle::{keep_patch, start_patch, stop_patch};
@@ -24,10 +25,13 @@ use crate::workspace::lifecycle::{keep_patch, start_patch, stop_patch};
 const KEEP: Duration = Duration::from_secs(12 * 3600);
 /// How long the next page waits for the gate's own watch to show the change.
 const WATCH_DELAY: Duration = Duration::from_secs(3);
+const HUB: &str = "hub";
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     Start,
+    /// A start or a restart of a user's server in a Hub, which ignores the settings in the home.
+    SafeStart,
     Stop,
     Restart,
     Keep,
@@ -39,6 +43,7 @@ impl Action {
     pub fn verb(self) -> &'static str {
         match self {
             Self::Start => "start",
+            Self::SafeStart => "safe-start",
             Self::Stop => "stop",
             Self::Restart => "restart",
             Self::Keep => "keep",
@@ -49,6 +54,7 @@ impl Action {
     pub fn label(self) -> &'static str {
         match self {
             Self::Start => "Start",
+            Self::SafeStart => "Safe start",
             Self::Stop => "Stop",
             Self::Restart => "Restart",
             Self::Keep => "Keep running",
@@ -59,15 +65,45 @@ impl Action {
     /// Returns the patch for the action, or `None` if the workspace is in that state already.
     fn patch(self, workspace: &GatedWorkspace, user: &User, now: Timestamp) -> Option<Value> {
         let switch = workspace.kind.stop_switch?;
-        match self {
-            Self::Start => workspace.is_stopped().then(|| start_patch(switch)),
-            Self::Stop => (!workspace.is_stopped()).then(|| stop_patch(switch, now, Some(&user.name))),
-            Self::Restart => (!workspace.is_stopped()).then(|| restart_patch(switch, now, Some(&user.name))),
-            Self::Keep => {
+        match (self, workspace.is_stopped()) {
+            (Self::Start | Self::SafeStart, true) => Some(start_patch(switch)),
+            (Self::Restart | Self::SafeStart, false) => Some(restart_patch(switch, now, Some(&user.name))),
+            (Self::Stop, false) => Some(stop_patch(switch, now, Some(&user.name))),
+            (Self::Start, false) | (Self::Stop | Self::Restart, true) => None,
+            (Self::Keep, _) => {
                 let is_kept = workspace.kept_until.is_some_and(|until| until.as_second() >= (now + KEEP).as_second());
                 (!is_kept).then(|| keep_patch(Some(now + KEEP)))
             }
-            Self::Unkeep => workspace.kept_until.map(|_| keep_patch(None)),
+            (Self::Unkeep, _) => workspace.kept_until.map(|_| keep_patch(None)),
+        }
+    }
+}
+
+/// The workspace or the Hub that an action is for.
+#[derive(Serialize, Deserialize)]
+pub struct Subject {
+    kind: String,
+    namespace: String,
+    name: String,
+    uid: String,
+}
+
+impl Subject {
+    pub fn of_workspace(workspace: &GatedWorkspace) -> Self {
+        Self::new(workspace.kind.name, &workspace.identity)
+    }
+
+    /// A start is then of the user's own server there, and any other action is on all servers.
+    pub fn of_hub(hub: &Hub) -> Self {
+        Self::new(HUB, &hub.metadata)
+    }
+
+    fn new<A>(kind: &str, object: &ObjectMeta<A>) -> Self {
+        Self {
+            kind: kind.to_owned(),
+            namespace: object.namespace.clone(),
+            name: object.name.clone(),
+            uid: object.uid.clone(),
         }
     }
 }
@@ -76,11 +112,9 @@ impl Action {
 struct SealedAction {
     action: Action,
     user: String,
-    kind: String,
-    namespace: String,
-    name: String,
-    uid: String,
-    /// The URL that the browser goes to afterwards.
+    #[serde(flatten)]
+    subject: Subject,
+    /// The URL that the browser goes to afterwards. After a start in a Hub, it may be only a path in the user's server.
     back: String,
 }
 
@@ -89,79 +123,103 @@ impl Sealed for SealedAction {
 }
 
 impl Gate {
-    /// Returns what a button on a page of this origin posts. `back` is the URL that the browser goes to afterwards.
-    pub(super) fn seal_action(
+    /// Returns what a button on a page of this origin posts. `back` is where the browser goes afterwards.
+    pub(in crate::gate) fn seal_action(
+        &self,
+        user: &User,
+        action: Action,
+        subject: Subject,
+        origin: &str,
+        back: String,
+    ) -> Result<String, Refusal> {
+        self.key_store.seal(origin, &SealedAction { action, user: user.name.clone(), subject, back }, self.session_time)
+    }
+
+    pub(super) async fn apply_action(
+        &self,
+        user: &User,
+        origin: &str,
+        sealed: &str,
+        form: &StartForm,
+    ) -> Result<Response, Refusal> {
+        let sealed = self.key_store.open(origin, sealed).filter(|sealed: &SealedAction| sealed.user == user.name);
+        let SealedAction { action, subject, back, .. } = sealed.ok_or(Refusal::Expired)?;
+        self.button_presses.admit(&user.name)?;
+        let outcome = match subject.kind.as_str() {
+            HUB => self.carry_out_in_hub(user, action, &subject, form, back).await,
+            _ => self.carry_out(user, action, &subject, form).await.map(|()| back),
+        };
+        let result = outcome.as_ref().map_or_else(Refusal::code, |_| "done");
+        let Subject { kind, namespace, name, .. } = subject;
+        info!(user = user.name, kind, namespace, name, result, "{}", action.verb());
+        self.metrics.count_action(action.verb(), result);
+        outcome.and_then(|next| pages::redirect(&next))
+    }
+
+    /// Returns the URL to go to.
+    async fn carry_out_in_hub(
+        &self,
+        user: &User,
+        action: Action,
+        subject: &Subject,
+        form: &StartForm,
+        back: String,
+    ) -> Result<String, Refusal> {
+        let hub = self.hubs.get(&subject.namespace, &subject.name);
+        let hub = hub.filter(|hub| hub.metadata.uid == subject.uid).ok_or(Refusal::Expired)?;
+        if action != Action::Start {
+            return self.act_on_all(user, &hub, action).await.map(|()| back);
+        }
+        let server = self.start_own(user, &hub, form).await?;
+        Ok(if back.starts_with('/') { self.domain.origin(server.host()) + &back } else { back })
+    }
+
+    async fn carry_out(&self, user: &User, action: Action, subject: &Subject, form: &StartForm) -> Result<(), Refusal> {
+        let workspace = self.directory.get(&subject.kind, &Key::new(&subject.namespace, &subject.name));
+        let workspace = workspace.filter(|workspace| workspace.identity.uid == subject.uid).ok_or(Refusal::Expired)?;
+        for right in [Right::Connect, Right::Patch] {
+            if !self.may(user, right, &workspace).await? {
+                return Err(Refusal::NotAllowed(user.name.clone(), action.verb()));
+            }
+        }
+        self.act_on(user, action, &workspace, form).await
+    }
+
+    /// Carries out an action that the user is known to have the right to.
+    pub(in crate::gate) async fn act_on(
         &self,
         user: &User,
         action: Action,
         workspace: &GatedWorkspace,
-        origin: &str,
-        back: String,
-    ) -> Result<String, Refusal> {
-        let sealed_action = SealedAction {
-            action,
-            user: user.name.clone(),
-            kind: workspace.kind.name.to_owned(),
-            namespace: workspace.identity.namespace.clone(),
-            name: workspace.identity.name.clone(),
-            uid: workspace.identity.uid.clone(),
-            back,
-        };
-        self.key_store.seal(origin, &sealed_action, self.session_time)
-    }
-
-    pub(super) async fn apply_action(&self, user: &User, origin: &str, sealed: &str) -> Result<Response, Refusal> {
-        let sealed_action =
-            self.key_store.open(origin, sealed).filter(|sealed_action: &SealedAction| sealed_action.user == user.name);
-        let sealed_action = sealed_action.ok_or(Refusal::Expired)?;
-        self.button_presses.admit(&user.name)?;
-        let outcome = self.carry_out(user, &sealed_action).await;
-        let action = sealed_action.action.verb();
-        let result = outcome.as_ref().map_or_else(Refusal::code, |()| "done");
-        info!(
-            user = user.name,
-            kind = sealed_action.kind,
-            namespace = sealed_action.namespace,
-            name = sealed_action.name,
-            result,
-            "{action}"
-        );
-        self.metrics.count_action(action, result);
-        outcome.and_then(|()| pages::redirect(&sealed_action.back))
-    }
-
-    async fn carry_out(&self, user: &User, sealed_action: &SealedAction) -> Result<(), Refusal> {
-        let workspace =
-            self.directory.get(&sealed_action.kind, &Key::new(&sealed_action.namespace, &sealed_action.name));
-        let workspace =
-            workspace.filter(|workspace| workspace.identity.uid == sealed_action.uid).ok_or(Refusal::Expired)?;
-        for right in [Right::Connect, Right::Patch] {
-            if !self.may(user, right, &workspace).await? {
-                return Err(Refusal::NotAllowed(user.name.clone(), sealed_action.action.verb()));
-            }
+        form: &StartForm,
+    ) -> Result<(), Refusal> {
+        let Some(mut patch) = action.patch(workspace, user, Timestamp::now()) else { return Ok(()) };
+        self.amend_patch(&mut patch, user, action, workspace, form)?;
+        let version = self.patch_workspace(workspace, patch).await?;
+        if workspace.is_anothers_seat(user) {
+            let identity = &workspace.identity;
+            info!(
+                user = user.name,
+                owner = workspace.owner,
+                namespace = identity.namespace,
+                name = identity.name,
+                "{}",
+                action.verb()
+            );
         }
-        let now = Timestamp::now();
-        let Some(patch) = sealed_action.action.patch(&workspace, user, now) else { return Ok(()) };
-        match self
-            .client
-            .patch_unconditionally(NAME, workspace.kind.resource, workspace.identity.reference(), patch)
-            .await
-            .body
-        {
-            // A 500 is shown to the user as it is, since its message may name an admission webhook that cannot be
-            // reached.
-            Err(error) if matches!(error.kind, ErrorKind::NoResponse | ErrorKind::Unauthorized) => {
-                warn!(%error, "cannot patch a workspace");
-                return Err(Refusal::ApiServerDown);
-            }
-            result => result.map_err(|error| Refusal::Declined(error.message))?,
-        };
-        let is_shown = |seen: &GatedWorkspace| {
-            // berth may complete a restart, or shorten a keep, before this looks.
-            let has_moved_on = seen.kept_until != workspace.kept_until || seen.state.phase != workspace.state.phase;
-            has_moved_on || sealed_action.action.patch(seen, user, now).is_none()
-        };
-        let _ = tokio::time::timeout(WATCH_DELAY, self.directory.wait(&workspace, is_shown)).await;
+        let _ = tokio::time::timeout(WATCH_DELAY, self.directory.wait(workspace, |seen| seen.version >= version)).await;
         Ok(())
+    }
+
+    /// Returns the workspace's new resource version.
+    pub(in crate::gate) async fn patch_workspace(
+        &self,
+        workspace: &GatedWorkspace,
+        patch: Value,
+    ) -> Result<u64, Refusal> {
+        let reply =
+            self.client.patch_unconditionally(NAME, workspace.kind.resource, workspace.identity.reference(), patch);
+        let patched = reply.await.body.map_err(Refusal::of_write)?;
+        Ok(Object::decode(&patched).ok().and_then(|it| it.metadata().resource_version.parse().ok()).unwrap_or_default())
     }
 }

@@ -50,7 +50,7 @@ impl Shown {
             Step::NewNode => "A new machine is on its way, which takes some minutes".to_owned(),
             Step::Volumes => "Attaching your files".to_owned(),
             Step::Image => "Fetching the software".to_owned(),
-            Step::Server => format!("Starting {}", self.workspace.program),
+            Step::Server => format!("Starting {}", self.program()),
         }
     }
 
@@ -63,7 +63,16 @@ impl Shown {
                 advice: "",
             }),
             Standing::Failing | Standing::Stopped if Reason::harmless(name).is_none() => {
-                Some(problem(Reason::parse(name), &self.workspace.details.clone().unwrap_or_default()))
+                let reason = Reason::parse(name);
+                let found = problem(reason, &self.workspace.details.clone().unwrap_or_default());
+                let may_be_the_home = matches!(reason, Some(Reason::Crashing | Reason::NotListening));
+                if may_be_the_home && self.workspace.seat.is_some() {
+                    return Some(Problem {
+                        advice: "Safe start ignores the settings in your home, so that you can mend or clear it.",
+                        ..found
+                    });
+                }
+                Some(found)
             }
             _ => None,
         }

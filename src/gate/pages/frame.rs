@@ -13,7 +13,7 @@ use http::{HeaderValue, StatusCode};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use ring::digest::{SHA256, digest};
 
-use super::LOGOUT;
+use super::{LOGOUT, Shown};
 use crate::gate::Gate;
 use crate::gate::refusal::{REFUSAL, Refusal};
 
@@ -59,6 +59,18 @@ pub struct Follow {
     pub is_held: bool,
     /// The URL that a browser without scripts loads again while the page is busy.
     pub url: String,
+}
+
+impl Follow {
+    /// Follows a list at this path and query, of which these rows are shown.
+    pub fn list(target: String, rows: &[Shown]) -> Self {
+        Self {
+            path: target.clone(),
+            is_busy: rows.iter().any(|it| it.standing.is_passing()),
+            is_held: false,
+            url: target,
+        }
+    }
 }
 
 impl<'a> Page<'a> {

@@ -12,7 +12,7 @@ mod refusals;
 mod search;
 mod standing;
 mod status;
-mod time;
+pub mod time;
 mod visit;
 mod waiting;
 mod workspace;
@@ -30,9 +30,15 @@ use hyper::body::Incoming;
 use serde::Deserialize;
 use tower::ServiceExt;
 
-pub use self::frame::{Redirected, Refused, redirect};
+pub use self::actions::{Action, Subject};
+pub use self::controls::{Button, Controls, Place, page_of};
+pub use self::frame::{Follow, Page, Redirected, Refused, redirect};
 pub use self::refusals::WayOut;
+pub use self::search::Search;
+pub use self::standing::Shown;
+pub use self::visit::Visit;
 use super::Gate;
+use super::hubs::{self, StartForm};
 
 use super::login::Callback;
 
@@ -81,8 +87,13 @@ impl Pages {
         let home = Router::new()
             .route("/", get(home::page))
             .route(WORKSPACE, get(workspace::page))
-            .route(&format!("{WORKSPACE}/stop"), get(workspace::ask_to_stop))
-            .route(&format!("{WORKSPACE}/restart"), get(workspace::ask_to_restart))
+            .route(&format!("{WORKSPACE}/{{verb}}"), get(workspace::question))
+            .route("/hub", get(hubs::follow_link))
+            .route("/hub/", get(hubs::follow_link))
+            .route("/hub/{*link}", get(hubs::follow_link))
+            .route("/user-redirect/{*link}", get(hubs::follow_link))
+            .route("/staff/{namespace}/{name}", get(hubs::staff_page))
+            .route("/staff/{namespace}/{name}/{verb}", get(hubs::ask_for_all))
             .route(LOGIN, get(login))
             .route(CALLBACK, get(callback))
             .route(LOGOUT, post(logout));
@@ -143,6 +154,8 @@ struct TicketQuery {
 #[derive(Deserialize)]
 struct ButtonForm {
     token: String,
+    #[serde(flatten)]
+    choices: StartForm,
 }
 
 async fn login(State(gate): State<Arc<Gate>>, Query(query): Query<LoginQuery>, headers: HeaderMap) -> PageResult {
@@ -190,7 +203,8 @@ async fn act(
         caller => caller?,
     };
     let form = Form::<ButtonForm>::from_request(Request::from_parts(head, body), &()).await;
-    match gate.apply_action(caller.user(), &host.origin, &form.map_err(|_| UNREADABLE)?.token).await {
+    let Form(form) = form.map_err(|_| UNREADABLE)?;
+    match gate.apply_action(caller.user(), &host.origin, &form.token, &form.choices).await {
         Err(refusal @ Refusal::Expired) if is_navigation => {
             Ok(gate.refused_page(&refusal, Some(WayOut::TryAgain { url: &format!("{}{page}", host.origin) })))
         }

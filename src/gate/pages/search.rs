@@ -18,6 +18,9 @@ pub struct Search {
     q: String,
     #[serde(skip_serializing_if = "is_default")]
     state: String,
+    /// One of the orders that the list offers.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sort: String,
     /// The first page is 1.
     #[serde(skip_serializing_if = "is_default")]
     page: usize,
@@ -30,6 +33,11 @@ pub struct Search {
 impl Search {
     pub fn is_empty(&self) -> bool {
         self.q.trim().is_empty() && self.state.is_empty()
+    }
+
+    /// Whether this asks for the start of the whole list.
+    pub fn is_first_of_all(&self) -> bool {
+        self.is_empty() && self.page <= 1
     }
 
     /// Returns a test for whether each word of the search is in one of a workspace's names.
@@ -72,13 +80,19 @@ impl Search {
         format!("{}#{uid}", Self { changed: uid.clone(), ..self.clone() }.target(path))
     }
 
-    pub fn form(&self, path: &str) -> Markup {
+    /// `orders` are the values of `sort` with their labels, if the list can be sorted.
+    pub fn form(&self, path: &str, orders: &[(&str, &str)]) -> Markup {
         html! {
             form.search role="search" action=(path) {
                 input type="search" name="q" value=(self.q) placeholder="Search by name or owner" aria-label="Search";
                 select name="state" aria-label="State" {
                     option value="" { "Any state" }
                     @for (value, label) in Standing::FILTERS { option value=(value) selected[self.state == value] { (label) } }
+                }
+                @if !orders.is_empty() {
+                    select name="sort" aria-label="Order" {
+                        @for (value, label) in orders { option value=(value) selected[self.sort == *value] { (label) } }
+                    }
                 }
                 button { "Search" }
             }

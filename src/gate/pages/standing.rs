@@ -7,6 +7,7 @@ use maud::{Markup, html};
 
 use crate::gate::Gate;
 use crate::gate::cluster::{GatedWorkspace, Presence};
+use crate::gate::hubs::Hub;
 use crate::workspace::state::Phase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +27,10 @@ impl Standing {
     /// The values of the filter by state, with their labels.
     pub const FILTERS: [(&str, &str); 4] =
         [("running", "Running"), ("starting", "Starting"), ("problem", "Not working"), ("stopped", "Stopped")];
+
+    fn at(workspace: &GatedWorkspace, pods: Presence, now: Timestamp) -> Self {
+        Self::of(workspace.state.phase_at(now), workspace.is_restarting, pods)
+    }
 
     fn of(phase: Phase, is_restarting: bool, pods: Presence) -> Self {
         match (phase, pods) {
@@ -81,28 +86,51 @@ impl Standing {
 #[derive(Clone)]
 pub struct Shown {
     pub workspace: Arc<GatedWorkspace>,
+    /// The Hub, if the workspace is a user's server in one that exists.
+    pub hub: Option<Arc<Hub>>,
+    is_titled_by_owner: bool,
     pub standing: Standing,
     pub pods: Presence,
     pub now: Timestamp,
 }
 
 impl Shown {
-    fn with_pods(workspace: Arc<GatedWorkspace>, pods: Presence, now: Timestamp) -> Self {
-        let standing = Standing::of(workspace.state.phase_at(now), workspace.is_restarting, pods);
-        Self { workspace, standing, pods, now }
+    pub fn title(&self) -> &str {
+        match &self.hub {
+            _ if self.is_titled_by_owner => &self.workspace.owner,
+            Some(hub) => hub.title(),
+            None => &self.workspace.title,
+        }
+    }
+
+    /// Returns the same for a list in which all have one title.
+    pub fn titled_by_owner(self) -> Self {
+        Self { is_titled_by_owner: true, ..self }
+    }
+
+    pub fn program(&self) -> &str {
+        let in_hub = self.workspace.seat.as_ref().zip(self.hub.as_ref()).and_then(|(seat, hub)| seat.program(hub));
+        in_hub.unwrap_or(self.workspace.program)
+    }
+
+    /// Returns whom to ask for help, or an empty text for `--gate-contact`.
+    pub fn contact(&self) -> &str {
+        self.hub.as_ref().map_or("", |hub| &hub.spec.contact)
     }
 
     /// Returns the same for a workspace whose server has just been found not to answer, whatever its pod says.
     pub fn unanswering(self) -> Self {
         let pods = if self.pods == Presence::Ready { Presence::Unready } else { self.pods };
-        Self::with_pods(self.workspace, pods, self.now)
+        Self { standing: Standing::at(&self.workspace, pods, self.now), pods, ..self }
     }
 }
 
 impl Gate {
     pub(in crate::gate) fn show(&self, workspace: Arc<GatedWorkspace>) -> Shown {
         let pods = self.pods.presence(&workspace);
-        Shown::with_pods(workspace, pods, Timestamp::now())
+        let now = Timestamp::now();
+        let standing = Standing::at(&workspace, pods, now);
+        Shown { hub: self.hub_of(&workspace), is_titled_by_owner: false, workspace, standing, pods, now }
     }
 }
 

@@ -94,7 +94,7 @@ impl Gate {
                         p {
                             (problem.advice)
                             @if problem.advice.is_empty() { "Ask " } @else { " If you need help, ask " }
-                            (self.whom_to_ask("")) "."
+                            (self.whom_to_ask(shown.contact())) "."
                         }
                         @if let Some(details) = &workspace.details { (evidence(details)) }
                     }
@@ -105,6 +105,7 @@ impl Gate {
                         (evidence(&it.details))
                     }
                 }
+                (shown.seat_notes())
                 p.quiet { (shown.schedule()) }
             }
         }

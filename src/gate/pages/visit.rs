@@ -32,6 +32,10 @@ impl FromRequestParts<Arc<Gate>> for Visit {
     async fn from_request_parts(head: &mut Parts, gate: &Arc<Gate>) -> Result<Self, Response> {
         let request = RequestHead::of(head);
         let session = gate.session(&gate.domain.home(), request.headers).map_err(Refusal::into_response)?;
+        // A session that release 0.2.0 began does not know its account, without which no server in a Hub is its user's.
+        if session.as_ref().is_some_and(|session| gate.lacks_needed_id(&session.user)) {
+            return Err(gate.renew_login("", request.return_target(), request.headers).into_response());
+        }
         let Some(session) = session else { return Err(ask_for_login(gate, &request).await.into_response()) };
         Ok(Self {
             _permit: gate.open_requests.take(&session.user.name).map_err(Refusal::into_response)?,

@@ -61,7 +61,7 @@ impl Gate {
         let title = headline(shown);
         let is_coming = !shown.standing.is_off() && shown.standing != Standing::Deleting;
         let body = html! {
-            (context(&shown.workspace))
+            (context(shown))
             h1 { (title) }
             (self.status(shown))
             @if is_coming { p.quiet { "This page opens it as soon as it answers." } }
@@ -73,7 +73,7 @@ impl Gate {
             is_held: true,
             url: format!("{}{target}", grant.origin),
         };
-        Ok(Page { follow: Some(follow), ..Page::new(&title, body) }.respond(self, status))
+        Ok(Page { follow: Some(follow), contact: shown.contact(), ..Page::new(&title, body) }.respond(self, status))
     }
 
     /// Completes when the workspace's server takes connections. That is often a second before its pod is ready.
@@ -100,7 +100,7 @@ impl Gate {
 }
 
 fn headline(shown: &Shown) -> String {
-    format!("{} is {}", shown.workspace.title, shown.standing.word().to_lowercase())
+    format!("{} is {}", shown.title(), shown.standing.word().to_lowercase())
 }
 
 /// Answers the page's script with the page's next version, or with 204 as soon as the server can be opened.

@@ -23,6 +23,8 @@ pub struct Name {
     namespace: String,
     kind: String,
     name: String,
+    /// The action that a question is about.
+    verb: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -38,7 +40,7 @@ pub struct QuestionQuery {
     back: Option<String>,
 }
 
-async fn find(visit: &Visit, Name { namespace, kind, name }: &Name) -> Result<Arc<GatedWorkspace>, Refusal> {
+async fn find(visit: &Visit, Name { namespace, kind, name, .. }: &Name) -> Result<Arc<GatedWorkspace>, Refusal> {
     let gate = &visit.gate;
     let Some(workspace) = gate.directory.get(kind, &Key::new(namespace, name)) else {
         return Err(gate.absent(visit.user(), namespace).await?);
@@ -64,8 +66,8 @@ pub async fn page(visit: Visit, Path(name): Path<Name>, Query(query): Query<Page
     let controls = Controls { gate, user: visit.user(), shown: &shown, may_patch, place, back: &back };
     let is_running = shown.standing == Standing::Running;
     let body = html! {
-        (context(workspace))
-        div.heading { h1 { (workspace.title) } (shown.standing.badge()) }
+        (context(&shown))
+        div.heading { h1 { (shown.title()) } (shown.standing.badge()) }
         (gate.status(&shown))
         @if is_running && place == Place::BesideEditor { p { "It is running, so you can go back to your other tab and save." } }
         @if is_running && workspace.has_pending_update { p.quiet { "Its setup has changed. It gets the new one at its next start." } }
@@ -78,19 +80,21 @@ pub async fn page(visit: Visit, Path(name): Path<Name>, Query(query): Query<Page
         is_held: true,
         url: back.clone(),
     };
-    let title = format!("{}: {}", workspace.title, shown.standing.word());
-    Ok(Page { follow: Some(follow), ..visit.page(&title, body) }.respond(gate, StatusCode::OK))
+    let title = format!("{}: {}", shown.title(), shown.standing.word());
+    Ok(Page { follow: Some(follow), contact: shown.contact(), ..visit.page(&title, body) }
+        .respond(gate, StatusCode::OK))
 }
 
 /// Says what a workspace is and where, above its name.
-pub fn context(workspace: &GatedWorkspace) -> Markup {
-    html! { p.context { (workspace.program) " in " (workspace.identity.namespace) } }
+pub fn context(shown: &Shown) -> Markup {
+    html! { p.context { (shown.program()) " in " (shown.workspace.identity.namespace) } }
 }
 
-fn facts(visit: &Visit, Shown { workspace, .. }: &Shown) -> Markup {
+fn facts(visit: &Visit, Shown { workspace, hub, .. }: &Shown) -> Markup {
     // A pod may still run what the workspace was set to before an edit.
     let pod = visit.gate.pods.serving(workspace, workspace.main_endpoint()).ok().flatten();
-    let software = pod.as_ref().map_or(&workspace.software, |pod| &pod.software);
+    let in_hub = workspace.seat.as_ref().zip(hub.as_ref()).map(|(seat, hub)| seat.software(hub));
+    let software = pod.as_ref().map(|pod| &pod.software).or(in_hub.as_ref()).unwrap_or(&workspace.software);
     html! {
         dl {
             @if !workspace.owner.is_empty() { dt { "Owner" } dd { (workspace.owner) } }
@@ -101,12 +105,11 @@ fn facts(visit: &Visit, Shown { workspace, .. }: &Shown) -> Markup {
     }
 }
 
-pub async fn ask_to_stop(visit: Visit, Path(name): Path<Name>, Query(query): Query<QuestionQuery>) -> PageResult {
-    ask(Action::Stop, &visit, &name, query).await.or_else(|refusal| visit.refuse(refusal))
-}
-
-pub async fn ask_to_restart(visit: Visit, Path(name): Path<Name>, Query(query): Query<QuestionQuery>) -> PageResult {
-    ask(Action::Restart, &visit, &name, query).await.or_else(|refusal| visit.refuse(refusal))
+pub async fn question(visit: Visit, Path(name): Path<Name>, Query(query): Query<QuestionQuery>) -> PageResult {
+    let action = [Action::Stop, Action::Restart, Action::SafeStart]
+        .into_iter()
+        .find(|it| Some(it.verb()) == name.verb.as_deref());
+    ask(action.ok_or(Refusal::NotFound)?, &visit, &name, query).await.or_else(|refusal| visit.refuse(refusal))
 }
 
 async fn ask(action: Action, visit: &Visit, name: &Name, query: QuestionQuery) -> PageResult {
@@ -124,14 +127,17 @@ async fn ask(action: Action, visit: &Visit, name: &Name, query: QuestionQuery) -
     }
     let controls =
         Controls { gate, user: visit.user(), shown: &shown, may_patch: true, place: Place::OwnPage, back: &back };
-    let title = format!("{} {}?", action.label(), workspace.title);
+    let title = match action {
+        Action::SafeStart => format!("Restart {} with a safe start?", shown.title()),
+        action => format!("{} {}?", action.label(), shown.title()),
+    };
     let is_anothers = !workspace.owner.is_empty() && workspace.owner != visit.user().name;
     let body = html! {
-        (context(workspace))
+        (context(&shown))
         h1 { (title) }
         @if is_anothers { p { strong { "It belongs to " (workspace.owner) "." } } }
         p { "Running programs end, and anything that is not saved is lost. Files on its disk stay." }
         div.actions { (controls.form(action)?) a.button href=(back_url) { "Cancel" } }
     };
-    Ok(visit.page(&title, body).respond(gate, StatusCode::OK))
+    Ok(Page { contact: shown.contact(), ..visit.page(&title, body) }.respond(gate, StatusCode::OK))
 }

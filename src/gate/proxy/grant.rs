@@ -89,7 +89,8 @@ impl Grant {
         if !is_known {
             return Err(Refusal::NoCredentials);
         }
-        gate.require_connect(user, &self.workspace).await
+        // A server in a Hub may have been given to another user meanwhile.
+        gate.require_connect(user, gate.directory.latest(&self.workspace).as_ref().unwrap_or(&self.workspace)).await
     }
 }
 
@@ -167,7 +168,7 @@ impl Gate {
         right: Right,
         workspace: &GatedWorkspace,
     ) -> Result<bool, Refusal> {
-        self.access.may(user, right, workspace.scope()).await
+        Ok(self.hub_admits(user, workspace) || self.access.may(user, right, workspace.scope()).await?)
     }
 
     pub(in crate::gate) async fn require_connect(

@@ -10,6 +10,7 @@ use http::request::Parts;
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Version};
 
 use super::Grant;
+use crate::framework::description::Credential;
 use crate::gate::login::cookies;
 use crate::gate::refusal::{REFUSAL, Refusal};
 use crate::workspace::gated::Domain;
@@ -90,6 +91,21 @@ pub fn prepare_request(request: &mut Parts, domain: &Domain, grant: &Grant, is_w
         announce_websocket(headers);
     }
     Ok(())
+}
+
+/// Adds the secret with which the pod's server knows that the gate has allowed the request.
+pub fn add_credential(headers: &mut HeaderMap, credential: &Credential) {
+    let (name, value) = match credential {
+        Credential::Authorization(value) => (AUTHORIZATION, value.clone().into_bytes()),
+        // A server reads the first cookie of a name, so this wins over one that a browser has from an earlier pod.
+        Credential::Cookie(pair) => {
+            let others = headers.get(COOKIE).map(HeaderValue::as_bytes);
+            (COOKIE, [pair.as_bytes()].into_iter().chain(others).collect::<Vec<_>>().join(&b"; "[..]))
+        }
+    };
+    if let Ok(value) = HeaderValue::try_from(value) {
+        headers.insert(name, value);
+    }
 }
 
 pub fn prepare_response(headers: &mut HeaderMap, is_switching: bool) -> Result<(), Refusal> {

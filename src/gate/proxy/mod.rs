@@ -50,6 +50,9 @@ pub async fn forward(
 
     let client = head.extensions.remove::<OnUpgrade>().filter(|_| headers::asks_for_a_websocket(&head));
     headers::prepare_request(&mut head, &gate.domain, grant, client.is_some())?;
+    if let Some(credential) = &pod.part.credential {
+        headers::add_credential(&mut head.headers, credential);
+    }
     let may_get_notice = gate.adds_notice && notice::prepare_request(&mut head);
     head.uri = target(endpoint.rewritten(head.uri.path(), pod.part.is_at_root), head.uri.query())?;
     head.version = Version::HTTP_11;
@@ -64,6 +67,7 @@ pub async fn forward(
         refusal = &mut revoked => return Err(refusal.into()),
     };
     gate.requests.note(&grant.workspace);
+    gate.note_visit(grant.caller.user(), &grant.workspace).await;
 
     let is_switching = response.status() == StatusCode::SWITCHING_PROTOCOLS;
     headers::prepare_response(response.headers_mut(), is_switching)?;

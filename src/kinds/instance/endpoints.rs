@@ -129,7 +129,7 @@ pub fn part_of(pod: &serving_pod::Pod) -> Part {
         |container: &&Container| name.map_or(!SIDECARS.contains(&&*container.name), |name| name == container.name);
     let server = pod.spec.containers.iter().find(is_server);
     let is_at_root = if is_machine { name.is_some() } else { server.is_some_and(Container::is_probed_at_root) };
-    Part { name: name.map(str::to_owned), is_at_root }
+    Part { name: name.map(str::to_owned), is_at_root, credential: None }
 }
 
 /// Returns the URL that CrownLabs' dashboard opens.

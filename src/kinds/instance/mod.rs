@@ -212,6 +212,7 @@ impl Kind for Instances {
             pods: [(identity::INSTANCE_LABEL.to_owned(), instance.name().to_owned())].into(),
             url: Some(instance.status.url.clone()).filter(|url| !url.is_empty()),
             endpoints: endpoints::of_status(instance),
+            own_host: None,
             route: None,
             main_server: endpoints::main_server(&instance.status),
             presentation: Presentation {

@@ -18,7 +18,7 @@ use crate::framework::config::Config;
 use crate::framework::crd;
 use crate::framework::description::{Description, MainServer, OwnRoute, Presentation};
 use crate::framework::finding::Finding;
-use crate::framework::info::{KindInfo, StopSwitch, Webhook};
+use crate::framework::info::{KindInfo, Roles, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
 use crate::framework::outcome::{Outcome, Report};
 use crate::framework::plan::Plan;
@@ -76,7 +76,7 @@ static INFO: KindInfo = KindInfo {
     tasks: || vec![Box::new(|host| events::run(host).boxed())],
     event_source: "notebook-controller",
     upstream_lease: Some("kubeflow-notebook-controller"),
-    has_user_roles: true,
+    user_roles: Roles::All,
     ..KindInfo::new("notebook", &NOTEBOOK, &["v1", "v1beta1", "v1alpha1"], &SHAPE, WEBHOOK)
 };
 
@@ -161,6 +161,7 @@ impl Kind for Notebooks {
             pods: render::selector(notebook),
             url: Some(notebook.prefix()),
             endpoints: vec![render::endpoint(self, notebook)],
+            own_host: None,
             route: Some(OwnRoute { name: render::route_name(notebook), ..OwnRoute::default() }),
             main_server: notebook.main_server(),
             presentation: Presentation {

@@ -17,7 +17,7 @@ use crate::framework::config::Config;
 use crate::framework::crd;
 use crate::framework::description::{Description, MainServer, Presentation};
 use crate::framework::finding::Finding;
-use crate::framework::info::{KindInfo, StopSwitch, Webhook};
+use crate::framework::info::{KindInfo, Roles, StopSwitch, Webhook};
 use crate::framework::kind::{Kind, Parent};
 use crate::framework::outcome::{Outcome, Report};
 use crate::framework::plan::Plan;
@@ -57,7 +57,7 @@ static INFO: KindInfo = KindInfo {
     parent_name: |child| child.strip_prefix(CHILD_PREFIX),
     event_source: "pvcviewer-controller",
     upstream_lease: Some("57a72bdf.kubeflow.org"),
-    has_user_roles: true,
+    user_roles: Roles::All,
     ..KindInfo::new("pvcviewer", &PVC_VIEWER, &["v1alpha1"], &SHAPE, WEBHOOK)
 };
 
@@ -121,6 +121,7 @@ impl Kind for PvcViewers {
             pods: render::labels(viewer),
             url: viewer.prefix(),
             endpoints: Vec::from_iter(render::endpoint(self, viewer)),
+            own_host: None,
             route: Some(render::route(self, viewer)),
             main_server: viewer.main_server(),
             presentation: Presentation {

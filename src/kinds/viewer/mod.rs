@@ -15,7 +15,7 @@ use crate::framework::config::Config;
 use crate::framework::crd;
 use crate::framework::description::{Description, MainServer, Presentation};
 use crate::framework::finding::Finding;
-use crate::framework::info::{KindInfo, StopSwitch, Webhook};
+use crate::framework::info::{KindInfo, Roles, StopSwitch, Webhook};
 use crate::framework::kind::{Checks, Kind, Parent};
 use crate::framework::outcome::{Outcome, Report};
 use crate::framework::plan::Plan;
@@ -52,7 +52,7 @@ static INFO: KindInfo = KindInfo {
     pod_selector: "app=viewer",
     parent_name: |child| child.strip_suffix("-service").or(child.strip_suffix("-deployment")),
     event_source: "viewer-controller",
-    has_user_roles: true,
+    user_roles: Roles::All,
     ..KindInfo::new("viewer", &VIEWER, &["v1beta1"], &SHAPE, WEBHOOK)
 };
 
@@ -151,6 +151,7 @@ impl Kind for Viewers {
             pods: render::selector(viewer),
             url: Some(render::prefix(viewer)),
             endpoints: vec![render::endpoint(viewer)],
+            own_host: None,
             route: None,
             main_server: MainServer {
                 container: render::container_name(viewer),

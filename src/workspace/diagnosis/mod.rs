@@ -26,6 +26,7 @@ use crate::framework::info::KindInfo;
 use crate::framework::record::{RECORD, Record};
 use crate::framework::view::{Context, Unknown};
 use crate::k8s::pod::Pod;
+use crate::k8s::pod_spec::PodSpec;
 use crate::k8s::workload::Workload;
 
 /// How long a step that normally takes seconds may last before it is reported as a problem.
@@ -99,14 +100,7 @@ pub fn diagnose(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Cause,
         Some(pod) => first_cause(&[
             // If the pod of the new template is refused, that matters more than any problem of the old pod.
             &|| if workload.status.updated_replicas == 0 { creation::refused(workload, pods, cx) } else { Ok(None) },
-            &|| Ok(ending::lost_node(pod)),
-            &|| volumes::missing_claim(namespace, spec, cx),
-            &|| volumes::claim_in_use(pod, cx),
-            &|| scheduling::unscheduled(pod, spec, cx),
-            &|| setup::failing(pod, cx),
-            &|| containers::failing(pod, cx),
-            &|| setup::in_progress(pod, cx),
-            &|| probes::unready(pod, spec, cx),
+            &|| of_unready_pod(pod, spec, cx),
         ]),
         None => first_cause(&[
             &|| missing_account(namespace, spec, cx),
@@ -122,6 +116,30 @@ pub fn diagnose(workload: &Workload, pods: &[Pod], cx: Context) -> Result<Cause,
         ]),
     };
     Ok(cause?.unwrap_or_else(starting))
+}
+
+/// Returns why a pod that has no workload is not ready, or `None` if it is.
+pub fn of_bare_pod(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Cause>, Unknown> {
+    if !pod.is_live() {
+        return ending::previous_pod(std::slice::from_ref(pod), cx);
+    }
+    if pod.is_ready() {
+        return Ok(None);
+    }
+    Ok(of_unready_pod(pod, spec, cx)?.or_else(|| Some(starting())))
+}
+
+fn of_unready_pod(pod: &Pod, spec: &PodSpec, cx: Context) -> Result<Option<Cause>, Unknown> {
+    first_cause(&[
+        &|| Ok(ending::lost_node(pod)),
+        &|| volumes::missing_claim(&pod.metadata.namespace, spec, cx),
+        &|| volumes::claim_in_use(pod, cx),
+        &|| scheduling::unscheduled(pod, spec, cx),
+        &|| setup::failing(pod, cx),
+        &|| containers::failing(pod, cx),
+        &|| setup::in_progress(pod, cx),
+        &|| probes::unready(pod, spec, cx),
+    ])
 }
 
 /// Returns only the problems between a pod and its node: a lost node, a claim in use, or a failed setup. Use this for a

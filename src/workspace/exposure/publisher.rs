@@ -12,7 +12,7 @@ use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::{Condition, Conditions};
 use crate::k8s::json::Json;
 use crate::k8s::meta::ObjectMeta;
-use crate::workspace::gated::{Gated, PROTECTED, Protection};
+use crate::workspace::gated::Gated;
 
 impl Publisher for Exposure {
     fn plan(&self, kind: &KindInfo, parent: &ObjectMeta, description: &Description, cx: Context, plan: &mut Plan) {
@@ -64,22 +64,14 @@ fn report_behind_gate(
     // If the kind has already reported `Routed`, it has a route for guests, which is not behind the gate.
     let has_a_route = report.conditions.of_type(ROUTED).is_some();
     if report.status["url"].text().starts_with(&origin) && !has_a_route {
-        report.conditions.push(Condition::new(ROUTED, true, "Gate", "the gate serves it"));
-        report.conditions.push(protected(gate, description, cx)?);
+        report.conditions.extend(gate.conditions(description.conditions, cx)?);
     }
     Ok(())
 }
 
-fn protected(gate: &Gated, description: &Description, cx: Context) -> Result<Condition, Unknown> {
-    if !gate.has_network_policies {
-        let message = "berth writes no NetworkPolicy for it, since --gate-network-policy is off";
-        return Ok(Condition::new(PROTECTED, false, "NoPolicy", message));
+impl Gated {
+    /// Returns the conditions of an object that the gate serves. `stored` are its present ones.
+    pub fn conditions(&self, stored: &[Condition], cx: Context) -> Result<[Condition; 2], Unknown> {
+        Ok([Condition::new(ROUTED, true, "Gate", "the gate serves it"), self.protected(stored, cx)?])
     }
-    let testing =
-        || Condition::unknown(PROTECTED, "Testing", "berth is testing that the cluster enforces NetworkPolicies");
-    Ok(match Protection::of(cx)? {
-        Some(protection) => protection.condition(),
-        // A new leader keeps the stored condition until it has a result of its own.
-        None => description.conditions.of_type(PROTECTED).cloned().unwrap_or_else(testing),
-    })
 }

@@ -2,10 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{Domain, LABEL};
+use super::{Domain, LABEL, PROTECTED, Protection};
 use crate::framework::child::Child;
 use crate::framework::info::KindInfo;
 use crate::framework::plan::Plan;
+use crate::framework::view::{Context, Unknown};
+use crate::k8s::condition::{Condition, Conditions};
 use crate::k8s::meta::{Labels, ObjectMeta};
 use crate::k8s::names::is_label_value;
 use crate::k8s::orphan::Orphan;
@@ -62,16 +64,38 @@ impl Gated {
 
     /// Returns who may reach a workspace: its own namespace, the gate, the operator and the trusted namespaces.
     fn peers(&self) -> Value {
-        let namespace = |name: &String| json!({"matchLabels": {"kubernetes.io/metadata.name": name}});
-        let berth = ["gate", "operator"].map(|component| {
-            json!({
-                "namespaceSelector": namespace(&self.system_namespace),
-                "podSelector": {"matchLabels": {"app.kubernetes.io/name": "berth", "app.kubernetes.io/component": component}},
-            })
-        });
         let trusted = self.trusted_namespaces.iter().map(|name| json!({"namespaceSelector": namespace(name)}));
-        [json!({"podSelector": {}})].into_iter().chain(berth).chain(trusted).collect()
+        [json!({"podSelector": {}})].into_iter().chain(berths_own_pods(&self.system_namespace)).chain(trusted).collect()
     }
+
+    /// Returns the condition `Protected`. `stored` are the object's present conditions.
+    pub fn protected(&self, stored: &[Condition], cx: Context) -> Result<Condition, Unknown> {
+        if !self.has_network_policies {
+            let message = "berth writes no NetworkPolicy for it, since --gate-network-policy is off";
+            return Ok(Condition::new(PROTECTED, false, "NoPolicy", message));
+        }
+        let testing =
+            || Condition::unknown(PROTECTED, "Testing", "berth is testing that the cluster enforces NetworkPolicies");
+        Ok(match Protection::of(cx)? {
+            Some(protection) => protection.condition(),
+            // A new leader keeps the stored condition until it has a result of its own.
+            None => stored.of_type(PROTECTED).cloned().unwrap_or_else(testing),
+        })
+    }
+}
+
+fn namespace(name: &str) -> Value {
+    json!({"matchLabels": {"kubernetes.io/metadata.name": name}})
+}
+
+/// Returns the gate and the operator, as peers of a NetworkPolicy.
+pub fn berths_own_pods(system_namespace: &str) -> [Value; 2] {
+    ["gate", "operator"].map(|component| {
+        json!({
+            "namespaceSelector": namespace(system_namespace),
+            "podSelector": {"matchLabels": {"app.kubernetes.io/name": "berth", "app.kubernetes.io/component": component}},
+        })
+    })
 }
 
 /// If the orphan is the NetworkPolicy of a workspace of this kind, returns that workspace's name.

@@ -4,7 +4,7 @@ mod isolation;
 mod protection;
 mod settings;
 
-pub use self::isolation::{Gated, parent_of};
+pub use self::isolation::{Gated, berths_own_pods, parent_of};
 pub use self::protection::{NetworkTest, PROTECTED, Protection};
 pub use self::settings::{Domain, Settings};
 use crate::k8s::resource::{HTTP_ROUTE, Resource, VIRTUAL_SERVICE};
@@ -18,6 +18,10 @@ pub const NAME: &str = "berth-gate";
 pub const CONNECT: &str = "connect";
 /// The audience of the bearer tokens that the gate accepts.
 pub const AUDIENCE: &str = "berth";
+/// A host whose first label starts with this belongs to a single workspace, and never to a namespace of that name.
+pub const OWN_HOST_PREFIX: &str = "u--";
+/// The PriorityClass of pods that only hold room or images, and give way to any other pod.
+pub const SPARE_PRIORITY_CLASS: &str = "berth-spare";
 /// The gate responds to this path with its `NAME`, on both of its ports and for any host.
 pub const PING: &str = "/.berth/ping";
 

@@ -62,7 +62,12 @@ impl<'a> PolicySubject<'a> {
     }
 
     pub(super) fn limits(&self) -> Limits<'_> {
-        Limits { policy: self.policy, namespace: &self.namespace, object: self.metadata }
+        Limits {
+            policy: self.policy,
+            namespace: &self.namespace,
+            object: self.metadata,
+            run_time_from_kind: self.usage.max_run_time,
+        }
     }
 
     pub(super) fn idle_time(&self) -> Limit {

@@ -39,7 +39,7 @@ pub fn verdict(workspace: &PolicySubject, reading: Option<&Reading>, now: Timest
         (Some(why), ..) => Verdict::exempt(IDLE_STOP, why),
         (_, Ok(TimeLimit::Unlimited), _) => {
             let message = match usage.idle_time {
-                Some(TimeLimit::Unlimited) => "it is not stopped when idle, since its template's idle time is never",
+                Some(TimeLimit::Unlimited) => "it is not stopped when idle, since its idle time is set to never",
                 _ => "idle workspaces are not stopped in this namespace",
             };
             Verdict::with_condition(Condition::new(IDLE_STOP, false, "", message))

@@ -17,12 +17,14 @@ pub fn parse_time_limit(text: &str) -> Result<TimeLimit, String> {
     if text == "never" { Ok(TimeLimit::Unlimited) } else { duration::setting(text).map(TimeLimit::For) }
 }
 
-/// The three sources of a limit.
+/// The sources of a limit.
 #[derive(Clone, Copy)]
 pub struct Limits<'a> {
     pub policy: &'a Policy,
     pub namespace: &'a ObjectMeta,
     pub object: &'a ObjectMeta,
+    /// This is `Usage::max_run_time`.
+    pub run_time_from_kind: Option<TimeLimit>,
 }
 
 impl Limits<'_> {
@@ -50,7 +52,10 @@ impl Limits<'_> {
 
     pub fn allowed_run_time(self) -> Limit {
         let flag = self.policy.max_run_time.map_or(TimeLimit::Unlimited, TimeLimit::For);
-        Ok(self.of_namespace(MAX_RUN_TIME)?.unwrap_or(flag))
+        Ok(self
+            .of_namespace(MAX_RUN_TIME)?
+            .unwrap_or(flag)
+            .min(self.run_time_from_kind.unwrap_or(TimeLimit::Unlimited)))
     }
 
     fn of_namespace(self, key: &str) -> Result<Option<TimeLimit>, String> {

@@ -45,7 +45,7 @@ pub fn server(
     cx: Context,
 ) -> Result<Option<Server>, Unknown> {
     let own = cx.owned::<Service>(parent, service)?.filter(|live| !live.is_external_name());
-    Ok(own.map(|_| Server { service: service.to_owned(), port, container, path, is_polled: false }))
+    Ok(own.map(|_| Server { service: service.to_owned(), port, container, path, ..Server::default() }))
 }
 
 /// Whether anything runs in the pod that its user could lose.

@@ -90,6 +90,7 @@ impl Case {
         let server = self.has_server.then(|| Server { container: "lab".to_owned(), ..Server::default() });
         let pod = Some(&self.pod).filter(|pod| !pod.is_null()).map(decode);
         let usage = Usage {
+            max_run_time: None,
             is_running: metadata.annotation("stopped").is_none(),
             conditions: &self.conditions,
             running_pods: running_pods(pod, &PodSpec::new(&self.user_pod_spec), server),

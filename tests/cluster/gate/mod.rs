@@ -10,6 +10,7 @@ mod connections;
 mod destinations;
 mod forwarding;
 mod fuzz;
+mod hubs;
 mod lists;
 mod login;
 mod logout;

@@ -17,7 +17,7 @@ const NAVIGATION: [(&str, &str); 2] = [("sec-fetch-mode", "navigate"), ("sec-fet
 
 #[derive(Clone)]
 pub struct Visitor {
-    provider: Provider,
+    pub provider: Provider,
     /// The replica that it reaches.
     pub gate: String,
     /// What the provider says of it.
@@ -241,10 +241,15 @@ impl Visitor {
     }
 
     pub fn press(&mut self, button: &Button) -> Reply {
+        self.submit(button, "")
+    }
+
+    /// Presses a button whose form has these further fields, each after an ampersand.
+    pub fn submit(&mut self, button: &Button, fields: &str) -> Reply {
         let origin = format!("https://{}", split(&button.url).0);
         let form = ("content-type", "application/x-www-form-urlencoded");
         let headers = [NAVIGATION[0], NAVIGATION[1], ("origin", &origin), ("sec-fetch-site", "same-origin"), form];
         let token = percent_encoding::utf8_percent_encode(&button.token, percent_encoding::NON_ALPHANUMERIC);
-        self.request_with("POST", &button.url, &headers, &format!("token={token}"))
+        self.request_with("POST", &button.url, &headers, &format!("token={token}{fields}"))
     }
 }

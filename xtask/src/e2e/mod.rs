@@ -6,6 +6,8 @@ mod causes;
 mod cert_manager;
 mod commands;
 pub(crate) mod gate;
+mod guide;
+pub(crate) mod hub;
 mod jupyter;
 mod lifecycle;
 mod namesakes;
@@ -26,7 +28,9 @@ const LIFECYCLE: Step = ("idle workspaces are stopped after a warning, and those
 
 const GATE: Step = ("behind the gate, each user reaches their own workspaces and starts them", gate::run);
 
-const STEPS: [Step; 20] = [
+const HUB: Step = ("a class works in a Hub, from its first login to the end of its term", hub::run);
+
+const STEPS: [Step; 21] = [
     ("the first apply after `helm install --wait` works", workloads::install_and_apply),
     ("Notebooks that start well, slowly or never are admitted", causes::start),
     ("a Notebook runs JupyterLab behind its route, and a cell executes", workloads::notebook_executes_a_cell),
@@ -47,6 +51,7 @@ const STEPS: [Step; 20] = [
     ("`berth logs` and `berth open` work with the built-in edit role", commands::logs_and_open),
     LIFECYCLE,
     GATE,
+    HUB,
 ];
 
 /// Runs every step, with `binary` in berth's image.
@@ -64,6 +69,11 @@ pub fn run_gate(binary: &Path) -> Result<()> {
     run_steps(binary, &[GATE])
 }
 
+/// Runs only the step for Hubs, which installs the chart itself.
+pub fn run_hub(binary: &Path) -> Result<()> {
+    run_steps(binary, &[HUB])
+}
+
 /// Measures a Notebook's start behind the gate, and prints the times. [`run`] does not include it.
 pub fn run_start_time(binary: &Path) -> Result<()> {
     run_steps(binary, &[("a Notebook and a bare Pod start in turns", gate::start_time::run)])
@@ -72,6 +82,7 @@ pub fn run_start_time(binary: &Path) -> Result<()> {
 fn run_steps(binary: &Path, steps: &[Step]) -> Result<()> {
     lifecycle::prepare()?;
     gate::prepare()?;
+    hub::prepare()?;
     stage::enter(binary, |stage| {
         for (claim, step) in steps {
             let started = Instant::now();

@@ -54,7 +54,8 @@ pub(super) fn add(files: &mut Files, binary: &Path, settings: &str) -> Result<()
         false => files.yaml(&format!("{GENERATED}/{path}.yaml"), &[items.into()]),
     };
     list("namespace-rules", member(&print(&["manifests", "rbac"])?, "Role", "rules"))?;
-    for kind in kinds {
+    // The chart adds `hub` while the gate is on.
+    for kind in kinds.into_iter().chain(["hub"]) {
         let only = &format!("--controllers={kind}");
         let (placeholders, crds) = print(&["crds", only])?.into_iter().partition(is_placeholder);
         list(&format!("{kind}/crds"), crds)?;

@@ -22,6 +22,10 @@ pub const STANDALONE: &str = "localhost/standalone:testbed";
 pub const JUPYTERLAB: &str = "localhost/jupyterlab:testbed";
 /// The name of [`code_server`].
 pub const CODE_SERVER: &str = "localhost/code-server:testbed";
+/// The name of [`stock_jupyter`].
+pub const STOCK_JUPYTER: &str = "localhost/stock-jupyter:testbed";
+/// The name of [`stock_code_server`].
+pub const STOCK_CODE_SERVER: &str = "localhost/stock-code-server:testbed";
 /// The name of [`tensorboard`].
 pub const TENSORBOARD: &str = "localhost/tensorboard:testbed";
 
@@ -77,11 +81,7 @@ pub fn jupyterlab() -> Result<Image> {
 /// code-server as Kubeflow's image runs it: on port 8888, in `/home/jovyan`, with no login. It knows no base path, so its
 /// route must rewrite the path to `/`.
 pub fn code_server() -> Result<Image> {
-    let prefix = tools::CODE_SERVER.environment()?;
-    // The package's own launcher needs bash.
-    let entry = prefix.join("share/code-server/out/node/entry.js").display().to_string();
-    let image = busybox(CODE_SERVER)?.environment(&prefix)?.env("EXTENSIONS_GALLERY", "{}");
-    Ok(image.entrypoint(&["node", &entry]).command(&[
+    Ok(with_code_server(CODE_SERVER, &[])?.command(&[
         "--bind-addr=0.0.0.0:8888",
         "--auth=none",
         "--disable-telemetry",
@@ -89,6 +89,32 @@ pub fn code_server() -> Result<Image> {
         "--disable-workspace-trust",
         "/home/jovyan",
     ]))
+}
+
+/// code-server as `codercom/code-server` runs it. That image's entry point has arguments of its own, and no command.
+pub fn stock_code_server() -> Result<Image> {
+    Ok(with_code_server(STOCK_CODE_SERVER, &["--bind-addr", "0.0.0.0:8080", "."])?.writable("/home/coder"))
+}
+
+fn with_code_server(name: &str, args: &[&str]) -> Result<Image> {
+    let prefix = tools::CODE_SERVER.environment()?;
+    // The package's own launcher needs bash.
+    let entry = prefix.join("share/code-server/out/node/entry.js").display().to_string();
+    let image = busybox(name)?.environment(&prefix)?.env("EXTENSIONS_GALLERY", "{}");
+    Ok(image.entrypoint(&[&["node", &entry], args].concat()))
+}
+
+/// JupyterLab as `quay.io/jupyter`'s images run it: the entry point runs its arguments, and the configuration listens on
+/// all addresses and deletes files for good. Unlike those, it asks no site for news.
+pub fn stock_jupyter() -> Result<Image> {
+    let config = serde_json::json!({
+        "ServerApp": {"ip": "0.0.0.0", "open_browser": false},
+        "FileContentsManager": {"delete_to_trash": false},
+        "LabApp": {"news_url": null, "extension_manager": "readonly", "check_for_updates_class": "jupyterlab.NeverCheckForUpdate"},
+    });
+    let image = busybox(STOCK_JUPYTER)?.environment(&tools::STOCK_JUPYTER.environment()?)?;
+    let image = image.file("/etc/jupyter/jupyter_server_config.json", &config.to_string());
+    Ok(image.entrypoint(&["/bin/sh", "-c", r#"exec "$@""#, "start.sh"]).command(&["jupyter", "lab"]))
 }
 
 /// Has `tensorboard` on its `PATH` and no entry point, which is what a Viewer expects.

@@ -63,6 +63,11 @@ pub const MINIO: Tool = Tool::new("minio", &["minio-server=2025.01.20.14.49.07"]
 pub const MINIO_CLIENT: Tool = Tool::new("mc", &["minio-client=2025.08.13.08.35.41"]);
 /// JupyterLab with a Python kernel.
 pub const JUPYTERLAB: Tool = Tool::new("jupyter-lab", &["jupyterlab=4", "python=3.12"]);
+/// JupyterLab with what a course's image adds: JupyterHub's single-user server, and nbgitpuller.
+pub const STOCK_JUPYTER: Tool =
+    Tool::new("jupyter", &["jupyterlab=4", "jupyterhub-singleuser=5", "nbgitpuller=1.2", "git", "python=3.12"]);
+/// JupyterHub's proxy, as an npm package.
+pub const JUPYTERHUB_PROXY: &str = "configurable-http-proxy@5.2.0";
 /// VS Code, served to a browser.
 pub const CODE_SERVER: Tool = Tool::new("code-server", &["code-server=4.114.0"]);
 /// TensorBoard, which still imports `pkg_resources` from setuptools.

@@ -13,20 +13,20 @@ app.kubernetes.io/name: berth
 app.kubernetes.io/component: gate
 {{- end }}
 
-{{/* The kinds that are on and behind the gate, with commas between them. */}}
+{{/* Those of `gate.kinds` that are on, with commas between them. Hubs are always behind the gate too. */}}
 {{- define "berth.gate.kinds" -}}
 {{- $on := list }}
 {{- range .Values.gate.kinds | default (list "notebook" "pvcviewer" "viewer") }}
 {{- if get $.Values.kinds . }}{{ $on = append $on . }}{{ end }}
 {{- end }}
-{{- join "," $on | required "none of `gate.kinds` is switched on in `kinds`" }}
+{{- join "," $on }}
 {{- end }}
 
 {{/* Takes the root and the name of a part. Gives that part of each kind behind the gate, as one YAML list. */}}
 {{- define "berth.gate.generated" -}}
 {{- $root := index . 0 }}
 {{- $items := list }}
-{{- range include "berth.gate.kinds" $root | splitList "," }}
+{{- range include "berth.gate.kinds" $root | printf "hub,%s" | splitList "," | compact }}
 {{- $text := $root.Files.Get (printf "generated/%s/%s.yaml" . (index $ 1)) }}
 {{- $items = concat $items (replace "berth-system" $root.Release.Namespace $text | fromYamlArray) }}
 {{- end }}

@@ -37,7 +37,7 @@ spec:
           args:
             - gate
             - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s
-            - --controllers={{ include "berth.gate.kinds" . }}
+            - --controllers={{ include "berth.gate.kinds" . | default "hub" }}
             {{- include "berth.gate.args" . | nindent 12 }}
             {{- if $gate.clientSecret }}
             - --oidc-client-secret-file=/etc/berth/oidc/client-secret

@@ -51,6 +51,13 @@ pub struct Settings {
     prometheus_token_file: Option<PathBuf>,
 }
 
+impl Settings {
+    /// Whether an idle stop needs a reading of the pod's CPU use.
+    pub fn reads_cpu(&self) -> bool {
+        matches!(self.busy_cpu, cpu::Threshold::At(_))
+    }
+}
+
 /// Takes activity readings for the kinds that have idle stops enabled.
 pub struct ActivityProber {
     signals: Signals,

@@ -2,6 +2,7 @@
 //! first failure.
 
 use std::collections::HashMap;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -119,8 +120,12 @@ impl Signals {
             if let Some(server) = &running.server {
                 let key = server_key(running, server);
                 let known_server = known.entry(key.clone()).or_insert(earlier.remove(&key).unwrap_or_default());
-                let url =
-                    target.probe_url.replace("{name}", &server.service).replace("{port}", &server.port.to_string());
+                let url = match server.address {
+                    Some(address) => format!("http://{}", SocketAddr::new(address, server.port)),
+                    None => {
+                        target.probe_url.replace("{name}", &server.service).replace("{port}", &server.port.to_string())
+                    }
+                };
                 let result =
                     timeout(TIMEOUT, self.probe(&url, running, server, known_server, target.requests, cluster)).await;
                 add(&mut reading, result.unwrap_or_else(|_| Err("the server did not answer within 10 s".to_owned())));

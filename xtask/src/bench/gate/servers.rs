@@ -15,7 +15,6 @@ use crate::{http, tools};
 
 /// The host of the gate's login. Each namespace has a host below it.
 pub const DOMAIN: &str = "notebooks.example.com";
-const JUPYTERHUB_PROXY: &str = "configurable-http-proxy@5.2.0";
 
 /// A running server, which ends on drop.
 pub struct Server {
@@ -50,7 +49,7 @@ impl Server {
         let mut command = Command::new(tools::NODE.environment()?.join("bin/node"));
         command
             .env_clear()
-            .arg(tools::npm_package(JUPYTERHUB_PROXY)?.join("node_modules/.bin/configurable-http-proxy"));
+            .arg(tools::npm_package(tools::JUPYTERHUB_PROXY)?.join("node_modules/.bin/configurable-http-proxy"));
         command.args([
             "--ip=127.0.0.1",
             &format!("--port={port}"),

@@ -6,7 +6,7 @@ mod notice;
 mod programs;
 pub(crate) mod site;
 pub(super) mod start_time;
-mod work;
+pub(super) mod work;
 
 use std::time::Instant;
 
@@ -71,7 +71,7 @@ pub fn run(stage: &Stage) -> Result<()> {
 }
 
 /// Fills in the provider's two forms.
-fn log_in(browser: &Browser, user: &str) -> Result<()> {
+pub(super) fn log_in(browser: &Browser, user: &str) -> Result<()> {
     browser.type_in("input[name=login]", user)?;
     browser.type_in("input[name=password]", "any\n")?;
     browser.click("input[value=consent] + button")

@@ -43,15 +43,20 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    /// Installs or upgrades the chart with the gate on. The first team gets one workspace of each kind, and the second
-    /// a Notebook.
-    pub fn start(stage: &'a Stage, front: Front) -> Result<Self> {
+    /// Installs or upgrades the chart with the gate on.
+    pub fn without_teams(stage: &'a Stage, front: Front) -> Result<Self> {
         let callbacks = [front, Front::Nginx].map(|front| format!("{}/callback", front.origin(stage, "")));
         let site = Self { provider: Provider::start(&stage.node, &callbacks)?, front: front.into(), stage };
         let metadata = json!({"name": "berth-oidc", "namespace": SYSTEM_NAMESPACE});
         let data = json!({"client-secret": Provider::SECRET});
         stage.api.apply(&json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": data}))?;
         site.install(&[])?;
+        Ok(site)
+    }
+
+    /// The first team gets one workspace of each kind, and the second a Notebook.
+    pub fn start(stage: &'a Stage, front: Front) -> Result<Self> {
+        let site = Self::without_teams(stage, front)?;
         for ((user, namespace), count) in TEAMS.into_iter().zip([usize::MAX, 2]) {
             stage.api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}))?;
             site.kubectl(namespace, &format!("create rolebinding {user} --clusterrole=edit --group=team-of-{user}"))?;

@@ -22,7 +22,7 @@ const COUNT: &str = "import itertools as i, os, time; \
     numbers = i.takewhile(lambda _: not os.path.exists('enough'), i.count()); \
     print('in all', len([(print(n, end=' ', flush=True), time.sleep(0.1)) for n in numbers]))";
 
-pub fn bookmark(visit: &Visit) -> String {
+pub(super) fn bookmark(visit: &Visit) -> String {
     format!("{}/lab/tree/{FILE}", visit.site.notebook(PHYSICS, "intro"))
 }
 
@@ -30,7 +30,7 @@ fn gate_pods(Visit { site, .. }: &Visit) -> Result<String> {
     site.kubectl(SYSTEM_NAMESPACE, "get pods --selector=app.kubernetes.io/component=gate --output=name")
 }
 
-fn run_cell(ada: &Browser, code: &str, printed: &str) -> Result<()> {
+pub fn run_cell(ada: &Browser, code: &str, printed: &str) -> Result<()> {
     ada.await_text(".jp-StatusBar-Widget", "Idle")?;
     ada.click(CELL)?;
     ada.type_in(CELL, &format!("{code}{SHIFT}\n"))?;
@@ -38,7 +38,7 @@ fn run_cell(ada: &Browser, code: &str, printed: &str) -> Result<()> {
     ada.type_in(CELL, &format!("{CONTROL}s"))
 }
 
-pub fn log_in_and_run_a_cell(visit: &Visit) -> Result<()> {
+pub(super) fn log_in_and_run_a_cell(visit: &Visit) -> Result<()> {
     let (Visit { site, ada }, base) = (visit, visit.site.notebook(PHYSICS, "intro"));
     ada.open(&format!("{base}/lab"))?;
     log_in(ada, "ada")?;
@@ -52,7 +52,7 @@ pub fn log_in_and_run_a_cell(visit: &Visit) -> Result<()> {
     site.wait(PHYSICS, "Ready", "notebook/intro")
 }
 
-pub fn upgrade(visit: &Visit) -> Result<()> {
+pub(super) fn upgrade(visit: &Visit) -> Result<()> {
     let (Visit { site, ada }, base) = (visit, visit.site.notebook(PHYSICS, "intro"));
     run_cell(ada, COUNT, "0 1 2 3")?;
     let started = Instant::now();
@@ -84,7 +84,7 @@ pub fn upgrade(visit: &Visit) -> Result<()> {
     run_cell(ada, "answer + 1000", "3468")
 }
 
-pub fn keep_running(Visit { site, ada }: &Visit) -> Result<()> {
+pub(super) fn keep_running(Visit { site, ada }: &Visit) -> Result<()> {
     site.kubectl(PHYSICS, "annotate notebook intro berth.dev/idle-time=30m")?;
     let row = "li:has([aria-label='Open intro'])";
     wait_for("the nearer stop", TIMEOUT, || {
@@ -96,7 +96,7 @@ pub fn keep_running(Visit { site, ada }: &Visit) -> Result<()> {
     ada.save_pictures("home")
 }
 
-pub fn idle_stop_and_start(visit: &Visit) -> Result<()> {
+pub(super) fn idle_stop_and_start(visit: &Visit) -> Result<()> {
     let Visit { site, ada } = visit;
     site.kubectl(PHYSICS, "annotate notebook intro --overwrite berth.dev/idle-time=5s berth.dev/keep-until-")?;
     site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s pod/intro-0", TIMEOUT.as_secs()))?;
@@ -111,7 +111,7 @@ pub fn idle_stop_and_start(visit: &Visit) -> Result<()> {
     ada.await_text(".jp-Notebook", "3468")
 }
 
-pub fn failed_start(Visit { site, ada }: &Visit) -> Result<()> {
+pub(super) fn failed_start(Visit { site, ada }: &Visit) -> Result<()> {
     let metadata = json!({"name": "broken", "annotations": {"kubeflow-resource-stopped": "true"}});
     let container = json!({"name": "server", "image": image::FILE_SERVER, "command": ["/bin/sh", "-c", "echo 'OSError: [Errno 28] No space left on device'; exit 3"]});
     site.create_notebook(PHYSICS, metadata, container)?;
@@ -123,7 +123,7 @@ pub fn failed_start(Visit { site, ada }: &Visit) -> Result<()> {
     ada.save_pictures("failed")
 }
 
-pub fn instance(Visit { site, ada }: &Visit) -> Result<()> {
+pub(super) fn instance(Visit { site, ada }: &Visit) -> Result<()> {
     ada.open(&format!("{}/workspaces/{PHYSICS}/instance/lab/stop", site.home()))?;
     ada.click("button.danger")?;
     site.kubectl(PHYSICS, &format!("wait --for=delete --timeout={}s service/lab-web", TIMEOUT.as_secs()))?;
@@ -135,7 +135,7 @@ pub fn instance(Visit { site, ada }: &Visit) -> Result<()> {
     ada.await_text("body", "This is a Standalone environment.")
 }
 
-pub fn behind_nginx(visit: &Visit) -> Result<()> {
+pub(super) fn behind_nginx(visit: &Visit) -> Result<()> {
     visit.site.move_behind(Front::Nginx)?;
     let _nginx = Nginx::start(&visit.site.stage.node)?;
     let ada = Browser::start()?;
