@@ -16,7 +16,7 @@ concurrency:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
         with:
@@ -47,23 +47,17 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - name: Check that the tag names the chart's version
         run: |
           version=$(yq .appVersion charts/berth/Chart.yaml)
           test "$GITHUB_REF_NAME" = "v$version"
           echo "VERSION=$version" >> "$GITHUB_ENV"
           echo "IMAGE=ghcr.io/${GITHUB_REPOSITORY,,}" >> "$GITHUB_ENV"
+      - run: cargo xtask dist --repository "$IMAGE"
       - name: Push the image
         run: |
           docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
-          docker build --tag "$IMAGE:$VERSION" .
+          docker load --input target/dist/berth-*-image-*.tar
           docker push "$IMAGE:$VERSION"
-      - name: Release the chart and the plain manifests, naming that image
-        run: |
-          mkdir dist
-          yq --inplace '.image.repository = strenv(IMAGE)' charts/berth/values.yaml
-          helm package charts/berth --destination dist
-          kubectl kustomize deploy/crds > dist/berth-crds.yaml
-          kubectl kustomize deploy | sed "s|localhost/berth:|$IMAGE:|" > dist/berth.yaml
-          kubectl kustomize deploy/cert-manager | sed "s|localhost/berth:|$IMAGE:|" > dist/berth-cert-manager.yaml
-          gh release create "$GITHUB_REF_NAME" dist/* --generate-notes
+      - run: gh release create "$GITHUB_REF_NAME" target/dist/* --generate-notes

@@ -32,7 +32,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: $POD}
 spec:
-  terminationGracePeriodSeconds: 0
+  terminationGracePeriodSeconds: 1
   securityContext: {runAsNonRoot: true, runAsUser: $USER_ID, runAsGroup: 100, seccompProfile: {type: RuntimeDefault}}
   volumes: [{name: claim, persistentVolumeClaim: {claimName: "$1"}}]
   containers:
@@ -55,7 +55,7 @@ servers() {
 archive() {
     local file=$directory/$server.tar.gz
     mount_claim "${home%%/*}"
-    kube exec "$POD" -- tar -czf - --exclude=./lost+found -C "/claim/${home#*/}" . >"$file.part"
+    kube exec "$POD" -- tar -czf - -C "/claim/${home#*/}" . >"$file.part"
     gzip --test <"$file.part"
     mv "$file.part" "$file"
     echo "$last_used $home" >"$file.source"

@@ -250,7 +250,7 @@ fn promtool_fires_the_alert_for_servers_that_keep_failing_to_start() {
         }],
     });
     let dir = xtask::testbed::Scratch::new().unwrap();
-    let mut promtool = std::process::Command::new(xtask::tools::PROMETHEUS.environment().unwrap().join("bin/promtool"));
-    xtask::testbed::run(promtool.args(["test", "rules"]).arg(dir.write("test.yaml", test.to_string()).unwrap()))
-        .unwrap();
+    let file = dir.write("test.yaml", test.to_string()).unwrap();
+    xtask::testbed::run(std::process::Command::new("promtool").args(["test", "rules"]).arg(file))
+        .expect("promtool, which Debian's package prometheus has, must pass the test");
 }

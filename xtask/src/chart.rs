@@ -1,6 +1,6 @@
 //! Running Helm on berth's chart.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -28,8 +28,13 @@ pub fn render(values: &Value) -> Result<Vec<Value>> {
 
 /// Installs or upgrades the release.
 pub fn install(cluster: &ControlPlane, values: &Value, args: &[&str]) -> Result<()> {
+    install_from(&dir(), cluster, values, args)
+}
+
+/// Does the same with another folder, or with a packaged chart.
+pub fn install_from(chart: &Path, cluster: &ControlPlane, values: &Value, args: &[&str]) -> Result<()> {
     let mut helm = helm_in(cluster)?;
-    helm.args(["upgrade", "--install", "berth"]).arg(dir()).args(args).arg("--values=-");
+    helm.args(["upgrade", "--install", "berth"]).arg(chart).args(args).arg("--values=-");
     run_with_input(&mut helm, &values.to_string()).map(drop)
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::{bench, demo, e2e, generate, image, workspace};
+use xtask::{bench, demo, dist, e2e, generate, image, workspace};
 
 /// Tasks for working on berth
 #[derive(Parser)]
@@ -17,12 +17,24 @@ enum Task {
         /// Exit after the tour, with a failure if anything in it did not happen
         #[arg(long)]
         once: bool,
-        /// Install the chart on a real node, where pods run, and serve two users' workspaces behind the gate. Needs root
+        /// Install the chart on a real node, where pods run, and serve the example Hub behind the gate. Needs root
         #[arg(long)]
         node: bool,
         /// The berth to run [default: a debug build of this checkout]
         #[arg(long, value_name = "PROGRAM")]
         berth: Option<PathBuf>,
+    },
+    /// Make the files of a release: the program, the image, the chart, the plain manifests and their checksums
+    Dist {
+        /// Where you will push the image. The chart and the manifests name it
+        #[arg(long, default_value = dist::DEFAULT_REPOSITORY)]
+        repository: String,
+        /// The berth to release [default: a release build of this checkout]
+        #[arg(long, value_name = "PROGRAM")]
+        berth: Option<PathBuf>,
+        /// The folder to write [default: target/dist]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
     },
     /// Test the chart, berth's image and real workloads on a real node. Needs root
     E2e {
@@ -35,7 +47,7 @@ enum Task {
         /// Run only the step that drives a class through a Hub
         #[arg(long, conflicts_with_all = ["lifecycle", "gate"])]
         hub: bool,
-        /// Only measure the time from a press of Start until JupyterLab answers, beside a bare Pod
+        /// Only measure the time from a press of Start until JupyterLab's page, beside JupyterHub and a bare Pod
         #[arg(long, conflicts_with_all = ["lifecycle", "gate", "hub"])]
         start_time: bool,
         /// The berth to put in the image [default: a debug build of this checkout]
@@ -71,6 +83,13 @@ fn main() -> Result<()> {
         Task::Bench(args) => bench::run(args),
         Task::Demo { once, node: false, berth } => demo::run(&or_built(berth)?, once),
         Task::Demo { once, node: true, berth } => demo::run_on_node(&or_built(berth)?, once),
+        Task::Dist { repository, berth, out } => {
+            let berth = berth.map_or_else(|| workspace::build("berth", &["--release", "--locked"]), Ok)?;
+            let out = out.unwrap_or_else(|| workspace::root().join("target/dist"));
+            let release = dist::write(&berth, &repository, &out)?;
+            println!("Wrote the release to {}. Its image is {}.", out.display(), release.image_name);
+            Ok(())
+        }
         Task::E2e { lifecycle: true, berth, .. } => e2e::run_lifecycle(&or_built(berth)?),
         Task::E2e { gate: true, berth, .. } => e2e::run_gate(&or_built(berth)?),
         Task::E2e { hub: true, berth, .. } => e2e::run_hub(&or_built(berth)?),

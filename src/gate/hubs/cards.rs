@@ -24,7 +24,7 @@ pub async fn cards(visit: &Visit) -> Result<Cards, Refusal> {
         let shown = gate.own_server(user, &hub).await?.map(|server| gate.show(server));
         cards.is_busy |= shown.as_ref().is_some_and(|shown| shown.standing.is_passing());
         let controls = match &shown {
-            Some(shown) => Controls { gate, user, shown, may_patch: true, place: Place::List, back: "/" }.render()?,
+            Some(shown) => Controls { gate, user, shown, may_patch: true, place: Place::Card, back: "/" }.render()?,
             None => {
                 let place = StartPlace { origin: &gate.domain.home(), page: "/", next: "/", is_on_the_way: false };
                 html! { div.actions { (gate.start_form(user, &hub, None, place)?) } }

@@ -21,6 +21,8 @@ const KEEP_AGAIN: Duration = Duration::from_secs(6 * 3600);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     List,
+    /// A Hub's card on the home page. Unlike a row of a list, it has room for the choice of an image and a size.
+    Card,
     /// The workspace's page on the login host.
     OwnPage,
     /// The same page, opened beside a tab that has the workspace. So Start does not lead to the workspace.
@@ -83,10 +85,11 @@ impl Controls<'_> {
         let is_at_address = self.place == Place::Address;
         let origin = gate.domain.origin(if is_at_address { workspace.host() } else { "" });
         let next = match (action, self.place) {
-            (Action::Start | Action::SafeStart, Place::List | Place::OwnPage) => gate.address_of(workspace),
+            (Action::Start | Action::SafeStart, Place::List | Place::Card | Place::OwnPage) => gate.address_of(workspace),
             _ => format!("{origin}{back}"),
         };
-        let seat = workspace.seat.as_deref().filter(|seat| action == Action::Start && seat.is_owned_by(user));
+        let has_choices = action == Action::Start && self.place != Place::List;
+        let seat = workspace.seat.as_deref().filter(|seat| has_choices && seat.is_owned_by(user));
         if let Some(hub) = shown.hub.as_ref().filter(|_| seat.is_some()) {
             let place = StartPlace { origin: &origin, page: back, next: &next, is_on_the_way: is_at_address };
             return gate.start_form(user, hub, seat, place);

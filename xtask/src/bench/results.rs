@@ -19,7 +19,7 @@ pub enum Contestant {
     Floor,
     /// The Go controllers that the caller supplied under this label.
     Peer(String),
-    /// JupyterHub's proxy, beside the gate.
+    /// JupyterHub, or its proxy alone where the work is only to carry requests.
     Jupyterhub,
 }
 
@@ -47,7 +47,7 @@ impl std::fmt::Display for Contestant {
         match self {
             Self::Berth | Self::Floor => f.write_str(self.name()),
             Self::Peer(label) => write!(f, "Go, {label}"),
-            Self::Jupyterhub => f.write_str("JupyterHub's proxy"),
+            Self::Jupyterhub => f.write_str("JupyterHub"),
         }
     }
 }
@@ -59,6 +59,11 @@ pub enum Measure {
     Seconds,
     StartSeconds,
     StopSeconds,
+    MedianLoginSeconds,
+    LastLoginSeconds,
+    MedianStartSeconds,
+    LastStartSeconds,
+    TurnedAway,
     ResidentMib,
     PeakMib,
     FirstPeakMib,
@@ -79,6 +84,7 @@ pub enum Measure {
     NotebookMs,
     PvcviewerMs,
     HomeCpuMs,
+    StaffCpuMs,
     SearchCpuMs,
     FirstPageMs,
     FirstPageByRolesMs,
@@ -90,6 +96,11 @@ impl Measure {
             Self::Seconds => "Time, s",
             Self::StartSeconds => "Until all are ready, s",
             Self::StopSeconds => "Until all have stopped, s",
+            Self::MedianLoginSeconds => "The median login, s",
+            Self::LastLoginSeconds => "The last login, s",
+            Self::MedianStartSeconds => "The median start, s",
+            Self::LastStartSeconds => "The last start, s",
+            Self::TurnedAway => "Users told to come back later",
             Self::ResidentMib => "Resident memory, MiB",
             Self::PeakMib => "Peak memory, MiB",
             Self::FirstPeakMib => "Peak before the restart, MiB",
@@ -110,6 +121,7 @@ impl Measure {
             Self::NotebookMs => "Notebook median, ms",
             Self::PvcviewerMs => "PVCViewer median, ms",
             Self::HomeCpuMs => "CPU for the home page, ms",
+            Self::StaffCpuMs => "CPU for the staff page, ms",
             Self::SearchCpuMs => "CPU for a search, ms",
             Self::FirstPageMs => "First page with one ClusterRole in each namespace, ms",
             Self::FirstPageByRolesMs => "First page with a Role in each, ms",

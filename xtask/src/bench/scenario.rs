@@ -45,6 +45,12 @@ pub enum Scenario {
     Websockets,
     /// The home page and a search, for users who may use 10,000 workspaces in 1,000 namespaces
     Pages,
+    /// 300 members of a Hub log in, press Start at once and open a websocket, beside JupyterHub
+    Lecture,
+    /// A Hub with 3,000 stopped servers and 300 running: a minute at rest, and the staff page
+    Term,
+    /// `berth usage` for 10,000 users
+    Usage,
     /// One create at a time through the API server, preflight on
     Create,
     /// 10,000 Notebooks. It takes no scale above 1; for that, use `notebooks`
@@ -64,6 +70,9 @@ impl Scenario {
             Self::BusyGate => format!("{count} requests through the proxy, 32 at a time"),
             Self::Websockets => format!("{count} open websockets"),
             Self::Pages => format!("The home page with {count} workspaces in {} namespaces", count.div_ceil(10)),
+            Self::Lecture => format!("{count} members of a Hub at once"),
+            Self::Term => format!("A Hub with {count} stopped servers and {} running", scale.count(Self::Lecture)),
+            Self::Usage => format!("A report of the use of {count} users"),
             Self::Instances => format!("{count} Instances"),
             Self::SmallClass | Self::Class => format!("{count} Instances under one quota"),
             Self::Pvcviewers => format!("{count} PVCViewers"),
@@ -106,14 +115,14 @@ impl Scale {
             Scenario::Notebooks | Scenario::Restart | Scenario::Life | Scenario::Fairness => self.of(1000),
             Scenario::Large => self.of(400),
             Scenario::Gate | Scenario::BusyGate => self.of(100_000),
-            Scenario::Websockets => self.of(3000),
-            Scenario::Instances | Scenario::Pvcviewers => self.of(300),
+            Scenario::Websockets | Scenario::Term => self.of(3000),
+            Scenario::Instances | Scenario::Pvcviewers | Scenario::Lecture => self.of(300),
             Scenario::Submarines | Scenario::Viewers | Scenario::Create => self.of(50),
             Scenario::SmallClass => self.of(30),
             Scenario::Class => 10 * self.of(30),
             Scenario::Rest => self.of(100),
             Scenario::Admission => self.of(20_000),
-            Scenario::Tenfold | Scenario::Pages => 10 * self.of(1000),
+            Scenario::Tenfold | Scenario::Pages | Scenario::Usage => 10 * self.of(1000),
         }
     }
 

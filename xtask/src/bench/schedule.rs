@@ -11,7 +11,7 @@ use super::reconciling::{self, Run};
 use super::results::{Contestant, Sample};
 use super::scenario::Scenario;
 use super::stage::Setup;
-use super::{admitting, fairness, gate, life};
+use super::{admitting, fairness, gate, hub, life};
 
 /// One contestant's turn on one control plane.
 #[derive(Debug)]
@@ -46,10 +46,12 @@ pub fn heats(scenarios: &[Scenario], peers: &[Peer], runs: usize) -> Vec<Heat> {
 fn contestants(scenario: Scenario, peers: &[Peer]) -> Vec<Contestant> {
     let (has_floor, kinds): (_, &[Kind]) = match scenario {
         Scenario::Tenfold | Scenario::Create => return vec![Contestant::Berth, Contestant::Floor],
-        Scenario::Gate | Scenario::BusyGate | Scenario::Websockets => {
+        Scenario::Gate | Scenario::BusyGate | Scenario::Websockets | Scenario::Lecture => {
             return vec![Contestant::Berth, Contestant::Jupyterhub];
         }
-        Scenario::SmallClass | Scenario::Class | Scenario::Pages => return vec![Contestant::Berth],
+        Scenario::SmallClass | Scenario::Class | Scenario::Pages | Scenario::Term | Scenario::Usage => {
+            return vec![Contestant::Berth];
+        }
         Scenario::Rest => (false, &Kind::ALL),
         Scenario::Restart | Scenario::Life | Scenario::Large => (false, &[Kind::Notebook]),
         Scenario::Admission => (false, &[Kind::PvcViewer]),
@@ -80,6 +82,9 @@ impl Heat {
             Scenario::Fairness => fairness::run(setup, contestant)?,
             Scenario::Gate | Scenario::BusyGate | Scenario::Websockets => gate::run(setup, contestant, scenario)?,
             Scenario::Pages => gate::pages::run(setup)?,
+            Scenario::Lecture => hub::lecture::run(setup, contestant)?,
+            Scenario::Term => hub::term::at_rest(setup)?,
+            Scenario::Usage => hub::term::report(setup)?,
             Scenario::Instances => burst(Kind::Instance)?,
             Scenario::SmallClass | Scenario::Class => start(Kind::Instance, Crowd::None)?.class(count)?,
             Scenario::Pvcviewers => burst(Kind::PvcViewer)?,

@@ -51,7 +51,7 @@ pub fn of(results: &Results) -> Vec<Target> {
 fn for_growth() -> impl Iterator<Item = Target> {
     use Scenario::*;
 
-    [Notebooks, Life, Large, Fairness, Admission, Gate].into_iter().flat_map(|scenario| {
+    [Notebooks, Life, Large, Fairness, Admission, Gate, Lecture].into_iter().flat_map(|scenario| {
         [Measure::CpuSeconds, Measure::PeakMib].map(|measure| Target {
             scenario,
             measure,
@@ -106,7 +106,18 @@ fn at_full_size() -> Vec<Target> {
         target(Websockets, PeakMib, Under, Fixed(64.0), "under 64 MiB"),
         target(Pages, HomeCpuMs, Under, Fixed(50.0), "under 50 ms"),
         target(Pages, SearchCpuMs, Under, Fixed(50.0), "under 50 ms"),
+        target(Term, Writes, AtMost, Fixed(0.0), "none but the Lease"),
+        target(Term, StaffCpuMs, Under, Fixed(50.0), "under 50 ms"),
+        target(Term, SearchCpuMs, Under, Fixed(50.0), "under 50 ms"),
+        target(Usage, Seconds, Under, Fixed(2.0), "under 2 s"),
+        target(Lecture, TurnedAway, AtMost, Fixed(0.0), "none"),
     ]);
+    let in_a_lecture =
+        |measure, factor, text| target(Lecture, measure, AtMost, Times(factor, Lecture, Contestant::Jupyterhub), text);
+    let times = [MedianLoginSeconds, LastLoginSeconds, MedianStartSeconds, LastStartSeconds];
+    targets.extend(times.map(|time| in_a_lecture(time, 1.0 / 2.0, "at most half of JupyterHub's")));
+    targets
+        .extend([CpuSeconds, ResidentMib].map(|cost| in_a_lecture(cost, 1.0 / 5.0, "at most a fifth of JupyterHub's")));
     for scenario in [Gate, BusyGate] {
         let hubs = |factor| Times(factor, scenario, Contestant::Jupyterhub);
         targets.push(target(scenario, RequestsPerCpuSecond, AtLeast, hubs(3.0), "at least 3 times JupyterHub's"));

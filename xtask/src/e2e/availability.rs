@@ -8,12 +8,12 @@ use super::traffic::{stopped_notebook, without_a_failed_call};
 use super::workloads::{self, STOPPED};
 use crate::certificates::{served, trusted_bundle};
 use crate::testbed::{SYSTEM_NAMESPACE, wait_for};
-use crate::{chart, image, node};
+use crate::{chart, node};
 
 /// To a new image, and with a setting that would change the Notebook's pod.
 pub fn rolling_upgrade(stage: &Stage) -> Result<()> {
     let before = stage.replicas()?;
-    stage.node.tag(image::BERTH, "localhost/berth:next")?;
+    stage.node.tag(&stage.release.image_name, "localhost/berth:next")?;
     without_a_failed_call(stage, || {
         stage.install(&["--set=image.tag=next", "--set=settings.notebook-enable-lab=true"])?;
         let after = stage.replicas()?;

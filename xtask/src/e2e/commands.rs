@@ -64,7 +64,7 @@ fn shows_logs(stage: &Stage) -> Result<()> {
 }
 
 fn berth(stage: &Stage, line: &str) -> Command {
-    let mut command = berth_command(&stage.binary);
+    let mut command = berth_command(&stage.release.program);
     command.args(line.split(' ')).args(["-n", NAMESPACE, "--kubeconfig"]).arg(stage.node.cluster().kubeconfig(USER));
     command
 }

@@ -22,7 +22,7 @@ pub fn run(stage: &Stage, page: &str, heading: &str, variables: &[(&str, &str)])
     let dir = Scratch::new()?;
     symlink(workspace::root().join("examples"), dir.path().join("examples"))?;
     symlink(tools::KUBECTL.path()?, dir.path().join("kubectl"))?;
-    symlink(std::path::absolute(&stage.binary)?, dir.path().join("berth"))?;
+    symlink(&stage.release.program, dir.path().join("berth"))?;
     let mut bash = Command::new("bash");
     bash.args(["-euo", "pipefail", "-c", &script]).current_dir(dir.path()).envs(variables.iter().copied());
     bash.env("PATH", format!("{}:{}", dir.path().display(), std::env::var("PATH")?)).env("no_proxy", "*");

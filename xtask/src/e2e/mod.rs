@@ -74,9 +74,9 @@ pub fn run_hub(binary: &Path) -> Result<()> {
     run_steps(binary, &[HUB])
 }
 
-/// Measures a Notebook's start behind the gate, and prints the times. [`run`] does not include it.
+/// Measures single starts in a browser, and prints the times. [`run`] does not include it.
 pub fn run_start_time(binary: &Path) -> Result<()> {
-    run_steps(binary, &[("a Notebook and a bare Pod start in turns", gate::start_time::run)])
+    run_steps(binary, &[("berth, JupyterHub and a bare Pod start in turns", hub::start_time::run)])
 }
 
 fn run_steps(binary: &Path, steps: &[Step]) -> Result<()> {

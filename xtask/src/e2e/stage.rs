@@ -1,19 +1,21 @@
-//! The real node with every image loaded, and short ways to install berth on it and to look at its replicas.
+//! The real node with a release and every image loaded, and short ways to install berth on it and to look at its replicas.
 
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::causes::Watcher;
 use super::cert_manager::StandIn;
 use super::lifecycle;
+use crate::dist::{self, Release};
 use crate::node::{self, GATEWAY_NAME, GATEWAY_NAMESPACE, Node};
-use crate::testbed::{ADMIN, Api, Options, SYSTEM_NAMESPACE, Scratch, wait_for};
+use crate::testbed::{ADMIN, Api, Options, SYSTEM_NAMESPACE, Scratch, run, wait_for};
 use crate::{chart, http, image};
 
 /// Where the workloads run.
@@ -24,8 +26,8 @@ pub const TIMEOUT: Duration = Duration::from_secs(240);
 pub struct Stage {
     pub node: Node,
     pub api: Api,
-    /// berth, to run as its users do.
-    pub(super) binary: PathBuf,
+    /// What `cargo xtask dist` makes, outside the checkout. Every install and command uses these files.
+    pub(super) release: Release,
     /// The workloads' containers, from when they all ran.
     pub(super) settled: OnceCell<BTreeSet<String>>,
     pub(super) cert_manager: OnceCell<StandIn>,
@@ -40,11 +42,11 @@ pub fn enter(binary: &Path, inside: impl FnOnce(&Stage) -> Result<()>) -> Result
     node::isolated(|sandbox| {
         // Not in the cache, where every build would leave one.
         let scratch = Scratch::new()?;
-        let own = scratch.path().join("berth.tar");
-        image::berth(image::BERTH, binary)?.write(&own)?;
+        let release = dist::write(binary, dist::DEFAULT_REPOSITORY, scratch.path())?;
+        run(Command::new("sha256sum").args(["--check", "SHA256SUMS"]).current_dir(scratch.path()))?;
         println!("Starting the node and loading its images");
         let node = Node::start(sandbox, Options::default())?;
-        archives.iter().chain([&own]).try_for_each(|archive| node.load(archive))?;
+        archives.iter().chain([&release.image]).try_for_each(|archive| node.load(archive))?;
         let api = node.cluster().api(ADMIN);
         for (name, level) in [(SYSTEM_NAMESPACE, "restricted"), (NAMESPACE, "baseline")] {
             let metadata = json!({"name": name, "labels": {"pod-security.kubernetes.io/enforce": level}});
@@ -53,7 +55,7 @@ pub fn enter(binary: &Path, inside: impl FnOnce(&Stage) -> Result<()>) -> Result
         inside(&Stage {
             node,
             api,
-            binary: binary.to_owned(),
+            release,
             settled: OnceCell::new(),
             cert_manager: OnceCell::new(),
             causes: Cell::new(None),
@@ -88,27 +90,24 @@ impl Replica {
 impl Stage {
     /// `helm upgrade --install --wait`, with the values that fit this node and further `args`.
     pub fn install(&self, args: &[&str]) -> Result<()> {
-        let (repository, tag) = image::BERTH.split_once(':').context("the image has no tag")?;
-        let values = json!({
-                    "image": {"repository": repository, "tag": tag},
-                    "settings": {
-                        "routing": "gateway-api",
-                        "pvcviewer-image": image::FILE_SERVER,
-                        // Until the last step this gateway has no login. Only this machine reaches it.
-        "gateway-has-login": true,
-                        "instance-gateway-api": true,
-                        "instance-gateway": format!("{GATEWAY_NAMESPACE}/{GATEWAY_NAME}"),
-                        "instance-host": "localhost",
-                        "instance-direct-status-url": true,
-                        "stop-idle": "notebook",
-        // The lifecycle step brings a metrics API, and turns this on.
-        "busy-cpu": "off",
-                        "probe-period": format!("{}s", lifecycle::PROBE_PERIOD.as_secs()),
-                        "stop-warning": format!("{}s", lifecycle::WARNING.as_secs()),
-                        "ca-overlap": "8s",
-                    },
-                });
-        chart::install(self.node.cluster(), &values, &[&["--wait"], args].concat())
+        let settings = json!({
+            "routing": "gateway-api",
+            "pvcviewer-image": image::FILE_SERVER,
+            // Until the step for the gate, this gateway has no login. Only this machine reaches it.
+            "gateway-has-login": true,
+            "instance-gateway-api": true,
+            "instance-gateway": format!("{GATEWAY_NAMESPACE}/{GATEWAY_NAME}"),
+            "instance-host": "localhost",
+            "instance-direct-status-url": true,
+            "stop-idle": "notebook",
+            // The lifecycle step brings a metrics API, and turns this on.
+            "busy-cpu": "off",
+            "probe-period": format!("{}s", lifecycle::PROBE_PERIOD.as_secs()),
+            "stop-warning": format!("{}s", lifecycle::WARNING.as_secs()),
+            "ca-overlap": "8s",
+        });
+        let values = json!({"settings": settings});
+        chart::install_from(&self.release.chart, self.node.cluster(), &values, &[&["--wait"], args].concat())
     }
 
     /// The operator's pods, terminating ones included.

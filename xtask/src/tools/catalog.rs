@@ -76,3 +76,5 @@ pub const TENSORBOARD: Tool = Tool::new("tensorboard", &["tensorboard=2.20", "py
 pub const NODE: Tool = Tool::new("node", &["nodejs=22"]);
 /// Installs all the others.
 pub(super) const MICROMAMBA: Tool = Tool::new("micromamba", &[]).or_on_path(&["--version"], (2, 0));
+/// Checks the licences of the dependencies.
+pub const CARGO_DENY: Tool = Tool::new("cargo-deny", &["cargo-deny=0.19.0"]);

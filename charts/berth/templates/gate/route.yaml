@@ -16,13 +16,17 @@ metadata:
   labels: {{- include "berth.labels" . | nindent 4 }}
 spec:
   parentRefs:
-    - name: {{ splitList "/" $gateway | last }}
+    {{- /* The API server's defaults are written out here and below, or a GitOps tool would show a difference. */}}
+    - group: gateway.networking.k8s.io
+      kind: Gateway
+      name: {{ splitList "/" $gateway | last }}
       {{- if contains "/" $gateway }}
       namespace: {{ splitList "/" $gateway | first }}
       {{- end }}
   hostnames: {{ toJson $hosts }}
   rules:
-    - backendRefs: [{name: berth-gate, port: 80}]
+    - matches: [{path: {type: PathPrefix, value: /}}]
+      backendRefs: [{group: "", kind: Service, name: berth-gate, port: 80, weight: 1}]
       {{- if ne (toString (get $settings "route-timeouts")) "false" }}
       timeouts: {request: 0s}
       {{- end }}

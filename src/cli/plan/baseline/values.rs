@@ -51,12 +51,15 @@ fn add(values: &mut Value, text: &str) -> anyhow::Result<()> {
 
 /// Returns how the chart would start the operator.
 pub fn of(values: &Value) -> anyhow::Result<Launch> {
-    let names: Vec<_> = kinds::ALL.iter().map(|kind| kind.info.name).collect();
+    let names: Vec<_> = kinds::ALL.iter().filter(|kind| !kind.info.needs_gate).map(|kind| kind.info.name).collect();
     for (name, is_on) in values["kinds"].entries() {
         ensure!(names.contains(&name.as_str()), "kinds has {name:?}, which is none of {}", names.join(", "));
         ensure!(is_on.is_boolean(), "kinds.{name} must be true or false");
     }
-    let on: Vec<_> = names.into_iter().filter(|name| values["kinds"][name] != false).collect();
+    let mut on: Vec<_> = names.into_iter().filter(|name| values["kinds"][name] != false).collect();
+    if of_the_gate(values).is_some() {
+        on.push("hub");
+    }
     ensure!(!on.is_empty(), "switch on at least one of `kinds`");
     let mut args = vec!["run".to_owned(), format!("--controllers={}", on.join(","))];
     args.extend(flags(&values["settings"]));
@@ -123,7 +126,7 @@ mod tests {
             ),
             (
                 &["kinds: {viewer: no, submarine: no, instance: no}\ngate: {domain: Labs.example.org}"],
-                "--controllers=pvcviewer,notebook --gate-domain=labs.example.org --gate-kinds=notebook,pvcviewer",
+                "--controllers=pvcviewer,notebook,hub --gate-domain=labs.example.org --gate-kinds=notebook,pvcviewer",
             ),
             (&["Setings: {}"], r#"the chart has no value "Setings". Did you mean "settings"?"#),
             (&["settings: [routing]"], "settings must be a map"),

@@ -99,7 +99,8 @@ fn idle_pod(hub: &Hub) -> Value {
     let base = PodSpec::of(&hub.spec.pod_spec);
     PLACEMENT.into_iter().for_each(|field| spec.set(&[field], at(base.json(), &[field]).clone()));
     spec.set(&["priorityClassName"], SPARE_PRIORITY_CLASS);
-    spec.set(&["terminationGracePeriodSeconds"], 0);
+    // With 0, the pod would vanish while its container still runs, which can crash a kubelet of Kubernetes 1.34.
+    spec.set(&["terminationGracePeriodSeconds"], 1);
     spec
 }
 

@@ -140,20 +140,15 @@ fn a_lost_or_evicted_pod_is_replaced_its_user_is_told_and_its_hours_are_kept() {
 #[test]
 fn a_full_quota_is_told_and_the_server_starts_when_there_is_room() {
     let class = Class::new(json!({}));
-    let hard = json!({"requests.memory": "1Gi"});
-    let report = |used| {
-        class.ns.patch(
-            "ResourceQuota",
-            "class/status",
-            json!({"status": {"hard": hard, "used": {"requests.memory": used}}}),
-        )
-    };
-    class.ns.create("ResourceQuota", "class", json!({"spec": {"hard": hard}}));
-    report("1Gi");
+    class.ns.create("ResourceQuota", "class", json!({"spec": {"hard": {"requests.memory": "1Gi"}}}));
+    class.ns.wait("ResourceQuota", "class", |quota| quota["status"]["used"].is_object());
+    let large = json!({"name": "main", "image": "job", "resources": {"requests": {"memory": "1Gi"}}});
+    class.ns.create("Pod", "job", json!({"spec": {"containers": [large]}}));
+    class.ns.wait("ResourceQuota", "class", |quota| quota["status"]["used"]["requests.memory"] == "1Gi");
     let mut ada = class.student("ada@example.org");
     let server = class.start(&mut ada);
     ada.await_text(&server.url, "It asks for 512Mi of memory, and too little is left of the quota of 1Gi of memory.");
-    report("0");
+    class.ns.delete("Pod", "job");
     server.boot();
 }
 

@@ -2,10 +2,11 @@
 
 pub mod pages;
 mod population;
-mod servers;
-mod visitor;
+pub mod servers;
+pub mod visitor;
 
-use std::io::{Read, Write};
+use std::io::{BufReader, Read, Write};
+use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -43,7 +44,7 @@ pub fn run(setup: &Setup, contestant: &Contestant, scenario: Scenario) -> Result
     };
 
     let measure = || {
-        let mut visitors: Vec<_> = (0..population.users).map(|_| Visitor::new(&agent, &server)).collect();
+        let mut visitors: Vec<_> = (0..population.users).map(|_| Visitor::new(&agent, &server.address)).collect();
         if *contestant == Contestant::Berth {
             let status = visitors[0].fetch(&urls[0])?.status();
             ensure!(status == 401, "a request with no session got {status}");
@@ -59,7 +60,8 @@ pub fn run(setup: &Setup, contestant: &Contestant, scenario: Scenario) -> Result
         let count = setup.scale.count(scenario);
         let usage = || Usage::of([server.process.pid()]);
         if scenario == Scenario::Websockets {
-            return hold_websockets((0..count).map(visit), setup.scale.rest() / 4, usage);
+            let sockets = (0..count).map(visit).map(|(visitor, url)| visitor.open_websocket(url));
+            return hold_websockets(sockets.collect::<Result<_>>()?, setup.scale.rest() / 4, usage);
         }
         let connections = if scenario == Scenario::BusyGate { pool::CLIENTS } else { requests::FEW };
         requests::measure(count, connections, |index| time_request(visit(index)), usage)
@@ -74,13 +76,12 @@ fn time_request((visitor, url): (&Visitor, &str)) -> Result<f64> {
     Ok(requests::milliseconds_since(started))
 }
 
-/// Opens them all, has each carry a message both ways, and leaves them open for a `pause`.
-fn hold_websockets<'a>(
-    visits: impl Iterator<Item = (&'a Visitor<'a>, &'a str)>,
+/// Has each carry a message both ways, and leaves them open for a `pause`.
+pub fn hold_websockets(
+    mut sockets: Vec<BufReader<TcpStream>>,
     pause: Duration,
     usage: impl Fn() -> Result<Usage>,
 ) -> Result<Outcome> {
-    let mut sockets = visits.map(|(visitor, url)| visitor.open_websocket(url)).collect::<Result<Vec<_>>>()?;
     let mut echo = vec![0; MESSAGE.len()];
     for socket in &mut sockets {
         socket.get_mut().write_all(&MESSAGE)?;

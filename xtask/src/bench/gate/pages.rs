@@ -40,7 +40,7 @@ pub fn run(setup: &Setup) -> Result<Outcome> {
     for (user, first_page) in
         USERS.into_iter().zip([None, Some(Measure::FirstPageMs), Some(Measure::FirstPageByRolesMs)])
     {
-        let mut visitor = Visitor::new(&agent, &server);
+        let mut visitor = Visitor::new(&agent, &server.address);
         wait_for("a login", START_TIMEOUT, || visitor.log_in(&provider, user, &home))?;
         let started = Instant::now();
         let page = visitor.fetch(&home)?.into_body();
@@ -49,18 +49,23 @@ pub fn run(setup: &Setup) -> Result<Outcome> {
         ensure!(is_whole, "the home page of {user} does not have all {count} workspaces");
 
         for (measure, url) in [(Measure::HomeCpuMs, &home), (Measure::SearchCpuMs, &search)] {
-            visitor.fetch(url)?;
-            let before = Usage::of([server.process.pid()])?.cpu_seconds;
-            for _ in 0..REPEATS {
-                ensure!(visitor.fetch(url)?.status() == 200, "{url} was refused");
-            }
-            let each = (Usage::of([server.process.pid()])?.cpu_seconds - before) * 1000.0 / f64::from(REPEATS);
+            let each = cpu_milliseconds(&server, &visitor, url)?;
             let worst = outcome.measures.entry(measure).or_default();
             *worst = worst.max(each);
         }
     }
     outcome.measures.insert(Measure::PeakMib, Usage::of([server.process.pid()])?.peak_mib);
     Ok(outcome)
+}
+
+/// Returns how much of the gate's CPU a page takes, once it has been seen before.
+pub fn cpu_milliseconds(gate: &Server, visitor: &Visitor, url: &str) -> Result<f64> {
+    visitor.fetch(url)?;
+    let before = Usage::of([gate.process.pid()])?.cpu_seconds;
+    for _ in 0..REPEATS {
+        ensure!(visitor.fetch(url)?.status() == 200, "{url} was refused");
+    }
+    Ok((Usage::of([gate.process.pid()])?.cpu_seconds - before) * 1000.0 / f64::from(REPEATS))
 }
 
 fn store(api: &Api, count: usize) -> Result<()> {

@@ -2,16 +2,16 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::population::Population;
 use crate::bench::stage::START_TIMEOUT;
+use crate::http;
+use crate::jupyterhub::Proxy;
 use crate::stand_in::provider::{CLIENT, Provider, SECRET};
 use crate::testbed::{ADMIN, ControlPlane, Process, SYSTEM_NAMESPACE, Scratch, berth_command, free_port, run};
-use crate::{http, tools};
 
 /// The host of the gate's login. Each namespace has a host below it.
 pub const DOMAIN: &str = "notebooks.example.com";
@@ -39,41 +39,27 @@ impl Server {
         command.args(["--oidc-issuer-url", &provider.issuer, "--oidc-client-id", CLIENT]);
         command.arg("--oidc-client-secret-file").arg(dir.write("client-secret", SECRET)?);
         command.arg("--kubeconfig").arg(dir.write("kubeconfig", kubeconfig.to_string())?);
-        let process = launch(&mut command, &dir, &format!("http://{ops}/readyz"))?;
+        let mut process = Process::spawn(&mut command, &dir.path().join("log"))?;
+        let is_ready = || http::get(&format!("http://{ops}/readyz")).map(drop);
+        process.wait_until("the gate to be ready", START_TIMEOUT, is_ready)?;
         Ok(Self { process, address, _dir: dir })
     }
 
     /// Starts JupyterHub's proxy at its defaults, and gives it a route for each Notebook as the hub would.
     pub fn jupyterhub_proxy(population: &Population) -> Result<Self> {
-        let (dir, port, api_port) = (Scratch::new()?, free_port()?, free_port()?);
-        let mut command = Command::new(tools::NODE.environment()?.join("bin/node"));
-        command
-            .env_clear()
-            .arg(tools::npm_package(tools::JUPYTERHUB_PROXY)?.join("node_modules/.bin/configurable-http-proxy"));
-        command.args([
-            "--ip=127.0.0.1",
-            &format!("--port={port}"),
-            "--api-ip=127.0.0.1",
-            &format!("--api-port={api_port}"),
-        ]);
-        let routes = format!("http://127.0.0.1:{api_port}/api/routes");
-        let process = launch(&mut command, &dir, &routes)?;
+        let dir = Scratch::new()?;
+        let Proxy { process, address, api_url } = Proxy::start(&dir)?;
+        let routes = format!("{api_url}/api/routes");
         let agent = http::local_agent(&[], START_TIMEOUT);
         for (path, address) in population.routes() {
             let route = json!({"target": format!("http://{address}")});
             let status = agent.post(format!("{routes}{path}")).send(route.to_string())?.status();
             ensure!(status == 201, "the route for {path} got {status}");
         }
-        Ok(Self { process, address: format!("127.0.0.1:{port}"), _dir: dir })
+        Ok(Self { process, address, _dir: dir })
     }
 }
 
 fn free_address() -> Result<String> {
     Ok(format!("127.0.0.1:{}", free_port()?))
-}
-
-fn launch(command: &mut Command, dir: &Scratch, health_url: &str) -> Result<Process> {
-    let mut process = Process::spawn(command, &dir.path().join("log"))?;
-    process.wait_until("the server to be ready", START_TIMEOUT, || http::get(health_url).map(drop))?;
-    Ok(process)
 }

@@ -7,9 +7,8 @@ use std::net::TcpStream;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use ureq::Agent;
-use ureq::http::Response;
+use ureq::http::{Request, Response};
 
-use super::servers::Server;
 use crate::stand_in::pod;
 use crate::stand_in::provider::{Provider, Signature};
 
@@ -20,15 +19,16 @@ const MAX_REDIRECTS: usize = 10;
 
 pub struct Visitor<'a> {
     agent: &'a Agent,
-    server: &'a Server,
+    /// Where the gateway sends every request.
+    address: &'a str,
     /// By host and name.
     cookies: BTreeMap<(String, String), String>,
 }
 
 impl<'a> Visitor<'a> {
     /// Returns one with no cookies.
-    pub fn new(agent: &'a Agent, server: &'a Server) -> Self {
-        Self { agent, server, cookies: BTreeMap::new() }
+    pub fn new(agent: &'a Agent, address: &'a str) -> Self {
+        Self { agent, address, cookies: BTreeMap::new() }
     }
 
     /// Logs in as `user`, on the way to `page`.
@@ -50,6 +50,34 @@ impl<'a> Visitor<'a> {
         bail!("the redirects do not end, at {url}")
     }
 
+    /// Follows a link. Returns the URL at which the redirects end, and the page there.
+    pub fn open(&mut self, url: &str) -> Result<(String, Response<String>)> {
+        let response = self.get(url, &NAVIGATION)?;
+        self.follow(url, response)
+    }
+
+    /// Posts a form. Returns the same as [`Self::open`].
+    pub fn submit(&mut self, url: &str, fields: &[(&str, &str)]) -> Result<(String, Response<String>)> {
+        let origin = format!("https://{}", split(url)?.0);
+        let form = [("origin", origin.as_str()), ("content-type", "application/x-www-form-urlencoded")];
+        let body = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        let response = self.send("POST", url, &[NAVIGATION, form].concat(), &body)?;
+        self.follow(url, response)
+    }
+
+    fn follow(&mut self, url: &str, mut response: Response<String>) -> Result<(String, Response<String>)> {
+        let mut url = url.to_owned();
+        for _ in 0..MAX_REDIRECTS {
+            let host = split(&url)?.0;
+            self.keep_cookies(host, &response)?;
+            let Some(next) = response.headers().get("location") else { return Ok((url, response)) };
+            let next = next.to_str()?;
+            url = if next.starts_with('/') { format!("https://{host}{next}") } else { next.to_owned() };
+            response = self.get(&url, &NAVIGATION)?;
+        }
+        bail!("the redirects do not end, at {url}")
+    }
+
     /// Sends a request as a page's script does.
     pub fn fetch(&self, url: &str) -> Result<Response<String>> {
         self.get(url, &FETCH)
@@ -59,7 +87,7 @@ impl<'a> Visitor<'a> {
         let (host, target) = split(url)?;
         let headers = format!("Host: {host}\r\nOrigin: https://{host}\r\nCookie: {}\r\n", self.cookies_for(host));
         let request = format!("GET {target} HTTP/1.1\r\n{headers}{}\r\n", pod::WEBSOCKET);
-        let mut socket = pod::send(&self.server.address, &request)?;
+        let mut socket = pod::send(self.address, &request)?;
         let head = pod::read_head(&mut socket)?;
         ensure!(head.starts_with("http/1.1 101"), "a websocket to {url} got {head}");
         Ok(socket)
@@ -71,8 +99,13 @@ impl<'a> Visitor<'a> {
     }
 
     fn get(&self, url: &str, headers: &[(&str, &str)]) -> Result<Response<String>> {
+        self.send("GET", url, headers, "")
+    }
+
+    fn send(&self, method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> Result<Response<String>> {
         let (host, target) = split(url)?;
-        let mut request = self.agent.get(format!("http://{}{target}", self.server.address)).header("host", host);
+        let mut request = Request::builder().method(method).uri(format!("http://{}{target}", self.address));
+        request = request.header("host", host);
         for (name, value) in headers {
             request = request.header(*name, *value);
         }
@@ -80,7 +113,11 @@ impl<'a> Visitor<'a> {
         if !cookies.is_empty() {
             request = request.header("cookie", cookies);
         }
-        let (head, mut body) = request.call().with_context(|| format!("GET {url}"))?.into_parts();
+        let response = match body {
+            "" => self.agent.run(request.body(())?),
+            body => self.agent.run(request.body(body)?),
+        };
+        let (head, mut body) = response.with_context(|| format!("{method} {url}"))?.into_parts();
         Ok(Response::from_parts(head, body.read_to_string()?))
     }
 
@@ -90,12 +127,18 @@ impl<'a> Visitor<'a> {
             let (name, value) = pair.context("a cookie has no value")?;
             let place = (host.to_owned(), name.to_owned());
             match value {
-                "" => self.cookies.remove(&place),
+                "" | "\"\"" => self.cookies.remove(&place),
                 value => self.cookies.insert(place, value.to_owned()),
             };
         }
         Ok(())
     }
+}
+
+/// Returns what a page has between the first `start` and the next `end`.
+pub fn between<'a>(page: &'a str, start: &str, end: &str) -> Result<&'a str> {
+    let found = page.split_once(start).and_then(|(_, rest)| rest.split_once(end));
+    Ok(found.with_context(|| format!("there is no {start} in {page}"))?.0)
 }
 
 /// Returns a URL's host, and its path with the query.

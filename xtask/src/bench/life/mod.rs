@@ -1,8 +1,6 @@
 //! The whole life of many Notebooks: they start, are probed by the culler for a while, and are all stopped.
 
 mod jupyter;
-mod kubelet;
-mod reports;
 
 use std::collections::HashSet;
 use std::sync::mpsc::{Receiver, channel};
@@ -20,7 +18,7 @@ use super::pool::{self, create_all};
 use super::results::{Contestant, Measure, Outcome, tally};
 use super::scenario::Scenario;
 use super::stage::{Extras, Setup, Stage};
-use super::watch;
+use super::{kubelet, watch};
 use crate::testbed::{Controllers, KUBERNETES};
 
 /// Both contestants' default, in minutes. Nothing is idle for that long.
@@ -108,7 +106,7 @@ impl Life {
             let ((namespace, name), bound) = (key(&claim), json!({"status": {"phase": "Bound"}}));
             kubernetes.merge_patch("v1", "PersistentVolumeClaim", &namespace, &format!("{name}/status"), &bound)?;
         }
-        let kubelet_failure = kubelet::start(kubernetes)?;
+        let kubelet_failure = kubelet::start(kubernetes, |_| std::net::Ipv4Addr::new(192, 0, 2, 2))?;
         let (sender, changes) = channel();
         watch::follow(&stage.api, kind.api_type(), watch::WHOLE, sender, |event| {
             Some((key(&event["object"]), event["object"]["status"]["readyReplicas"] == 1))

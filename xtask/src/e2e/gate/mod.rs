@@ -5,7 +5,6 @@ mod isolation;
 mod notice;
 mod programs;
 pub(crate) mod site;
-pub(super) mod start_time;
 pub(super) mod work;
 
 use std::time::Instant;

@@ -1,13 +1,15 @@
 //! From a real JupyterHub to a Hub, by the commands of the guide.
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Lesson;
 use super::class::{Class, Person};
-use super::jupyterhub::{JupyterHub, TOKEN};
 use crate::e2e::gate::site::Site;
 use crate::e2e::guide;
+use crate::jupyterhub::{JupyterHub, Settings, TOKEN};
+use crate::testbed::ADMIN;
+use crate::{image, node};
 
 const GUIDE: &str = "docs/from-jupyterhub.md";
 /// The names with which they log in to berth. JupyterHub has them in lower case.
@@ -15,14 +17,18 @@ const USERS: [&str; 2] = ["Ada.L", "9_o--x"];
 pub const WITH_CLAIMS: &str = "old-claims";
 pub const WITH_FOLDERS: &str = "old-folders";
 
-fn create_namespace(site: &Site, name: &str) -> Result<()> {
+pub fn create_namespace(site: &Site, name: &str) -> Result<()> {
     site.stage.api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})).map(drop)
 }
 
-fn storage(claim: &str, sub_path: Option<&str>) -> Value {
-    json!({
-        "volumes": [{"name": "home", "persistentVolumeClaim": {"claimName": claim}}],
-        "volume_mounts": [{"name": "home", "mountPath": "/home/jovyan", "subPath": sub_path}],
+pub fn start_jupyterhub(site: &Site, namespace: &str, shared_claim: Option<&str>) -> Result<JupyterHub> {
+    JupyterHub::start(&Settings {
+        kubeconfig: &site.stage.node.cluster().kubeconfig(ADMIN),
+        address: &node::ADDRESS.to_string(),
+        namespace,
+        image: image::STOCK_JUPYTER,
+        port: 8888,
+        shared_claim,
     })
 }
 
@@ -57,10 +63,7 @@ fn use_berth(class: &Class, old: &JupyterHub) -> Result<()> {
 
 pub fn claims(Lesson { class: Class { site, .. }, .. }: &Lesson) -> Result<()> {
     create_namespace(site, WITH_CLAIMS)?;
-    let mut spawner = storage("{pvc_name}", None);
-    spawner["storage_pvc_ensure"] = true.into();
-    spawner["storage_capacity"] = "1Gi".into();
-    let old = JupyterHub::start(site.stage, WITH_CLAIMS, spawner)?;
+    let old = start_jupyterhub(site, WITH_CLAIMS, None)?;
     use_jupyterhub(&old)?;
 
     let class = Class::create(site, WITH_CLAIMS, &USERS, json!({}))?;
@@ -78,7 +81,7 @@ pub fn folders(Lesson { class: Class { site, .. }, bo, .. }: &Lesson) -> Result<
     site.stage
         .api
         .create(&json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": metadata, "spec": spec}))?;
-    let old = JupyterHub::start(site.stage, WITH_FOLDERS, storage("homes", Some("{username}")))?;
+    let old = start_jupyterhub(site, WITH_FOLDERS, Some("homes"))?;
     use_jupyterhub(&old)?;
 
     let class = Class::create(site, WITH_FOLDERS, &[USERS[0], USERS[1], bo.name], json!({"home": {"claim": "homes"}}))?;
@@ -109,5 +112,5 @@ pub fn nbgitpuller(Lesson { class, ada, cy, .. }: &Lesson) -> Result<()> {
         "repo=file%3A%2F%2F%2Fhome%2Fjovyan%2Fshared%2Fcourse&branch=main&urlpath=lab%2Ftree%2Fcourse%2Fone.ipynb";
     ada.open(&format!("{}/hub/user-redirect/git-pull?{query}", class.site.home()))?;
     ada.click("[name=start] button")?;
-    ada.await_text(".jp-Notebook", "The first assignment")
+    ada.await_text("#jp-main-dock-panel", "The first assignment")
 }

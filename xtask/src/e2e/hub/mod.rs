@@ -1,8 +1,9 @@
 //! Hubs as a class meets them: Chromium, the gate, and real JupyterLab and code-server. The cases build on each other.
 
 pub(crate) mod class;
-mod jupyterhub;
+
 mod migration;
+pub(super) mod start_time;
 mod term;
 mod work;
 
@@ -47,11 +48,12 @@ const CASES: [Case; 14] = [
 /// Gets what the step needs, before the sandbox cuts off the network.
 pub fn prepare() -> Result<()> {
     class::prepare()?;
-    jupyterhub::prepare()
+    crate::jupyterhub::prepare()
 }
 
 pub fn run(stage: &Stage) -> Result<()> {
     let site = Site::without_teams(stage, Front::Traefik)?;
+    super::guide::run(stage, "docs/class.md", "Create the Hub", &[])?;
     let class = Class::from_the_example(&site)?;
     let lesson = Lesson { class, ada: Person::new("ada")?, bo: Person::new("bo")?, cy: Person::new("cy")? };
     for (claim, case) in CASES {

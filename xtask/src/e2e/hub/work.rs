@@ -20,6 +20,8 @@ pub fn first_login(Lesson { class, ada, .. }: &Lesson) -> Result<()> {
     ada.click(START)?;
     ada.click(".jp-LauncherCard[data-category=Notebook]")?;
     run_cell(ada, "import os; os.environ['JUPYTERHUB_USER'].upper()", "ADA@EXAMPLE.ORG")?;
+    // At the first save, JupyterLab offers to rename the notebook.
+    ada.click(".jp-Dialog .jp-mod-accept")?;
     let limit = class.pod_of(ada)?.unwrap_or_default()["spec"]["containers"][0]["resources"]["limits"]["memory"].take();
     ensure!(limit == "4Gi", "the limit is {limit}");
     ensure!(ada.write("mine.txt", "Ada's own")? == 201, "the file was not saved");

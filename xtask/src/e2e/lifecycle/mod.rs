@@ -45,7 +45,7 @@ pub fn run(stage: &Stage) -> Result<()> {
     stage.api.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NAMESPACE}}))?;
     MetricsStandIn::start(&stage.node)?;
     stage.install(&["--set=settings.busy-cpu=100m"])?;
-    let user = &User::with_edit_role(&stage.node, &stage.binary)?;
+    let user = &User::with_edit_role(&stage.node, &stage.release.program)?;
     let failures = thread::scope(|scope| {
         let threads = CASES.map(|case| scope.spawn(move || passes(case, user)));
         threads.into_iter().map(|thread| thread.join()).filter(|passed| !matches!(passed, Ok(true))).count()

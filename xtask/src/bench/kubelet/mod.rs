@@ -1,14 +1,17 @@
 //! A stand-in for the scheduler and the kubelets. It takes each pod through a healthy start and stop, and runs nothing.
 
+mod reports;
+
 use std::collections::HashMap;
+use std::net::Ipv4Addr;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, sleep};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::reports::Reports;
+use self::reports::Reports;
 use crate::bench::objects::{Key, key};
 use crate::bench::{pool, watch};
 use crate::testbed::Api;
@@ -29,19 +32,21 @@ enum Step {
 /// A pod, with the last step that it has taken.
 struct Pod {
     object: Value,
+    address: Ipv4Addr,
     taken: Option<Step>,
 }
 
-/// Starts it. The receiver gets an error if it fails, as it does when the API server ends.
-pub fn start(api: Api) -> Result<Receiver<anyhow::Error>> {
+/// Starts it. Each new pod gets the `address` for the next number from 0. The receiver gets an error if the stand-in
+/// fails, as it does when the API server ends.
+pub fn start(api: Api, address: fn(usize) -> Ipv4Addr) -> Result<Receiver<anyhow::Error>> {
     let (sender, events) = channel();
     watch::follow(&api, ("v1", "Pod"), watch::WHOLE, sender, Some)?;
     let (report, failure): (Sender<anyhow::Error>, _) = channel();
-    thread::spawn(move || run(&api, &events).map_err(|error| report.send(error)));
+    thread::spawn(move || run(&api, &events, (0..).map(address)).map_err(|error| report.send(error)));
     Ok(failure)
 }
 
-fn run(api: &Api, events: &Receiver<Result<Value>>) -> Result<()> {
+fn run(api: &Api, events: &Receiver<Result<Value>>, mut addresses: impl Iterator<Item = Ipv4Addr>) -> Result<()> {
     let mut pods: HashMap<Key, Pod> = HashMap::new();
     loop {
         sleep(PAUSE);
@@ -49,10 +54,13 @@ fn run(api: &Api, events: &Receiver<Result<Value>>) -> Result<()> {
             let mut event = event?;
             let object = event["object"].take();
             match event["type"].as_str() {
-                Some("ADDED" | "MODIFIED") => {
-                    let taken = pods.get(&key(&object)).and_then(|pod| pod.taken);
-                    pods.insert(key(&object), Pod { object, taken });
-                }
+                Some("ADDED" | "MODIFIED") => match pods.get_mut(&key(&object)) {
+                    Some(pod) => pod.object = object,
+                    None => {
+                        let address = addresses.next().context("the addresses have run out")?;
+                        pods.insert(key(&object), Pod { object, address, taken: None });
+                    }
+                },
                 Some("DELETED") => drop(pods.remove(&key(&object))),
                 _ => {}
             }
@@ -61,7 +69,7 @@ fn run(api: &Api, events: &Receiver<Result<Value>>) -> Result<()> {
         for pod in pods.values_mut() {
             if let Some(step) = next_step(&pod.object, pod.taken) {
                 pod.taken = Some(step);
-                due.push((&pod.object, step));
+                due.push((&*pod, step));
             }
         }
         pool::map(due.len(), pool::CLIENTS, |index| take(api, due[index].0, due[index].1))?;
@@ -86,8 +94,9 @@ fn has_probe(pod: &Value) -> bool {
     pod["spec"]["containers"][0]["readinessProbe"].is_object()
 }
 
-fn take(api: &Api, pod: &Value, step: Step) -> Result<()> {
-    let ((namespace, name), reports) = (key(pod), Reports::about(pod));
+fn take(api: &Api, Pod { object: pod, address, .. }: &Pod, step: Step) -> Result<()> {
+    let (namespace, name) = key(pod);
+    let reports = Reports::about(pod, *address);
     let path = api.path("v1", "Pod", &namespace, &name)?;
     let send = |method, path: &str, body| api.request(method, path, watch::WHOLE, Some(&body))?.into_result().map(drop);
     let report = |status| api.merge_patch("v1", "Pod", &namespace, &format!("{name}/status"), &status).map(drop);

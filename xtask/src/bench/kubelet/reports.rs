@@ -1,5 +1,7 @@
 //! The statuses and events with which a scheduler and a kubelet report on a healthy pod of one container.
 
+use std::net::Ipv4Addr;
+
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -9,15 +11,16 @@ const NODE: &str = "node-000";
 
 pub struct Reports<'a> {
     pod: &'a Value,
+    address: Ipv4Addr,
     container: &'a str,
     image: &'a str,
     now: String,
 }
 
 impl<'a> Reports<'a> {
-    pub fn about(pod: &'a Value) -> Self {
+    pub fn about(pod: &'a Value, address: Ipv4Addr) -> Self {
         let field = |name| pod["spec"]["containers"][0][name].as_str().unwrap_or_default();
-        Self { pod, container: field("name"), image: field("image"), now: format!("{:.0}", Timestamp::now()) }
+        Self { pod, address, container: field("name"), image: field("image"), now: format!("{:.0}", Timestamp::now()) }
     }
 
     pub fn binding(&self) -> Value {
@@ -96,8 +99,8 @@ impl<'a> Reports<'a> {
         json!({"status": {
             "phase": phase,
             "hostIP": "192.0.2.1",
-            "podIP": runs.then_some("192.0.2.2"),
-            "podIPs": runs.then_some(json!([{"ip": "192.0.2.2"}])),
+            "podIP": runs.then_some(self.address),
+            "podIPs": runs.then_some(json!([{"ip": self.address}])),
             "startTime": self.pod["status"]["startTime"].as_str().unwrap_or(&self.now),
             "conditions": [
                 self.condition("PodReadyToStartContainers", runs),

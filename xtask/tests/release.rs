@@ -1,4 +1,4 @@
-//! The GitHub workflows, which cannot run here, are at least well formed.
+//! What a release needs besides working code: workflows that are well formed, and dependencies that may be shipped.
 
 use xtask::testbed::run;
 use xtask::{tools, workspace};
@@ -9,4 +9,9 @@ fn actionlint_accepts_the_workflows() -> anyhow::Result<()> {
     let workflows = workflows.map(|entry| Ok(entry?.path())).collect::<anyhow::Result<Vec<_>>>()?;
     // It prints its findings on standard output.
     run(tools::ACTIONLINT.command()?.args(workflows).stdout(std::io::stderr())).map(drop)
+}
+
+#[test]
+fn every_dependency_has_a_permissive_licence() -> anyhow::Result<()> {
+    run(tools::CARGO_DENY.command()?.args(["--locked", "check", "licenses"]).current_dir(workspace::root())).map(drop)
 }

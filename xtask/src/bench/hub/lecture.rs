@@ -1,0 +1,190 @@
+//! A lecture begins: every member logs in for the first time, then all press Start at once, and each opens a websocket.
+
+use std::io::BufReader;
+use std::net::TcpStream;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Barrier, Mutex, OnceLock, PoisonError};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Berths, Cluster, HUB, IMAGE, member, namespace};
+use crate::bench::clusters::RIVAL;
+use crate::bench::gate::hold_websockets;
+use crate::bench::gate::servers::DOMAIN;
+use crate::bench::gate::visitor::{Visitor, between};
+use crate::bench::pool;
+use crate::bench::results::{Contestant, Measure, Outcome, quantile};
+use crate::bench::scenario::Scenario;
+use crate::bench::stage::{START_TIMEOUT, Setup};
+use crate::bench::usage::Usage;
+use crate::http::local_agent;
+use crate::jupyterhub::{JupyterHub, Settings};
+use crate::testbed::wait_for;
+
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(600);
+/// How soon a user who is turned away tries again. JupyterHub itself asks for 30 to 60 s.
+const RETRY: Duration = Duration::from_secs(1);
+
+/// What a member does with one contestant.
+trait Course: Sync {
+    /// Returns the page that has the Start button.
+    fn log_in(&self, visitor: &mut Visitor, user: &str) -> Result<String>;
+    /// Presses Start, and returns the server's address once it can be opened. Returns `None` if the user is told to
+    /// come back later.
+    fn start(&self, visitor: &mut Visitor, user: &str, page: &str) -> Result<Option<String>>;
+    fn usage(&self) -> Result<Usage>;
+}
+
+impl Course for Berths {
+    fn log_in(&self, visitor: &mut Visitor, user: &str) -> Result<String> {
+        let link = format!("https://{DOMAIN}/hub/{}/{HUB}/", namespace());
+        visitor.log_in(&self.provider, user, &link)?;
+        let page = visitor.open(&link)?.1;
+        ensure!(page.status() == 200, "the link answers {}", page.status());
+        Ok(page.into_body())
+    }
+
+    fn start(&self, visitor: &mut Visitor, _: &str, page: &str) -> Result<Option<String>> {
+        let form = between(between(page, "<main", "</main>")?, "<form ", "</form>")?;
+        let action = between(form, "action=\"", "\"")?.replace("&amp;", "&");
+        let (url, mut page) =
+            visitor.submit(&format!("https://{DOMAIN}{action}"), &[("token", between(form, "value=\"", "\"")?)])?;
+        if page.status() == 429 {
+            return Ok(None);
+        }
+        // The page's script follows the start in this way.
+        while page.body().contains("data-follow") {
+            let path = between(page.body(), "data-follow=\"/", "\"")?.replace("&amp;", "&");
+            page = visitor.fetch(&format!("{url}{path}"))?;
+        }
+        ensure!(page.status().is_success(), "{url} answers {page:?}");
+        Ok(Some(url))
+    }
+
+    fn usage(&self) -> Result<Usage> {
+        Berths::usage(self)
+    }
+}
+
+/// Its login takes any password, and its servers ask for none. So it is spared the OAuth that berth does.
+impl Course for JupyterHub {
+    fn log_in(&self, visitor: &mut Visitor, user: &str) -> Result<String> {
+        let login = format!("https://{DOMAIN}/hub/login?next=/hub/home");
+        let form = visitor.open(&login)?.1.into_body();
+        let xsrf = between(between(&form, "name=\"_xsrf\"", ">")?, "value=\"", "\"")?;
+        let (url, page) = visitor.submit(&login, &[("_xsrf", xsrf), ("username", user), ("password", "any")])?;
+        ensure!(url.ends_with("/hub/home") && page.status() == 200, "{url} answers {}", page.status());
+        Ok(page.into_body())
+    }
+
+    fn start(&self, _: &mut Visitor, user: &str, _: &str) -> Result<Option<String>> {
+        if self.call("POST", &format!("/hub/api/users/{user}/server"), "")?.status() == 429 {
+            return Ok(None);
+        }
+        self.await_ready(user)?;
+        Ok(Some(format!("https://{DOMAIN}/user/{user}/")))
+    }
+
+    fn usage(&self) -> Result<Usage> {
+        Usage::of(self.pids())
+    }
+}
+
+pub fn run(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
+    let count = setup.scale.count(Scenario::Lecture);
+    let cluster = Cluster::start(setup, count + 1)?;
+    let outcome = if *contestant == Contestant::Berth {
+        let berths = Berths::start(setup, &cluster)?;
+        measure(setup, &berths, &berths.gate.address).with_context(|| berths.gate.process.log_tail())
+    } else {
+        let hub = JupyterHub::start(&Settings {
+            kubeconfig: &cluster.plane.kubeconfig(RIVAL),
+            address: "127.0.0.1",
+            namespace: &namespace(),
+            image: IMAGE,
+            port: cluster.port,
+            shared_claim: None,
+        })?;
+        measure(setup, &hub, hub.url.trim_start_matches("http://"))
+    };
+    cluster.ensure_kubelet_runs().and(outcome)
+}
+
+/// One member, with their browser.
+struct Member<'a> {
+    name: String,
+    visitor: Visitor<'a>,
+    page: String,
+    server: String,
+}
+
+fn measure(setup: &Setup, course: &impl Course, address: &str) -> Result<Outcome> {
+    let count = setup.scale.count(Scenario::Lecture);
+    let agent = local_agent(&[], REQUEST_TIMEOUT);
+    let new_member = |index| Member {
+        name: member(index),
+        visitor: Visitor::new(&agent, address),
+        page: String::new(),
+        server: String::new(),
+    };
+    let turned_away = AtomicUsize::new(0);
+    let log_in = |member: &mut Member| {
+        member.page = course.log_in(&mut member.visitor, &member.name)?;
+        Ok(())
+    };
+    let start = |member: &mut Member| {
+        let mut started = course.start(&mut member.visitor, &member.name, &member.page)?;
+        turned_away.fetch_add(usize::from(started.is_none()), Relaxed);
+        member.server = loop {
+            if let Some(url) = started {
+                break url;
+            }
+            sleep(RETRY);
+            started = course.start(&mut member.visitor, &member.name, &member.page)?;
+        };
+        let kernels = member.visitor.fetch(&format!("{}api/kernels", member.server))?;
+        ensure!(kernels.body() == "[]", "{} answers {kernels:?}", member.server);
+        Ok(())
+    };
+
+    let mut first = new_member(count);
+    wait_for("a first login", START_TIMEOUT, || log_in(&mut first))?;
+    start(&mut first)?;
+
+    let members: Vec<_> = (0..count).map(|index| Mutex::new(new_member(index))).collect();
+    let before = course.usage()?.cpu_seconds;
+    let logins = all_at_once(&members, log_in)?;
+    let starts = all_at_once(&members, start)?;
+    let open = |member: &Mutex<Member>| -> Result<BufReader<TcpStream>> {
+        let member = member.lock().unwrap_or_else(PoisonError::into_inner);
+        member.visitor.open_websocket(&format!("{}api/events", member.server))
+    };
+    // The pause also lets the work that follows a start count.
+    let sockets = members.iter().map(open).collect::<Result<_>>()?;
+    let mut outcome = hold_websockets(sockets, setup.scale.rest() / 4, || course.usage())?;
+    outcome.measures.extend([
+        (Measure::MedianLoginSeconds, quantile(&logins, 0.5)),
+        (Measure::LastLoginSeconds, quantile(&logins, 1.0)),
+        (Measure::MedianStartSeconds, quantile(&starts, 0.5)),
+        (Measure::LastStartSeconds, quantile(&starts, 1.0)),
+        (Measure::TurnedAway, turned_away.into_inner() as f64),
+        (Measure::CpuSeconds, course.usage()?.cpu_seconds - before),
+    ]);
+    Ok(outcome)
+}
+
+/// Has every member do the same at one instant. Returns how many seconds each took, in ascending order.
+fn all_at_once(members: &[Mutex<Member>], act: impl Fn(&mut Member) -> Result<()> + Sync) -> Result<Vec<f64>> {
+    let barrier = Barrier::new(members.len());
+    let began = OnceLock::new();
+    let mut seconds = pool::map(members.len(), members.len(), |index| {
+        barrier.wait();
+        let began = began.get_or_init(Instant::now);
+        act(&mut members[index].lock().unwrap_or_else(PoisonError::into_inner))?;
+        Ok(began.elapsed().as_secs_f64())
+    })?;
+    seconds.sort_by(f64::total_cmp);
+    Ok(seconds)
+}
