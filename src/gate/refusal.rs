@@ -82,7 +82,7 @@ impl Refusal {
             Self::NotOffered(what) => return format!("Nothing was started. Go back, and choose another {what}."),
             Self::ForeignOrigin => {
                 "A workspace takes requests only from its own pages. Open it in a tab of its own. To see an HTML \
-                 report with its images, open it in JupyterLab's own viewer."
+                 report with its images, double-click it in JupyterLab."
             }
             Self::NoCredentials => {
                 "Open the workspace in a new tab to log in. A script sends a bearer token with the audience berth."

@@ -201,8 +201,9 @@ fn alerts_dashboard_and_runbook_speak_of_the_metrics_that_berth_has() {
     ns.create("Notebook", "lab", notebook(json!({})));
     pod_of(&ns, "StatefulSet", "lab", Some("node"), json!({"phase": "Pending"}));
     let names = |text: &str| -> BTreeSet<String> {
-        let words =
-            text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.starts_with("berth_"));
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        // This berth has no gate. The tests of Hubs check those metrics.
+        let words = words.filter(|word| word.starts_with("berth_") && !word.starts_with("berth_hub_"));
         let family = |word| ["_bucket", "_sum", "_count"].into_iter().fold(word, str::trim_end_matches).to_owned();
         words.map(family).collect()
     };

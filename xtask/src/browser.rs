@@ -112,6 +112,9 @@ impl Browser {
         let place = "const element = document.querySelector(arguments[0]); element.scrollIntoView({block: 'nearest'});
             const box = element.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]";
         let place = self.evaluate(place, &[selector.into()])?;
+        // A busy machine stretches the gap, so the page's animations are slowed down to match.
+        self.devtools("Animation.enable", json!({}))?;
+        self.devtools("Animation.setPlaybackRate", json!({"playbackRate": 0.1}))?;
         for pause in [gap, Duration::ZERO] {
             for kind in ["mousePressed", "mouseReleased"] {
                 let event = json!({"type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": 1});
@@ -119,7 +122,7 @@ impl Browser {
             }
             std::thread::sleep(pause);
         }
-        Ok(())
+        self.devtools("Animation.setPlaybackRate", json!({"playbackRate": 1})).map(drop)
     }
 
     /// Returns the address of the page.

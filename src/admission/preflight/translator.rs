@@ -94,7 +94,7 @@ impl ErrorTranslator<'_> {
         } else if text.contains(" per Container is ") || text.contains(" per Pod is ") {
             (self.limit_range(text), Stage::LimitRange)
         } else if text.starts_with("exceeded quota: ") {
-            let shortage = quota::shortage(pod_field.into(), text, &self.dry_run.replaced);
+            let shortage = quota::shortage(pod_field, text, &self.dry_run.replaced);
             (Vec::from_iter(shortage.filter(|_| !self.workload.is_stopped())), Stage::Quota)
         } else if let Some((quota, needs)) =
             text.strip_prefix("failed quota: ").and_then(|rest| rest.split_once(": must specify "))

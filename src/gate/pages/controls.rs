@@ -85,7 +85,9 @@ impl Controls<'_> {
         let is_at_address = self.place == Place::Address;
         let origin = gate.domain.origin(if is_at_address { workspace.host() } else { "" });
         let next = match (action, self.place) {
-            (Action::Start | Action::SafeStart, Place::List | Place::Card | Place::OwnPage) => gate.address_of(workspace),
+            (Action::Start | Action::SafeStart, Place::List | Place::Card | Place::OwnPage) => {
+                gate.address_of(workspace)
+            }
             _ => format!("{origin}{back}"),
         };
         let has_choices = action == Action::Start && self.place != Place::List;

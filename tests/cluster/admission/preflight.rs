@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use xtask::testbed::{BERTH, free_port};
 
 use super::{notebook, pod, try_create, try_patch, without_preflight, world};
+use crate::harness::kubeflow::assert_has;
 use crate::harness::{Namespace, eventually};
 
 const CONTAINER: &str = "spec.template.spec.containers[0]";
@@ -128,14 +129,16 @@ fn a_full_quota_warns_and_the_pod_that_an_edit_replaces_does_not_count() {
     ns.wait("Notebook", "first", |first| first["status"]["readyReplicas"] == 1);
     await_refusal(&ns, gpus(2)["spec"]["template"]["spec"].take(), "used: requests.nvidia.com/gpu=1");
 
-    let second = try_create(&ns, "Notebook", "second", gpus(3));
+    assert_has(&try_create(&ns, "Notebook", "large", gpus(3)).warnings[0], "That is more than the whole quota");
+    let second = try_create(&ns, "Notebook", "second", gpus(2));
     assert_eq!(second.errors, [""; 0]);
     assert_eq!(
         second.warnings,
         [
-            r#"spec.template.spec: ResourceQuota "team" has no room for requests.nvidia.com/gpu (requested 3, used 1, limit 2). The pod starts when there is room"#
+            r#"spec.template.spec: ResourceQuota "team" has no room for requests.nvidia.com/gpu (requested 2, used 1, limit 2). The pod starts when there is room"#
         ]
     );
+    ["large", "second"].iter().for_each(|name| ns.delete("Notebook", name));
     let edited = try_patch(&ns, "Notebook", "first", gpus(2));
     assert!(edited.errors.is_empty() && edited.warnings.iter().all(|it| it.contains("restarts")), "{edited:?}");
 }

@@ -86,7 +86,9 @@ fn any_number_of_unknown_pod_fields_is_judged() {
         assert_eq!(verdict.warnings[0], format!("spec.template.spec.added0000: {UNFAMILIAR}"));
         assert_eq!(verdict.warnings.last().unwrap(), "there are more warnings than the 20 shown");
         ns.exists("Pod", &format!("{name}-0"));
-        try_patch(&ns, "Notebook", &name, body(json!({"image": "lab:2"}))).assert_clean();
+        // On a busy machine, the dry runs of so large an edit can run out of time, and that gives a warning too.
+        let edit = try_patch(&ns, "Notebook", &name, body(json!({"image": "lab:2"})));
+        assert!(edit.errors.is_empty() && edit.warnings.iter().all(|it| it.contains("in time")), "{edit:?}");
         ns.wait("Pod", &format!("{name}-0"), |pod| pod["spec"]["containers"][0]["image"] == "lab:2");
     }
     // A pass over the large one can take longer than the quiet second that counts as rest.

@@ -158,9 +158,9 @@ fn the_home_page_asks_about_no_namespace_that_has_no_binding_for_the_user() {
     let (mut ada, replica) = (team.member(), team.site.replica(&[]));
     ada.gate = replica.url.clone();
     assert_has(&ada.step(&format!("{HOME}/")).body, "Open lab");
-    // Each of four kinds is asked about for the cluster. Notebooks are asked about for the namespace, and twice for `patch`.
+    // Each of five kinds is asked about for the cluster. Notebooks are asked about for the namespace, and twice for `patch`.
     let metrics = xtask::http::get(&format!("{}/metrics", replica.ops_url)).unwrap();
-    assert_has(&metrics, "berth_api_requests_total{method=\"POST\",code=\"201\"} 7\n");
+    assert_has(&metrics, "berth_api_requests_total{method=\"POST\",code=\"201\"} 8\n");
 }
 
 #[test]

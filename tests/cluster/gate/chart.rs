@@ -35,8 +35,8 @@ fn both_accounts_get_the_rights_that_their_flags_call_for() {
             |objects| of_kind(objects, "ValidatingAdmissionPolicy").map(|it| &it["spec"]).collect::<Vec<_>>();
         assert_eq!(
             policies(&rendered).len(),
-            items(&kinds).count() + 1,
-            "one for each kind, and the guard of the CRDs"
+            items(&kinds).count() + 3,
+            "one for each kind, two for UserServers, and the guard of the CRDs"
         );
         assert!(policies(&wanted).iter().all(|policy| policies(&rendered).contains(policy)));
     }

@@ -79,7 +79,7 @@ fn each_kind_is_stopped_when_its_server_shows_no_use_and_is_unknown_without_one(
     run_all(&ns);
     let set_idle_time =
         |time| ns.patch("Template", "course", json!({"spec": {"cleanup": {"stopAfterInactivity": time}}}));
-    idle_stop(&ns, "Instance", "course", "False", "its template's idle time is never");
+    idle_stop(&ns, "Instance", "course", "False", "its idle time is set to never");
     set_idle_time("1d");
     idle_stop(&ns, "Instance", "course", "True", "unless it is used");
     let path = format!(

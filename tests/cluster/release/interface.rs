@@ -106,6 +106,8 @@ fn subjects(entry: &str) -> Vec<String> {
     let spaced = format!("{entry} ");
     let remark = |label: &str| Some(spaced.split_once(label)?.1.split_once("] ")?.0);
     let mut subjects = vec![format!("{name}{value}")];
+    // What takes several values still takes one.
+    subjects.extend(value.strip_suffix("...").map(|one| format!("{name}{one}")));
     subjects.extend(flags.iter().filter(|flag| *flag != name).map(|short| format!("{name} is also {short}")));
     // A default of several words is a description, which may be reworded.
     let default = remark("[default: ").filter(|default| !default.contains(' '));

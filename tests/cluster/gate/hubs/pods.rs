@@ -135,6 +135,15 @@ fn a_lost_or_evicted_pod_is_replaced_its_user_is_told_and_its_hours_are_kept() {
     let hub = format!("hub=\"{}/stats\"", class.ns.name);
     assert_eq!(class.site.world.metric(&format!("berth_hub_start_seconds_count{{{hub}}}")), 2.0);
     assert_eq!(class.site.world.metric(&format!("berth_hub_servers{{{hub},state=\"running\"}}")), 1.0);
+
+    let exposed = class.site.world.berth().metrics().unwrap();
+    for file in ["docs/runbook.md", "charts/berth/monitoring/dashboard.json"] {
+        let text = std::fs::read_to_string(xtask::workspace::root().join(file)).unwrap();
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let names: Vec<_> = words.filter(|word| word.starts_with("berth_hub_")).collect();
+        assert!(names.len() >= 3, "{file} has only {names:?}");
+        names.iter().for_each(|name| assert_has(&exposed, &format!("\n{name}")));
+    }
 }
 
 #[test]

@@ -124,7 +124,9 @@ impl<'a> Race<'a> {
         let api = &self.class.site.stage.api;
         let metadata = json!({"name": "bare", "namespace": NAMESPACE});
         let created = Instant::now();
-        api.create(&json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": {"containers": [jupyter("/")]}}))?;
+        api.create(
+            &json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": {"containers": [jupyter("/")]}}),
+        )?;
         let mut address = None;
         while address.as_ref().is_none_or(|address| http::get(&format!("http://{address}:8888/lab")).is_err()) {
             ensure!(created.elapsed() < TIMEOUT, "the bare Pod never answered");
@@ -143,7 +145,9 @@ impl<'a> Race<'a> {
         match contestant {
             Contestant::BarePod => api.delete("v1", "Pod", NAMESPACE, "bare").map(drop),
             Contestant::Hub => self.class.stop(&self.user),
-            Contestant::Notebook => self.class.kubectl("annotate notebook lab kubeflow-resource-stopped=true").map(drop),
+            Contestant::Notebook => {
+                self.class.kubectl("annotate notebook lab kubeflow-resource-stopped=true").map(drop)
+            }
             Contestant::JupyterHub => self.jupyterhub.stop(USER),
         }?;
         wait_for("the pod to go", TIMEOUT, || api.list("v1", "Pod", NAMESPACE).map(|pods| pods.is_empty()))
