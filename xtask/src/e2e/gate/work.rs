@@ -81,7 +81,12 @@ pub(super) fn upgrade(visit: &Visit) -> Result<()> {
     let state = ada.evaluate("return [[...new Set(seen)], seen.length]", &[])?;
     ensure!(state[0] == json!([200]), "the statuses and their number are {state}");
     println!("    all{count} numbers arrived, and 0 of {} requests failed", state[1]);
-    run_cell(ada, "answer + 1000", "3468")
+    run_cell(ada, "answer + 1000", "3468")?;
+    // The next case leaves this page, which would cut the save off.
+    wait_for("the notebook to be saved", TIMEOUT, || {
+        ada.type_in(CELL, &format!("{CONTROL}s"))?;
+        ada.fetch(&format!("{base}/api/contents/{FILE}"), &json!({})).map(|(_, saved)| saved.contains("\"3468\""))
+    })
 }
 
 pub(super) fn keep_running(Visit { site, ada }: &Visit) -> Result<()> {
