@@ -33,6 +33,8 @@ fn gate_pods(Visit { site, .. }: &Visit) -> Result<String> {
 pub fn run_cell(ada: &Browser, code: &str, printed: &str) -> Result<()> {
     ada.await_text(".jp-StatusBar-Widget", "Idle")?;
     ada.click(CELL)?;
+    // An earlier case may have left text in the cell.
+    ada.type_in(CELL, &format!("{CONTROL}a"))?;
     ada.type_in(CELL, &format!("{code}{SHIFT}\n"))?;
     ada.await_text(".jp-Notebook", printed)?;
     ada.type_in(CELL, &format!("{CONTROL}s"))
