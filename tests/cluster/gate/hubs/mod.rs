@@ -21,7 +21,9 @@ impl Class {
         let site = Site::shared();
         let class = Self { site, ns: Transient(site.world.namespace()) };
         class.ns.create("Hub", "stats", class.hub(more));
-        class.ns.wait("Hub", "stats", |hub| condition(hub, "Ready")["status"] == "True");
+        class.ns.wait("Hub", "stats", |hub| {
+            condition(hub, "Ready")["status"] == "True" && condition(hub, "Protected")["status"] == "False"
+        });
         class
     }
 

@@ -46,7 +46,8 @@ fn a_server_runs_under_the_restricted_level_and_admission_tries_a_hubs_pods() {
 #[test]
 fn an_edit_of_the_hub_restarts_nothing_and_reaches_the_next_start() {
     let egress = json!([{"to": [{"ipBlock": {"cidr": "10.1.0.0/16"}}], "ports": [{"port": 5432}]}]);
-    let class = Class::new(json!({"egress": egress}));
+    // The first reading of a server's activity would be a write, at a time that the test cannot know.
+    let class = Class::new(json!({"egress": egress, "idleTime": "never"}));
     let mut ada = class.student("ada@example.org");
     let server = class.run(&mut ada);
     let before = uid(server.pod());
