@@ -94,7 +94,8 @@ impl Course for JupyterHub {
 
 pub fn run(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
     let count = setup.scale.count(Scenario::Lecture);
-    let cluster = Cluster::start(setup, count + 1)?;
+    // Under load, JupyterHub makes some users' pods twice.
+    let cluster = Cluster::start(setup, 2 * (count + 1))?;
     let outcome = if *contestant == Contestant::Berth {
         let berths = Berths::start(setup, &cluster)?;
         measure(setup, &berths, &berths.gate.address).with_context(|| berths.gate.process.log_tail())
