@@ -55,7 +55,8 @@ pub(super) fn start(cluster: &ControlPlane, port: u16) -> Result<Process> {
                     "name": "tls",
                     "protocol": "HTTPS",
                     "port": TLS_PORT,
-                    "tls": {"certificateRefs": [{"name": "tls"}]},
+                    // Traefik needs these defaults, which the stand-in for the CRD does not fill in.
+                    "tls": {"mode": "Terminate", "certificateRefs": [{"group": "", "kind": "Secret", "name": "tls"}]},
                     "allowedRoutes": {"namespaces": {"from": "All"}},
                 },
             ],
