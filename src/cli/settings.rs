@@ -17,7 +17,7 @@ use crate::kinds::{self, GateSettings, Shared};
 use crate::runtime;
 
 /// The one name in `--controllers` for the kinds that need the gate.
-const HUBS: &str = "hub";
+pub const HUBS: &str = "hub";
 const POD_NAMESPACE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/namespace";
 
 /// The kinds that the command line asks for, with the settings that they share.
@@ -34,7 +34,8 @@ impl Setup {
         Self::build(matches, false)
     }
 
-    /// Is `from` for a command that only reads objects or acts on them, and so need not know whether the gate is on.
+    /// Reads the settings for a command that only reads objects or acts on them, such as `berth status`. Such a command
+    /// is not told whether the gate is on, so it includes Hubs unless `--controllers` leaves them out.
     pub fn of_client(matches: &ArgMatches) -> anyhow::Result<Self> {
         Self::build(matches, matches.value_source("controllers") == Some(ValueSource::DefaultValue))
     }

@@ -94,7 +94,8 @@ pub struct GateRights {
     /// Fields of the spec.
     pub fields: &'static [&'static str],
     pub annotations: &'static [&'static str],
-    /// If set, the gate may create an object to which the mutating webhook gives these.
+    /// If set, the gate may create objects too, but only those that the mutating webhook has marked with this
+    /// annotation. This label is the only one that they may have.
     pub creates_with: Option<Marks>,
     /// A further rule for the gate's updates in CEL, with its message.
     pub rule: Option<(&'static str, &'static str)>,

@@ -24,6 +24,7 @@ impl Gate {
         self.hubs.get(&workspace.identity.namespace, &workspace.seat.as_ref()?.hub)
     }
 
+    /// Whether the user is a member of a Hub, and their session has no id by which to find their server.
     pub(in crate::gate) fn lacks_needed_id(&self, user: &User) -> bool {
         user.id.is_empty() && !self.hubs.of_user(user).is_empty()
     }

@@ -51,7 +51,7 @@ pub async fn cards(visit: &Visit) -> Result<Cards, Refusal> {
     Ok(cards)
 }
 
-/// Tells of a maximum run time before the first start, when there is no status to have it.
+/// Returns a sentence on the Hub's maximum run time, for a user who has no server yet whose status could give it.
 pub fn run_time(hub: &Hub) -> Markup {
     let limit = duration::parse(&hub.spec.max_run_time);
     html! { @if let Some(limit) = limit { "Each run ends after " (time::length(limit)) ", even if it is busy." } }

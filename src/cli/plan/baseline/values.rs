@@ -6,6 +6,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde_json::{Value, json};
 
 use super::Launch;
+use crate::cli::settings::HUBS;
 use crate::framework::finding::nearest;
 use crate::k8s::json::Json;
 use crate::k8s::{read, yaml};
@@ -58,7 +59,7 @@ pub fn of(values: &Value) -> anyhow::Result<Launch> {
     }
     let mut on: Vec<_> = names.into_iter().filter(|name| values["kinds"][name] != false).collect();
     if of_the_gate(values).is_some() {
-        on.push("hub");
+        on.push(HUBS);
     }
     ensure!(!on.is_empty(), "switch on at least one of `kinds`");
     let mut args = vec!["run".to_owned(), format!("--controllers={}", on.join(","))];

@@ -36,7 +36,8 @@ pub fn report(
     let mut report = Report::new(status, not_ready.as_ref());
     if let Some(gate) = &kind.gate {
         report.status.url = format!("{}/", gate.domain.origin(&server.host()));
-        // A stopped server has neither condition, so that a new result of the network test does not write to thousands.
+        // A stopped server gets none of the gate's conditions. Otherwise each new result of the network test would
+        // cause a write to thousands of servers.
         if server.spec.running {
             report.conditions.extend(gate.conditions(&server.status.conditions, cx)?);
         }
