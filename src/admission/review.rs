@@ -128,8 +128,8 @@ pub fn review(kinds: &Kinds, new: &AnyParsed, old: Option<&AnyParsed>, cx: Conte
     review.add(checks);
     review.dry_runs = dry_runs;
     if let Some(old) = old {
-        retain_new(&mut review.unknown_fields, old.unknown_fields.clone());
-        retain_new(&mut review.findings, old.findings.clone());
+        retain_new(&mut review.unknown_fields, &old.unknown_fields);
+        retain_new(&mut review.findings, &old.findings);
     }
     review.drop_redundant_warnings();
     review

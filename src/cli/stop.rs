@@ -1,6 +1,6 @@
 //! `berth stop`, for one workspace or for many.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -132,9 +132,17 @@ async fn with_pods_after(
     targets: &[&Target<'_>],
 ) -> anyhow::Result<Vec<usize>> {
     let deadline = tokio::time::Instant::now() + timeout;
+    // The pods of a kind that can be stopped are labelled with their parent's name.
+    let indexes: HashMap<_, _> =
+        targets.iter().enumerate().map(|(index, it)| ((it.kind.info().name, &*it.metadata.name), index)).collect();
+    let kinds: HashMap<_, _> = targets.iter().map(|it| (it.kind.info().name, it.kind.info().workload_of)).collect();
     loop {
         let mut owners = HashSet::new();
-        let note_owner = |pod: Pod| owners.extend(targets.iter().position(|it| !pod.is_finished() && it.owns(&pod)));
+        let note_owner = |pod: Pod| {
+            for (kind, workload_of) in kinds.iter().filter(|_| !pod.is_finished()) {
+                owners.extend(workload_of(&pod.metadata.labels).and_then(|name| indexes.get(&(*kind, name)).copied()));
+            }
+        };
         client.scan_as(&POD, namespace, note_owner).await.context("cannot list pods")?;
         if owners.is_empty() || tokio::time::Instant::now() >= deadline {
             return Ok(owners.into_iter().collect());

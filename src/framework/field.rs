@@ -7,11 +7,11 @@ use crate::k8s::pod_spec::Container;
 
 /// A path such as `spec.containers[0].resources.limits[memory]`. A constant path converts from an array, such as
 /// `["spec", "pvc"]`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FieldPath(Vec<Segment>);
 
 /// One step of a [`FieldPath`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Segment {
     /// A field of a struct.
     Field(Cow<'static, str>),
@@ -90,11 +90,12 @@ impl FieldPath {
         matches!(self.0.first(), Some(Segment::Field(name)) if name == top)
     }
 
-    /// Whether the two paths are equal when list indexes are ignored.
-    pub fn is_same_but_for_indexes(&self, other: &Self) -> bool {
-        let is_alike =
-            |(a, b): (&Segment, &Segment)| a == b || matches!((a, b), (Segment::Index(_), Segment::Index(_)));
-        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(is_alike)
+    /// Returns the same path with 0 for every list index.
+    pub fn without_indexes(&self) -> Self {
+        self.0
+            .iter()
+            .map(|segment| if let Segment::Index(_) = segment { Segment::Index(0) } else { segment.clone() })
+            .collect()
     }
 }
 
@@ -145,7 +146,7 @@ mod tests {
         let labels = FieldPath::from(["metadata", "labels"]);
         assert!(labels.key("a").is_within(&labels));
         assert!(!labels.key("a.b").is_within(&labels.key("a")));
-        assert!(!labels.key("gpu1").is_same_but_for_indexes(&labels.key("gpu2")));
+        assert_ne!(labels.key("gpu1").without_indexes(), labels.key("gpu2").without_indexes());
     }
 
     proptest! {

@@ -1,6 +1,7 @@
 //! Findings: validation errors and warnings, each with the path of the user's field. The same finding can be shown as a
 //! cause in a denial, a kubectl warning, a condition, or a marked span in a source file.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use super::field::FieldPath;
@@ -102,9 +103,9 @@ impl Finding {
         }
     }
 
-    /// Whether `other` is the same violation, perhaps moved within a list by an unrelated edit.
-    pub fn is_same_as(&self, other: &Finding) -> bool {
-        self.code == other.code && self.message == other.message && self.field.is_same_but_for_indexes(&other.field)
+    /// Returns what stays the same when an unrelated edit moves the violation within a list.
+    fn identity(&self) -> (&'static str, String, FieldPath) {
+        (self.code.id, self.message.clone(), self.field.without_indexes())
     }
 }
 
@@ -134,13 +135,17 @@ pub fn add_findings(findings: &mut Vec<Finding>, more: Vec<Finding>) {
 
 /// Removes the findings that the old object already had. Each old finding cancels only one new finding, so a second
 /// copy of an old mistake is still reported.
-pub fn retain_new(findings: &mut Vec<Finding>, mut old: Vec<Finding>) {
-    findings.retain(|finding| match old.iter().position(|before| before.is_same_as(finding)) {
-        Some(index) => {
-            old.swap_remove(index);
+pub fn retain_new(findings: &mut Vec<Finding>, old: &[Finding]) {
+    let mut counts = HashMap::<_, usize>::new();
+    for finding in old {
+        *counts.entry(finding.identity()).or_default() += 1;
+    }
+    findings.retain(|finding| match counts.get_mut(&finding.identity()) {
+        Some(count @ 1..) => {
+            *count -= 1;
             false
         }
-        None => true,
+        _ => true,
     });
 }
 
@@ -210,7 +215,7 @@ mod tests {
     fn an_old_mistake_that_moved_is_not_new_but_its_copy_is() {
         let at = |index| INVALID_VALUE.at(FieldPath::from(["spec"]).item("env", index).field("name"), "bad");
         let mut findings = vec![at(1), at(2)];
-        retain_new(&mut findings, vec![at(0)]);
+        retain_new(&mut findings, &[at(0)]);
         assert_eq!(findings, [at(2)]);
     }
 }

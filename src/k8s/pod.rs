@@ -236,6 +236,11 @@ impl Pod {
         self.status.conditions.if_true(READY).is_some()
     }
 
+    /// Returns the revision of the StatefulSet's template that the pod was made from.
+    pub fn revision(&self) -> Option<&str> {
+        self.metadata.label("controller-revision-hash")
+    }
+
     /// Whether `container` names an init container that runs to completion, as opposed to a sidecar.
     pub fn runs_once(&self, container: &str) -> bool {
         self.spec.init_containers.iter().any(|init| init.name == container && init.restart_policy != "Always")

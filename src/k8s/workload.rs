@@ -75,6 +75,12 @@ impl Workload {
         self.spec.replicas.unwrap_or(1)
     }
 
+    /// Returns the revision of a StatefulSet's present template, once its controller has seen that template.
+    pub fn latest_revision(&self) -> Option<&str> {
+        let has_seen_spec = self.status.observed_generation.unwrap_or_default() >= self.metadata.generation;
+        self.status.update_revision.as_deref().filter(|_| has_seen_spec)
+    }
+
     /// Whether the workload is configured not to replace its pods when the template changes.
     pub fn is_rollout_paused(&self) -> bool {
         let strategy = &self.spec.update_strategy;

@@ -10,16 +10,11 @@ use crate::k8s::workload::Workload;
 
 /// Returns the deletion of the StatefulSet's pod, if the pod is not ready and comes from an earlier template.
 pub fn deletion(set: &Workload, pod: Pod) -> Option<Deletion> {
-    let has_seen_spec = set.status.observed_generation.unwrap_or_default() >= set.metadata.generation;
-    let latest = set.status.update_revision.as_deref().filter(|_| has_seen_spec)?;
+    let latest = set.latest_revision()?;
     let is_stuck = pod.metadata.is_controlled_by(&set.metadata) && !pod.is_ready() && !pod.metadata.is_terminating();
     // While the rollout is held back, for example by a partition, the pod could be recreated from the same old
     // template.
-    if !is_stuck
-        || set.is_rollout_paused()
-        || is_being_filled(&pod)
-        || pod.metadata.label("controller-revision-hash")? == latest
-    {
+    if !is_stuck || set.is_rollout_paused() || is_being_filled(&pod) || pod.revision()? == latest {
         return None;
     }
     let message = format!("pod {:?} was not ready and the spec has changed, so it was replaced", pod.metadata.name);

@@ -59,7 +59,7 @@ async fn new_findings(client: &Client, dry_run: &DryRun, candidates: &[Finding])
     }
     if let Some(previous) = dry_run.previous.as_ref().filter(|_| findings.iter().any(Finding::is_error)) {
         let before = try_workload(client, dry_run, previous).await;
-        retain_new(&mut findings, before.findings);
+        retain_new(&mut findings, &before.findings);
         // If the old pod failed at an earlier stage or got no response, it is unknown whether these errors are new. So
         // they only warn.
         if before.stage < stage || before.stage == Stage::Inconclusive {

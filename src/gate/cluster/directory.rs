@@ -9,6 +9,7 @@ use super::{Changes, GatedWorkspace, follow};
 use crate::cluster::client::Client;
 use crate::framework::dynamic::AnyKind;
 use crate::gate::ReadinessReport;
+use crate::gate::hubs::Holder;
 use crate::k8s::meta::Key;
 use crate::k8s::object::Object;
 use crate::k8s::resource::Resource;
@@ -27,11 +28,16 @@ struct Index {
     /// The workspaces and endpoint indexes under each namespace and prefix, such as `team/notebook/team/lab/`. Two
     /// workspaces can share a key only if one of them has bypassed admission.
     by_address: HashMap<String, Vec<(Arc<GatedWorkspace>, usize)>>,
+    /// The servers in Hubs, under their holder and their own key.
+    by_holder: BTreeMap<(Holder, Key), Arc<GatedWorkspace>>,
 }
 
 impl Index {
     fn set(&mut self, kind: &'static str, key: &Key, workspace: Option<GatedWorkspace>) {
         if let Some(old) = self.by_name.remove(&(key.clone(), kind)) {
+            if let Some(holder) = old.holder() {
+                self.by_holder.remove(&(holder, key.clone()));
+            }
             for address in addresses(&old) {
                 let claims = self.by_address.remove(&address).unwrap_or_default();
                 let others: Vec<_> = claims.into_iter().filter(|(other, _)| !Arc::ptr_eq(other, &old)).collect();
@@ -46,6 +52,9 @@ impl Index {
             claims.push((new.clone(), endpoint));
             // The list is sorted, so that every replica chooses the same workspace.
             claims.sort_by(|(a, _), (b, _)| (a.kind.name, &a.identity.name).cmp(&(b.kind.name, &b.identity.name)));
+        }
+        if let Some(holder) = new.holder() {
+            self.by_holder.insert((holder, key.clone()), new.clone());
         }
         self.by_name.insert((key.clone(), kind), new);
     }
@@ -103,6 +112,14 @@ impl Directory {
         let onward = index.by_name.range((Key::new(namespace, ""), "")..);
         let within = onward.take_while(|((key, _), _)| namespace.is_empty() || &*key.namespace == namespace);
         read(&mut within.map(|(_, workspace)| workspace))
+    }
+
+    /// Returns the servers that somebody holds in the Hubs of a namespace, in the order of their names.
+    pub fn held_by(&self, holder: Holder, namespace: &str) -> Vec<Arc<GatedWorkspace>> {
+        let index = self.index.read();
+        let onward = index.by_holder.range((holder.clone(), Key::new(namespace, ""))..);
+        let held = onward.take_while(|((of, key), _)| *of == holder && &*key.namespace == namespace);
+        held.map(|(_, server)| server.clone()).collect()
     }
 
     /// Returns the workspace as it is now, unless it has been deleted.

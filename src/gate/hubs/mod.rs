@@ -17,7 +17,7 @@ use parking_lot::RwLock;
 pub use self::cards::cards;
 pub use self::link::follow_link;
 pub use self::own_server::StartForm;
-pub use self::seat::Seat;
+pub use self::seat::{Holder, Seat};
 pub use self::staff::{ask_for_all, page as staff_page};
 pub use self::start_form::StartPlace;
 use super::ReadinessReport;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 use tracing::{info, warn};
 
+use super::Holder;
 use super::access::note_help;
 use crate::gate::Gate;
 use crate::gate::cluster::GatedWorkspace;
@@ -33,25 +34,15 @@ pub struct StartForm {
 }
 
 impl Gate {
-    /// Returns the servers of a Hub, in the order of their names.
-    pub(super) fn servers_of(
-        &self,
-        hub: &Hub,
-        is_wanted: impl Fn(&GatedWorkspace) -> bool,
-    ) -> Vec<Arc<GatedWorkspace>> {
-        let is_of_hub = |it: &GatedWorkspace| it.seat.as_ref().is_some_and(|seat| seat.hub == hub.name());
-        self.directory.within(hub.namespace(), |all| all.filter(|it| is_of_hub(it) && is_wanted(it)).cloned().collect())
-    }
-
     /// Returns the user's server in a Hub. If they have none, and one waits for their name, this binds that to them.
     pub(super) async fn own_server(&self, user: &User, hub: &Hub) -> Result<Option<Arc<GatedWorkspace>>, Refusal> {
-        let owned = || self.servers_of(hub, |it| it.seat.as_ref().is_some_and(|seat| seat.is_owned_by(user))).pop();
+        let held_by = |holder| self.directory.held_by(holder, hub.namespace()).into_iter().filter(|it| it.is_in(hub));
+        let owned = || held_by(Holder::Id(user.id.clone())).next_back();
         if let Some(server) = owned() {
             return Ok(Some(server));
         }
-        let mut waiting = self.servers_of(hub, |it| waits_for(it, user));
-        waiting.sort_by_key(|it| it.owner == user.name);
-        let Some(server) = waiting.pop() else { return Ok(None) };
+        let waiting = held_by(Holder::Name(user.name.to_lowercase())).filter(|it| waits_for(it, user));
+        let Some(server) = waiting.max_by_key(|it| it.owner == user.name) else { return Ok(None) };
         self.patch_workspace(&server, json!({"spec": {"owner": Owner::new(&user.name, &user.id)}})).await?;
         info!(user = user.name, namespace = server.identity.namespace, name = server.identity.name, "bound");
         let _ = timeout(WATCH_DELAY, self.directory.wait(&server, |it| !waits_for(it, user))).await;

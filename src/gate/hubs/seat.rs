@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use crate::framework::dynamic::AnyParent;
 use crate::framework::finding::shorten;
-use crate::gate::cluster::Software;
+use crate::gate::cluster::{GatedWorkspace, Software};
 use crate::gate::login::session::User;
 use crate::gate::pages::{Shown, time};
 use crate::k8s::meta;
@@ -27,6 +27,27 @@ pub struct Seat {
     last_help: Option<Help>,
     /// Only the present run and the present month are kept.
     usage: UserServerStatus,
+}
+
+/// Whom a server is for. The directory finds a user's server by this, however many servers their Hub has.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holder {
+    /// The user with this id owns it.
+    Id(String),
+    /// It waits for the first login of a user with this name, which is given in lower case.
+    Name(String),
+}
+
+impl GatedWorkspace {
+    /// Returns `None` for a workspace that is not in a Hub.
+    pub fn holder(&self) -> Option<Holder> {
+        let id = &self.seat.as_ref()?.owner_id;
+        Some(if id.is_empty() { Holder::Name(self.owner.to_lowercase()) } else { Holder::Id(id.clone()) })
+    }
+
+    pub(super) fn is_in(&self, hub: &Hub) -> bool {
+        self.seat.as_ref().is_some_and(|seat| seat.hub == hub.name())
+    }
 }
 
 /// An act of somebody other than the owner.

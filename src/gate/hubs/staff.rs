@@ -37,6 +37,10 @@ pub fn staff_path(hub: &Hub) -> String {
 }
 
 impl Gate {
+    /// Returns the servers of a Hub, in the order of their names.
+    fn servers_of(&self, hub: &Hub, is_wanted: impl Fn(&GatedWorkspace) -> bool) -> Vec<Arc<GatedWorkspace>> {
+        self.directory.within(hub.namespace(), |all| all.filter(|it| it.is_in(hub) && is_wanted(it)).cloned().collect())
+    }
     /// Returns the Hub if the user is its staff, or RBAC lets them use and patch all servers of its namespace.
     async fn staffed_hub(&self, user: &User, namespace: &str, name: &str) -> Result<Arc<Hub>, Refusal> {
         let hub = self.hubs.get(namespace, name);

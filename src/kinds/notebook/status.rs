@@ -34,10 +34,12 @@ pub fn report(notebook: &Notebook, outcome: &Outcome, cx: Context) -> Result<Rep
     let set = notebook.stateful_set(cx)?;
     let pod = notebook.pod(cx)?.filter(|_| set.is_some());
     let not_running = diagnosis::not_ready(&INFO, notebook.run_state(), set.as_ref(), cx)?;
+    // The StatefulSet may not have counted a ready pod yet, and the web app offers to connect only if this is 1.
+    let ready_replicas = set.map_or(0, |set| set.status.ready_replicas).max(not_running.is_none().into());
     let cause = outcome.blocker().or(not_running);
     let state = pod.as_ref().and_then(|pod| server_state(notebook, pod));
     let status = NotebookStatus {
-        ready_replicas: set.map_or(0, |set| set.status.ready_replicas),
+        ready_replicas,
         container_state: Some(state.map_or_else(|| json!({}), |state| state_with_cause(state, cause.as_ref()))),
         ..NotebookStatus::default()
     };

@@ -54,7 +54,24 @@ pub fn not_ready(
     if is_rolled_out(workload) && !(is_stateful_set && pods()?.iter().any(|pod| pod.metadata.is_terminating())) {
         return Ok(None);
     }
-    diagnose(workload, &pods()?, cx).map(Some)
+    let pods = pods()?;
+    if has_ready_pods(workload, &pods) {
+        return Ok(None);
+    }
+    diagnose(workload, &pods, cx).map(Some)
+}
+
+/// Whether the pods of a StatefulSet show that it is ready, although its status may not say so yet. The StatefulSet
+/// controller makes only 20 requests a second, so when a class starts, its count of ready pods is half a minute late.
+fn has_ready_pods(set: &Workload, pods: &[Pod]) -> bool {
+    let Some(revision) = set.latest_revision() else { return false };
+    let serves = |pod: &Pod| {
+        pod.metadata.is_controlled_by(&set.metadata)
+            && pod.revision() == Some(revision)
+            && pod.is_live()
+            && pod.is_ready()
+    };
+    !pods.is_empty() && pods.len() as i64 == set.wanted_replicas() && pods.iter().all(serves)
 }
 
 /// Whether the workload's controller has seen its spec, and every wanted replica is up to date and ready.

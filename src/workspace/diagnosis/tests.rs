@@ -378,6 +378,29 @@ fn a_workload_that_is_to_stop_is_stopped_though_its_pod_is_still_ready() {
 }
 
 #[test]
+fn a_ready_pod_of_the_present_template_counts_before_its_stateful_set_has_counted_it() {
+    let uncounted = set_with_one_replica(json!({"readyReplicas": 0}));
+    let owner = json!([{"uid": uncounted["metadata"]["uid"], "controller": true}]);
+    let ready = merged(
+        pod(json!({"conditions": [condition("Ready", "True", "", "")]})),
+        json!({"metadata": {"labels": {"controller-revision-hash": "r"}, "ownerReferences": owner}}),
+    );
+    for (set_changes, pod_metadata, is_ready) in [
+        (json!({}), json!({}), true),
+        (json!({}), json!({"labels": {"controller-revision-hash": "earlier"}}), false),
+        (json!({}), json!({"ownerReferences": null}), false),
+        (json!({}), json!({"deletionTimestamp": ago(0)}), false),
+        (json!({"metadata": {"generation": 3}}), json!({}), false),
+        (json!({"spec": {"replicas": 2}}), json!({}), false),
+    ] {
+        let case = format!("{set_changes} {pod_metadata}");
+        let objects =
+            vec![merged(uncounted.clone(), set_changes), merged(ready.clone(), json!({"metadata": pod_metadata}))];
+        assert_eq!(cause(&cluster(objects)).unwrap().is_none(), is_ready, "{case}");
+    }
+}
+
+#[test]
 fn a_pull_or_a_hook_that_never_ends_is_trouble_after_half_an_hour() {
     let creating = |age, sandbox: &str, init: Value| {
         let since = |kind: &str, status: &str| json!({"type": kind, "status": status, "lastTransitionTime": ago(age)});

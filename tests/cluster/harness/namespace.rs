@@ -168,12 +168,17 @@ impl Namespace<'_> {
         self.world.cluster.audit_where(BERTH, |entry| entry.namespace == self.name && entry.is_write()).unwrap()
     }
 
-    /// Waits until berth has written nothing here for a second, and returns how many writes it made before. The API
-    /// server must also have answered ten times since, as a write that it sits on is not yet in its log.
+    /// Waits until berth has written nothing here for a second, and returns how many writes it made before.
+    ///
+    /// On a busy machine, a second can pass between two writes of one pass. So the API server and berth must also each
+    /// have answered ten times since the last write. The slower they are, the longer that takes.
     #[track_caller]
     pub fn settle(&self) -> usize {
         let (mut count, mut since, mut answers) = (0, Instant::now(), 0);
+        let health = format!("{}/healthz", self.world.berth().ops_url());
         eventually("berth to stop writing", || {
+            // Some tests have stopped berth, and it then writes nothing.
+            let _ = xtask::http::get(&health);
             answers += usize::from(self.world.api.get("v1", "Namespace", "", &self.name).is_ok());
             let now = self.writes().len();
             if now != count {

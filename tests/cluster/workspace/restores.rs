@@ -271,6 +271,7 @@ fn a_submarine_does_not_take_a_service_account_that_has_only_the_name() {
     ns.create("ServiceAccount", "submarine-server", json!({}));
     ns.world.api.create(&submarine::submarine(&ns, json!({}))).unwrap();
     assert_has(&ns.reason("Submarine", submarine::NAME, "ErrResourceExists"), "submarine-server");
+    ns.event(submarine::NAME, "SubmarineFailed");
     ns.assert_at_rest("Submarine");
     assert_eq!(ns.exists("ServiceAccount", "submarine-server")["metadata"]["ownerReferences"], Value::Null);
     assert_eq!(ns.list("Deployment"), [] as [Value; 0]);

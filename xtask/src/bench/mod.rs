@@ -2,7 +2,9 @@
 //! control plane.
 
 mod admitting;
+mod classroom;
 mod clusters;
+mod commands;
 mod fairness;
 mod floor;
 mod gate;
@@ -10,6 +12,7 @@ mod hub;
 mod kind;
 mod kubelet;
 mod life;
+mod notebook_lecture;
 mod objects;
 mod peer;
 mod plot;

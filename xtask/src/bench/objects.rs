@@ -9,6 +9,9 @@ use crate::digest;
 /// What the names of the users' namespaces begin with.
 pub const NAMESPACE_PREFIX: &str = "team-";
 
+/// A Notebook is stopped while it has this annotation.
+pub const STOPPED: &str = "kubeflow-resource-stopped";
+
 const ACCOUNT: &str = "default-editor";
 pub const COURSE: &str = "course";
 

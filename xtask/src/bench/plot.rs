@@ -4,18 +4,18 @@ use super::results::{Contestant, Measure, Results, Summary, figure};
 use super::scenario::Scenario;
 
 const PANELS: [(Scenario, Measure); 12] = [
+    (Scenario::Lecture, Measure::MedianStartSeconds),
+    (Scenario::Lecture, Measure::MedianLoginSeconds),
+    (Scenario::Lecture, Measure::CpuSeconds),
+    (Scenario::Lecture, Measure::ResidentMib),
+    (Scenario::InstantLecture, Measure::MedianStartSeconds),
+    (Scenario::Gate, Measure::RequestsPerCpuSecond),
     (Scenario::Notebooks, Measure::Seconds),
-    (Scenario::Notebooks, Measure::PeakMib),
+    (Scenario::Admission, Measure::RequestsPerCpuSecond),
     (Scenario::Notebooks, Measure::CpuSeconds),
+    (Scenario::Notebooks, Measure::PeakMib),
     (Scenario::Life, Measure::CpuSeconds),
     (Scenario::Life, Measure::PeakMib),
-    (Scenario::Life, Measure::WritesPerObject),
-    (Scenario::Large, Measure::PeakMib),
-    (Scenario::Fairness, Measure::MedianMs),
-    (Scenario::Rest, Measure::ResidentMib),
-    (Scenario::Restart, Measure::Seconds),
-    (Scenario::Admission, Measure::RequestsPerCpuSecond),
-    (Scenario::Gate, Measure::RequestsPerCpuSecond),
 ];
 const COLUMNS: usize = 2;
 const PANEL_WIDTH: usize = 420;

@@ -47,10 +47,16 @@ pub enum Scenario {
     Pages,
     /// 300 members of a Hub log in, press Start at once and open a websocket, beside JupyterHub
     Lecture,
+    /// The same with pods that are ready at once, and have no events
+    InstantLecture,
+    /// 300 Notebooks behind the gate start at once, with the StatefulSet controller at its default rate
+    NotebookLecture,
     /// A Hub with 3,000 stopped servers and 300 running: a minute at rest, and the staff page
     Term,
     /// `berth usage` for 10,000 users
     Usage,
+    /// `berth check`, `status` and `stop --all` for 1,000 Notebooks
+    Commands,
     /// One create at a time through the API server, preflight on
     Create,
     /// 10,000 Notebooks. It takes no scale above 1; for that, use `notebooks`
@@ -71,6 +77,9 @@ impl Scenario {
             Self::Websockets => format!("{count} open websockets"),
             Self::Pages => format!("The home page with {count} workspaces in {} namespaces", count.div_ceil(10)),
             Self::Lecture => format!("{count} members of a Hub at once"),
+            Self::InstantLecture => format!("{count} members at once, with instant pods"),
+            Self::NotebookLecture => format!("{count} Notebooks behind the gate at once"),
+            Self::Commands => format!("Commands for {count} Notebooks"),
             Self::Term => format!("A Hub with {count} stopped servers and {} running", scale.count(Self::Lecture)),
             Self::Usage => format!("A report of the use of {count} users"),
             Self::Instances => format!("{count} Instances"),
@@ -112,11 +121,14 @@ impl Scale {
     /// How many objects or requests a scenario has.
     pub fn count(self, scenario: Scenario) -> usize {
         match scenario {
-            Scenario::Notebooks | Scenario::Restart | Scenario::Life | Scenario::Fairness => self.of(1000),
+            Scenario::Notebooks | Scenario::Restart | Scenario::Life | Scenario::Fairness | Scenario::Commands => {
+                self.of(1000)
+            }
             Scenario::Large => self.of(400),
             Scenario::Gate | Scenario::BusyGate => self.of(100_000),
             Scenario::Websockets | Scenario::Term => self.of(3000),
-            Scenario::Instances | Scenario::Pvcviewers | Scenario::Lecture => self.of(300),
+            Scenario::Instances | Scenario::Pvcviewers => self.of(300),
+            Scenario::Lecture | Scenario::InstantLecture | Scenario::NotebookLecture => self.of(300),
             Scenario::Submarines | Scenario::Viewers | Scenario::Create => self.of(50),
             Scenario::SmallClass => self.of(30),
             Scenario::Class => 10 * self.of(30),

@@ -6,12 +6,13 @@ use anyhow::{Result, ensure};
 
 use super::clusters::Crowd;
 use super::kind::Kind;
+use super::kubelet::Pace;
 use super::peer::Peer;
 use super::reconciling::{self, Run};
 use super::results::{Contestant, Sample};
 use super::scenario::Scenario;
 use super::stage::Setup;
-use super::{admitting, fairness, gate, hub, life};
+use super::{admitting, commands, fairness, gate, hub, life, notebook_lecture};
 
 /// One contestant's turn on one control plane.
 #[derive(Debug)]
@@ -46,10 +47,16 @@ pub fn heats(scenarios: &[Scenario], peers: &[Peer], runs: usize) -> Vec<Heat> {
 fn contestants(scenario: Scenario, peers: &[Peer]) -> Vec<Contestant> {
     let (has_floor, kinds): (_, &[Kind]) = match scenario {
         Scenario::Tenfold | Scenario::Create => return vec![Contestant::Berth, Contestant::Floor],
-        Scenario::Gate | Scenario::BusyGate | Scenario::Websockets | Scenario::Lecture => {
+        Scenario::Gate | Scenario::BusyGate | Scenario::Websockets | Scenario::Lecture | Scenario::InstantLecture => {
             return vec![Contestant::Berth, Contestant::Jupyterhub];
         }
-        Scenario::SmallClass | Scenario::Class | Scenario::Pages | Scenario::Term | Scenario::Usage => {
+        Scenario::SmallClass
+        | Scenario::Class
+        | Scenario::Pages
+        | Scenario::Term
+        | Scenario::Usage
+        | Scenario::Commands
+        | Scenario::NotebookLecture => {
             return vec![Contestant::Berth];
         }
         Scenario::Rest => (false, &Kind::ALL),
@@ -82,7 +89,10 @@ impl Heat {
             Scenario::Fairness => fairness::run(setup, contestant)?,
             Scenario::Gate | Scenario::BusyGate | Scenario::Websockets => gate::run(setup, contestant, scenario)?,
             Scenario::Pages => gate::pages::run(setup)?,
-            Scenario::Lecture => hub::lecture::run(setup, contestant)?,
+            Scenario::Lecture => hub::lecture::run(setup, contestant, Pace::Real)?,
+            Scenario::InstantLecture => hub::lecture::run(setup, contestant, Pace::Instant)?,
+            Scenario::NotebookLecture => notebook_lecture::run(setup)?,
+            Scenario::Commands => commands::run(setup)?,
             Scenario::Term => hub::term::at_rest(setup)?,
             Scenario::Usage => hub::term::report(setup)?,
             Scenario::Instances => burst(Kind::Instance)?,

@@ -110,14 +110,19 @@ fn at_full_size() -> Vec<Target> {
         target(Term, StaffCpuMs, Under, Fixed(50.0), "under 50 ms"),
         target(Term, SearchCpuMs, Under, Fixed(50.0), "under 50 ms"),
         target(Usage, Seconds, Under, Fixed(2.0), "under 2 s"),
-        target(Lecture, TurnedAway, AtMost, Fixed(0.0), "none"),
+        target(NotebookLecture, UntilInSeconds, Under, Fixed(1.0), "under 1 s at the median"),
+        target(NotebookLecture, UntilReadySeconds, Under, Fixed(1.0), "under 1 s at the median"),
     ]);
-    let in_a_lecture =
-        |measure, factor, text| target(Lecture, measure, AtMost, Times(factor, Lecture, Contestant::Jupyterhub), text);
-    let times = [MedianLoginSeconds, LastLoginSeconds, MedianStartSeconds, LastStartSeconds];
-    targets.extend(times.map(|time| in_a_lecture(time, 1.0 / 2.0, "at most half of JupyterHub's")));
-    targets
-        .extend([CpuSeconds, ResidentMib].map(|cost| in_a_lecture(cost, 1.0 / 5.0, "at most a fifth of JupyterHub's")));
+    for scenario in [Lecture, InstantLecture] {
+        let of_hubs = |measure, factor, text| {
+            target(scenario, measure, AtMost, Times(factor, scenario, Contestant::Jupyterhub), text)
+        };
+        let times = [MedianLoginSeconds, LastLoginSeconds, MedianStartSeconds, LastStartSeconds];
+        targets.extend(times.map(|time| of_hubs(time, 1.0 / 2.0, "at most half of JupyterHub's")));
+        targets
+            .extend([CpuSeconds, ResidentMib].map(|cost| of_hubs(cost, 1.0 / 5.0, "at most a fifth of JupyterHub's")));
+        targets.push(target(scenario, TurnedAway, AtMost, Fixed(0.0), "none"));
+    }
     for scenario in [Gate, BusyGate] {
         let hubs = |factor| Times(factor, scenario, Contestant::Jupyterhub);
         targets.push(target(scenario, RequestsPerCpuSecond, AtLeast, hubs(3.0), "at least 3 times JupyterHub's"));

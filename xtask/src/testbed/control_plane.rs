@@ -276,8 +276,17 @@ impl ControlPlane {
     }
 
     /// Starts kube-controller-manager, in place of any that runs. Its garbage collector knows the CRDs installed so far,
-    /// and is at work when this returns.
+    /// and is at work when this returns. Its controllers may make as many requests as the API server can take.
     pub fn start_controller_manager(&self, controllers: Controllers) -> Result<()> {
+        self.start_controller_manager_with(controllers, &["--kube-api-qps=1000", "--kube-api-burst=2000"])
+    }
+
+    /// Does the same with Kubernetes' default limit of 20 requests a second.
+    pub fn start_controller_manager_at_default_rate(&self, controllers: Controllers) -> Result<()> {
+        self.start_controller_manager_with(controllers, &[])
+    }
+
+    fn start_controller_manager_with(&self, controllers: Controllers, flags: &[&str]) -> Result<()> {
         let mut slot = lock(&self.controller_manager);
         *slot = None;
         let mut command = tools::KUBE_CONTROLLER_MANAGER.command()?;
@@ -285,14 +294,12 @@ impl ControlPlane {
             &format!("--controllers={}", controllers.0.join(",")),
             "--leader-elect=false",
             "--secure-port=0",
-            "--kube-api-qps=1000",
-            "--kube-api-burst=2000",
             "--root-ca-file=ca.crt",
             "--service-account-private-key-file=service-accounts.key",
             // The default is a system folder, which it would create.
             "--flex-volume-plugin-dir=volume-plugins",
         ]);
-        let mut manager = Process::spawn(&mut command, &self.dir().join("kube-controller-manager.log"))?;
+        let mut manager = Process::spawn(command.args(flags), &self.dir().join("kube-controller-manager.log"))?;
         let named = |name| controllers.0.contains(&name);
         if (named("*") || named("garbage-collector-controller")) && !named("-garbage-collector-controller") {
             self.await_garbage_collector(&mut manager)?;

@@ -102,6 +102,7 @@ fn fallback(server: &UserServer, launch: Launch) -> Option<Condition> {
 
 fn pending_update(pod: &Pod, launch: Launch) -> Option<Condition> {
     let is_outdated = pod.metadata.label(REVISION_LABEL) != Some(&plan::revision(launch));
-    let message = "the Hub or the choices have changed since its start, and it gets that at its next";
+    let message =
+        "the Hub or the user's choices have changed since the server started. The change applies at its next start";
     is_outdated.then(|| Condition::new(UPDATE_PENDING, true, "", message).without_reason())
 }

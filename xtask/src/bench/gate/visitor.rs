@@ -17,6 +17,7 @@ const NAVIGATION: [(&str, &str); 2] = [("sec-fetch-mode", "navigate"), ("sec-fet
 const FETCH: [(&str, &str); 3] = [("accept", "*/*"), ("sec-fetch-mode", "cors"), ("sec-fetch-site", "same-origin")];
 const MAX_REDIRECTS: usize = 10;
 
+#[derive(Clone)]
 pub struct Visitor<'a> {
     agent: &'a Agent,
     /// Where the gateway sends every request.
@@ -81,6 +82,17 @@ impl<'a> Visitor<'a> {
     /// Sends a request as a page's script does.
     pub fn fetch(&self, url: &str) -> Result<Response<String>> {
         self.get(url, &FETCH)
+    }
+
+    /// Follows a start as the script of the gate's waiting `page` does, until the server at `url` answers.
+    pub fn await_server(&self, url: &str, mut page: Response<String>) -> Result<()> {
+        let (host, _) = split(url)?;
+        while page.body().contains("data-follow") {
+            let path = between(page.body(), "data-follow=\"", "\"")?.replace("&amp;", "&");
+            page = self.fetch(&format!("https://{host}{path}"))?;
+        }
+        ensure!(page.status().is_success(), "{url} answers {page:?}");
+        Ok(())
     }
 
     pub fn open_websocket(&self, url: &str) -> Result<BufReader<TcpStream>> {

@@ -5,23 +5,27 @@ use std::net::TcpStream;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Barrier, Mutex, OnceLock, PoisonError};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Berths, Cluster, HUB, IMAGE, member, namespace};
+use super::{HUB, IMAGE, member, namespace, start_with_a_hub};
+use crate::bench::classroom::{Berths, Cluster};
 use crate::bench::clusters::RIVAL;
 use crate::bench::gate::hold_websockets;
 use crate::bench::gate::servers::DOMAIN;
 use crate::bench::gate::visitor::{Visitor, between};
+use crate::bench::kubelet::Pace;
 use crate::bench::pool;
-use crate::bench::results::{Contestant, Measure, Outcome, quantile};
+use crate::bench::results::{Contestant, Measure, Outcome, quantile, tally};
 use crate::bench::scenario::Scenario;
 use crate::bench::stage::{START_TIMEOUT, Setup};
 use crate::bench::usage::Usage;
 use crate::http::local_agent;
 use crate::jupyterhub::{JupyterHub, Settings};
-use crate::testbed::wait_for;
+use crate::testbed::{BERTH, wait_for};
+
+const GATE_ACCOUNT: &str = "system:serviceaccount:berth-system:berth-gate";
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(600);
 /// How soon a user who is turned away tries again. JupyterHub itself asks for 30 to 60 s.
@@ -49,17 +53,12 @@ impl Course for Berths {
     fn start(&self, visitor: &mut Visitor, _: &str, page: &str) -> Result<Option<String>> {
         let form = between(between(page, "<main", "</main>")?, "<form ", "</form>")?;
         let action = between(form, "action=\"", "\"")?.replace("&amp;", "&");
-        let (url, mut page) =
+        let (url, page) =
             visitor.submit(&format!("https://{DOMAIN}{action}"), &[("token", between(form, "value=\"", "\"")?)])?;
         if page.status() == 429 {
             return Ok(None);
         }
-        // The page's script follows the start in this way.
-        while page.body().contains("data-follow") {
-            let path = between(page.body(), "data-follow=\"/", "\"")?.replace("&amp;", "&");
-            page = visitor.fetch(&format!("{url}{path}"))?;
-        }
-        ensure!(page.status().is_success(), "{url} answers {page:?}");
+        visitor.await_server(&url, page)?;
         Ok(Some(url))
     }
 
@@ -92,12 +91,13 @@ impl Course for JupyterHub {
     }
 }
 
-pub fn run(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
+pub fn run(setup: &Setup, contestant: &Contestant, pace: Pace) -> Result<Outcome> {
     let count = setup.scale.count(Scenario::Lecture);
     // Under load, JupyterHub makes some users' pods twice.
-    let cluster = Cluster::start(setup, 2 * (count + 1))?;
+    let cluster = Cluster::start(setup, 2 * (count + 1), pace)?;
+    let since = SystemTime::now();
     let outcome = if *contestant == Contestant::Berth {
-        let berths = Berths::start(setup, &cluster)?;
+        let berths = start_with_a_hub(setup, &cluster)?;
         measure(setup, &berths, &berths.gate.address).with_context(|| berths.gate.process.log_tail())
     } else {
         let hub = JupyterHub::start(&Settings {
@@ -110,7 +110,16 @@ pub fn run(setup: &Setup, contestant: &Contestant) -> Result<Outcome> {
         })?;
         measure(setup, &hub, hub.url.trim_start_matches("http://"))
     };
-    cluster.ensure_kubelet_runs().and(outcome)
+    let mut outcome = cluster.ensure_kubelet_runs().and(outcome)?;
+    let mut writes = Vec::new();
+    for user in [BERTH, GATE_ACCOUNT, RIVAL] {
+        writes.extend(
+            cluster.plane.audit_where(user, |it| it.time >= since && it.is_write() && it.namespace == namespace())?,
+        );
+    }
+    outcome.measures.insert(Measure::WritesPerObject, writes.len() as f64 / (count + 1) as f64);
+    outcome.writes = tally(&writes);
+    Ok(outcome)
 }
 
 /// One member, with their browser.

@@ -6,11 +6,13 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{API, ASSISTANT, Berths, Cluster, HUB, namespace, user_server};
+use super::{API, ASSISTANT, HUB, namespace, start_with_a_hub, user_server};
+use crate::bench::classroom::Cluster;
 use crate::bench::clusters::{Crds, Crowd};
 use crate::bench::gate::pages::cpu_milliseconds;
 use crate::bench::gate::servers::DOMAIN;
 use crate::bench::gate::visitor::Visitor;
+use crate::bench::kubelet::Pace;
 use crate::bench::objects::key;
 use crate::bench::pool::{self, create_all};
 use crate::bench::results::{Measure, Outcome};
@@ -23,8 +25,8 @@ use crate::testbed::{ADMIN, BERTH, berth_command, run};
 pub fn at_rest(setup: &Setup) -> Result<Outcome> {
     let running = setup.scale.count(Scenario::Lecture);
     let count = running + setup.scale.count(Scenario::Term);
-    let cluster = Cluster::start(setup, running)?;
-    let berths = Berths::start(setup, &cluster)?;
+    let cluster = Cluster::start(setup, running, Pace::Real)?;
+    let berths = start_with_a_hub(setup, &cluster)?;
     let api = cluster.plane.api(ADMIN);
     create_all(&api, &(0..count).map(|index| user_server(index, index < running)).collect::<Vec<_>>())?;
 

@@ -16,8 +16,21 @@ use crate::bench::objects::{Key, key};
 use crate::bench::{pool, watch};
 use crate::testbed::Api;
 
-/// The least time between two steps of a pod, so that a controller which keeps up sees each of them.
-const PAUSE: Duration = Duration::from_secs(1);
+/// How a pod starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    /// In steps of at least a second, with the statuses and events of a real start. A controller which keeps up sees each
+    /// step.
+    Real,
+    /// With one status and no event, which no real node can do. Only the controller and the API server then take time.
+    Instant,
+}
+
+impl Pace {
+    fn pause(self) -> Duration {
+        Duration::from_millis(if self == Self::Real { 1000 } else { 20 })
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Step {
@@ -38,18 +51,23 @@ struct Pod {
 
 /// Starts it. Each new pod gets the `address` for the next number from 0. The receiver gets an error if the stand-in
 /// fails, as it does when the API server ends.
-pub fn start(api: Api, address: fn(usize) -> Ipv4Addr) -> Result<Receiver<anyhow::Error>> {
+pub fn start(api: Api, pace: Pace, address: fn(usize) -> Ipv4Addr) -> Result<Receiver<anyhow::Error>> {
     let (sender, events) = channel();
     watch::follow(&api, ("v1", "Pod"), watch::WHOLE, sender, Some)?;
     let (report, failure): (Sender<anyhow::Error>, _) = channel();
-    thread::spawn(move || run(&api, &events, (0..).map(address)).map_err(|error| report.send(error)));
+    thread::spawn(move || run(&api, pace, &events, (0..).map(address)).map_err(|error| report.send(error)));
     Ok(failure)
 }
 
-fn run(api: &Api, events: &Receiver<Result<Value>>, mut addresses: impl Iterator<Item = Ipv4Addr>) -> Result<()> {
+fn run(
+    api: &Api,
+    pace: Pace,
+    events: &Receiver<Result<Value>>,
+    mut addresses: impl Iterator<Item = Ipv4Addr>,
+) -> Result<()> {
     let mut pods: HashMap<Key, Pod> = HashMap::new();
     loop {
-        sleep(PAUSE);
+        sleep(pace.pause());
         for event in events.try_iter() {
             let mut event = event?;
             let object = event["object"].take();
@@ -67,7 +85,7 @@ fn run(api: &Api, events: &Receiver<Result<Value>>, mut addresses: impl Iterator
         }
         let mut due = Vec::new();
         for pod in pods.values_mut() {
-            if let Some(step) = next_step(&pod.object, pod.taken) {
+            if let Some(step) = next_step(&pod.object, pod.taken, pace) {
                 pod.taken = Some(step);
                 due.push((&*pod, step));
             }
@@ -76,11 +94,12 @@ fn run(api: &Api, events: &Receiver<Result<Value>>, mut addresses: impl Iterator
     }
 }
 
-fn next_step(pod: &Value, taken: Option<Step>) -> Option<Step> {
+fn next_step(pod: &Value, taken: Option<Step>, pace: Pace) -> Option<Step> {
     match taken {
         Some(Step::Remove) => None,
         Some(Step::Kill) => Some(Step::Remove),
         _ if pod["metadata"]["deletionTimestamp"].is_string() => Some(Step::Kill),
+        None if pace == Pace::Instant => Some(Step::PassProbe),
         None => Some(Step::Schedule),
         Some(Step::Schedule) => Some(Step::Pull),
         Some(Step::Pull) => Some(Step::Start),

@@ -106,7 +106,8 @@ impl Life {
             let ((namespace, name), bound) = (key(&claim), json!({"status": {"phase": "Bound"}}));
             kubernetes.merge_patch("v1", "PersistentVolumeClaim", &namespace, &format!("{name}/status"), &bound)?;
         }
-        let kubelet_failure = kubelet::start(kubernetes, |_| std::net::Ipv4Addr::new(192, 0, 2, 2))?;
+        let kubelet_failure =
+            kubelet::start(kubernetes, kubelet::Pace::Real, |_| std::net::Ipv4Addr::new(192, 0, 2, 2))?;
         let (sender, changes) = channel();
         watch::follow(&stage.api, kind.api_type(), watch::WHOLE, sender, |event| {
             Some((key(&event["object"]), event["object"]["status"]["readyReplicas"] == 1))
@@ -179,7 +180,7 @@ impl Life {
     fn stop(&mut self) -> Result<f64> {
         let (started, (api_version, kind)) = (Instant::now(), Kind::Notebook.api_type());
         let now = format!("{:.0}", jiff::Timestamp::now());
-        let stop = json!({"metadata": {"annotations": {"kubeflow-resource-stopped": now}}});
+        let stop = json!({"metadata": {"annotations": {objects::STOPPED: now}}});
         let (api, notebooks) = (&self.stage.api, &self.notebooks);
         pool::map(notebooks.len(), pool::CLIENTS, |index| {
             let (namespace, name) = key(&notebooks[index]);
