@@ -39,11 +39,12 @@ pub fn check(
     let is_misnamed =
         earlier_findings.iter().any(|finding| *finding.code == INVALID_NAME && finding.field.is_under("metadata"));
     let mut children_of = |parent: &dyn AnyParent| {
-        let plan = checks
+        let mut plan = checks
             .known(if is_misnamed { parent.renamed("preflight").plan(cx) } else { parent.plan(cx) })
             .unwrap_or_default();
         checks.unknown = checks.unknown.or(plan.unknown());
-        [plan.children, plan.trials].concat()
+        plan.children.append(&mut plan.trials);
+        plan.children
     };
     let children = children_of(parent);
     let before = old.map(children_of).unwrap_or_default();

@@ -182,10 +182,15 @@ impl Cache {
         self.update(resource, |store| store.apply(key, version, entry));
     }
 
+    /// See [`Store::take_echo`].
+    pub(super) fn take_echo(&self, resource: &Resource, version: u64) -> bool {
+        self.store_lock(resource).is_some_and(|store| store.write().take_echo(version))
+    }
+
     /// Stores the result of berth's own write before the watch delivers it. The caller must check that the resource has
     /// not been listed again since the write was sent.
     pub fn apply_own_write(&self, resource: &Resource, object: &Object) {
-        let version = object.reference().resource_version.parse().unwrap_or_default();
+        let version = object.version();
         // The watch event often arrives before the write's response. There is then no need to copy and trim the object.
         if self.store(resource).is_none_or(|store| store.has_watched(version)) {
             return;

@@ -179,6 +179,11 @@ impl Client {
         decode(self.call(resource, create_request(resource, object, false)).await?)
     }
 
+    /// Is `create` for a caller that has no use for the stored object.
+    pub async fn create_unread(&self, resource: &Resource, object: &Object) -> Result<(), ApiError> {
+        self.call(resource, create_request(resource, object, false)).await.map(drop)
+    }
+
     /// Dry-runs the object's creation. Unknown fields come back as warnings, so that they do not hide any other error.
     pub async fn dry_run(&self, resource: &Resource, object: &Object) -> Reply {
         self.send(create_request(resource, object, true), true, "fieldValidation=Warn&").await

@@ -4,9 +4,10 @@
 use kube::api::ListParams;
 use kube::core::Request;
 use kube::core::metadata::ListMeta;
+use serde_json::value::RawValue;
 
 use super::client::{Client, collection_request};
-use super::response_reader::{ResponseReader, Text};
+use super::response_reader::ResponseReader;
 use crate::k8s::api_error::ApiError;
 use crate::k8s::resource::{Resource, Watch};
 
@@ -60,7 +61,7 @@ impl List {
         self.metadata.as_ref()?.resource_version.clone().filter(|version| !version.is_empty())
     }
 
-    pub async fn next(&mut self, client: &Client) -> Result<Option<Text>, ApiError> {
+    pub async fn next(&mut self, client: &Client) -> Result<Option<Box<RawValue>>, ApiError> {
         loop {
             if let Some(page) = &mut self.page {
                 match page.next().await? {
@@ -94,7 +95,7 @@ impl Page {
         Self { reader, is_in_items: false, metadata: ListMeta::default() }
     }
 
-    async fn next(&mut self) -> Result<Option<Text>, ApiError> {
+    async fn next(&mut self) -> Result<Option<Box<RawValue>>, ApiError> {
         let reader = &mut self.reader;
         loop {
             reader.accept(b',').await?;

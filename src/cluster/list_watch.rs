@@ -7,11 +7,12 @@ use kube::api::WatchParams;
 use kube::core::Status;
 use kube::runtime::watcher::Event;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use tokio::time::{Instant, timeout_at};
 
 use super::client::Client;
 use super::list::{List, Selection};
-use super::response_reader::{ResponseReader, Text};
+use super::response_reader::ResponseReader;
 use crate::k8s::api_error::{ApiError, ErrorKind};
 
 /// kube asks the API server to end a watch after 290 s.
@@ -19,6 +20,20 @@ const MAX_WATCH_TIME: Duration = Duration::from_secs(300);
 const MIN_WATCH_TIME: Duration = Duration::from_secs(1);
 /// An error after a watch has been open this long is not a failure, since load balancers cut long-lived connections.
 const ESTABLISHED_AFTER: Duration = Duration::from_secs(30);
+
+/// An object as the API server sent it.
+#[derive(Clone, Default)]
+pub struct Text {
+    pub json: Box<RawValue>,
+    /// The resourceVersion of a watch event. An object from a list has none here.
+    pub version: Option<u64>,
+}
+
+impl Text {
+    pub fn bytes(&self) -> &[u8] {
+        self.json.get().as_bytes()
+    }
+}
 
 /// Returns the events of the selection. After an error the stream retries as soon as it is polled, so the caller must
 /// back off.
@@ -47,7 +62,7 @@ enum Stage {
 struct Line {
     #[serde(rename = "type")]
     kind: LineKind,
-    object: Text,
+    object: Box<RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -82,8 +97,8 @@ impl ListWatch {
                 Ok(Some(Event::Init))
             }
             Stage::Listing(list) => {
-                if let Some(item) = list.next(&self.client).await? {
-                    return Ok(Some(Event::InitApply(item)));
+                if let Some(json) = list.next(&self.client).await? {
+                    return Ok(Some(Event::InitApply(Text { json, version: None })));
                 }
                 self.version = list.version().ok_or_else(|| ApiError::no_response("the list has no version"))?;
                 self.stage = Stage::Listed;
@@ -128,6 +143,7 @@ impl ListWatch {
         if self.selection.is_custom {
             self.client.restores.note(&self.version);
         }
+        let object = Text { json: object, version: self.version.parse().ok() };
         Ok(match kind {
             LineKind::Added | LineKind::Modified => Some(Event::Apply(object)),
             LineKind::Deleted => Some(Event::Delete(object)),
@@ -136,7 +152,7 @@ impl ListWatch {
     }
 }
 
-fn version_of(object: &Text) -> serde_json::Result<String> {
+fn version_of(object: &RawValue) -> serde_json::Result<String> {
     #[derive(Deserialize)]
     struct Head {
         metadata: Version,

@@ -8,9 +8,6 @@ use serde_json::value::RawValue;
 
 use crate::k8s::api_error::ApiError;
 
-/// An object as the API server sent it.
-pub type Text = Box<RawValue>;
-
 type Body = UnsyncBoxBody<Bytes, kube::Error>;
 
 /// If a large object has grown the buffer past this size, the buffer is shrunk again afterwards.
@@ -79,11 +76,11 @@ impl ResponseReader {
 
     /// Consumes the next JSON value. If the value is incomplete, it is parsed again only when the unread text has
     /// doubled, which keeps the total work linear.
-    pub async fn value(&mut self) -> Result<Text, ApiError> {
+    pub async fn value(&mut self) -> Result<Box<RawValue>, ApiError> {
         while self.unread().len() < self.last_length + self.last_length / 4 && self.fill().await? {}
         loop {
             self.start = self.buffer.len() - self.unread().trim_ascii_start().len();
-            let error = match Text::deserialize(&mut serde_json::Deserializer::from_slice(self.unread())) {
+            let error = match Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_slice(self.unread())) {
                 Ok(value) => {
                     self.last_length = value.get().len();
                     self.start += self.last_length;

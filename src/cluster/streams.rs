@@ -9,7 +9,7 @@ use kube::runtime::watcher::Event;
 use super::client::Client;
 use super::list::Selection;
 use super::list_watch;
-use super::response_reader::Text;
+use super::list_watch::Text;
 use super::watch::RETRY;
 use crate::k8s::api_error::ApiError;
 use crate::k8s::object::Object;
@@ -60,7 +60,7 @@ impl Client {
 }
 
 fn change(event: Event<Text>) -> Result<Change, ApiError> {
-    let decode = |text: Text| Object::decode(text.get().as_bytes()).map_err(ApiError::no_response);
+    let decode = |text: Text| Object::decode(text.bytes()).map_err(ApiError::no_response);
     Ok(match event {
         Event::Init => Change::ListBegins,
         Event::InitDone => Change::ListEnds,

@@ -57,23 +57,34 @@ impl ObjectId {
     }
 }
 
+/// One version of one of a resource's objects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Revision {
+    pub resource: ResourceId,
+    pub version: u64,
+}
+
+/// A pass makes fewer writes than this. Further changes wake its object without delay.
+const MAX_HELD_WAKES: usize = 16;
+
 type Listener = Box<dyn Fn(&ObjectId) + Send>;
 
 /// The topics that each reconciled object has read.
 #[derive(Default)]
 pub struct Subscriptions {
-    /// What to call in order to wake an object of each reconciled resource.
-    listeners: HashMap<ResourceId, Listener>,
+    listeners: Listeners,
     /// Each reader gets a number. A reader has about a dozen entries in `subscribers`, and a number keeps those small.
     numbers: HashMap<ObjectId, u64>,
     readers: HashMap<u64, (ObjectId, Vec<Topic>)>,
     subscribers: BTreeSet<(Topic, u64)>,
     next_number: u64,
+    /// The changes that have not yet woken each of these objects. See `hold`.
+    held: HashMap<ObjectId, Vec<Revision>>,
 }
 
 impl Subscriptions {
     pub fn set_listener(&mut self, resource: &Resource, listener: Listener) {
-        self.listeners.insert(ResourceId::of(resource), listener);
+        self.listeners.0.insert(ResourceId::of(resource), listener);
     }
 
     /// Call this before the read, so that no change falls between the two.
@@ -99,8 +110,20 @@ impl Subscriptions {
         }
     }
 
-    pub fn notify(&self, resource: &Resource, change: &Change) {
-        self.wake(&ObjectId::new(resource, change.key.clone()));
+    /// Holds back the wakes of an object whose pass is running, until `release`. The watch can deliver a change before
+    /// the pass has the response to its write. So only at the end of the pass is it known whose change that was.
+    pub fn hold(&mut self, reader: ObjectId) {
+        self.held.insert(reader, Vec::new());
+    }
+
+    /// Wakes the object if anything has changed since `hold`, other than the revisions in `expected`.
+    pub fn release(&mut self, reader: &ObjectId, expected: &[Revision]) {
+        if self.held.remove(reader).into_iter().flatten().any(|change| !expected.contains(&change)) {
+            self.listeners.wake(reader);
+        }
+    }
+
+    pub fn notify(&mut self, resource: &Resource, change: &Change) {
         let Key { namespace, name } = &*change.key;
         let mut topics = vec![Topic::object(resource, namespace, name)];
         for scope in [&**namespace, ""] {
@@ -110,16 +133,68 @@ impl Subscriptions {
             }
         }
         let interested = topics.into_iter().flat_map(|topic| self.subscribers.range((topic, 0)..=(topic, u64::MAX)));
-        interested.filter_map(|(_, number)| self.readers.get(number)).for_each(|(reader, _)| self.wake(reader));
+        let readers = interested.filter_map(|(_, number)| Some(&self.readers.get(number)?.0));
+        let revision = change.version.map(|version| Revision { resource: ResourceId::of(resource), version });
+        for reader in [&ObjectId::new(resource, change.key.clone())].into_iter().chain(readers) {
+            match self.held.get_mut(reader).zip(revision) {
+                Some((held, revision)) if held.contains(&revision) => {}
+                Some((held, revision)) if held.len() < MAX_HELD_WAKES => held.push(revision),
+                _ => self.listeners.wake(reader),
+            }
+        }
     }
 
     pub fn notify_all(&self) {
-        self.numbers.keys().for_each(|reader| self.wake(reader));
+        self.numbers.keys().for_each(|reader| self.listeners.wake(reader));
     }
+}
 
+/// What to call in order to wake an object of each reconciled resource.
+#[derive(Default)]
+struct Listeners(HashMap<ResourceId, Listener>);
+
+impl Listeners {
     fn wake(&self, reader: &ObjectId) {
-        if let Some(listener) = self.listeners.get(&reader.resource) {
+        if let Some(listener) = self.0.get(&reader.resource) {
             listener(reader);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    use super::*;
+    use crate::k8s::resource::{POD, SERVICE};
+
+    #[test]
+    fn a_held_object_is_woken_by_every_change_but_those_that_its_pass_expects() {
+        // Each row has the versions to which a Service changes, where `None` deletes it. The pass expects version 5.
+        let flood: Vec<_> = (5..100).map(Some).collect();
+        for (versions, is_woken) in [
+            (&[][..], false),
+            (&[Some(5)], false),
+            (&[Some(5), Some(6)], true),
+            (&[Some(4), Some(5)], true),
+            (&[Some(5), None], true),
+            (&flood, true),
+        ] {
+            let woken = Arc::new(AtomicBool::new(false));
+            let flag = woken.clone();
+            let mut subscriptions = Subscriptions::default();
+            subscriptions.set_listener(&POD, Box::new(move |_| flag.store(true, Relaxed)));
+            let key = Arc::new(Key::new("team", "lab"));
+            let reader = ObjectId::new(&POD, key.clone());
+            subscriptions.subscribe(&reader, Topic::object(&SERVICE, "team", "lab"));
+            let change = |version| Change { key: key.clone(), version, tags: Vec::new(), is_structural: true };
+
+            subscriptions.hold(reader.clone());
+            versions.iter().for_each(|version| subscriptions.notify(&SERVICE, &change(*version)));
+            subscriptions.release(&reader, &[Revision { resource: ResourceId::of(&SERVICE), version: 5 }]);
+            assert_eq!(woken.swap(false, Relaxed), is_woken, "{versions:?}");
+            subscriptions.notify(&SERVICE, &change(Some(200)));
+            assert!(woken.load(Relaxed), "after the pass, nothing is held");
         }
     }
 }

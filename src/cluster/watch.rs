@@ -16,7 +16,7 @@ use super::backoff::Backoff;
 use super::cache::{Cache, Listing};
 use super::client::Client;
 use super::list::Selection;
-use super::response_reader::Text;
+use super::list_watch::Text;
 use super::{etcd_restore, list_watch, status_schema};
 use crate::framework::store::State;
 use crate::k8s::api_error::{ApiError, ErrorKind};
@@ -73,12 +73,14 @@ async fn sync(client: &Client, cache: &Cache, resource: &'static Resource) {
     let mut updates = pin!(updates(client, resource, Selection::new(resource, "", "")));
     let mut listing = Listing::default();
     cache.set_failing(resource, false);
-    let trim = |text: Text| cache.trim(resource, text.get().as_bytes());
+    let trim = |text: Text| cache.trim(resource, text.bytes());
+    let is_echo = |text: &Text| text.version.is_some_and(|version| cache.take_echo(resource, version));
     while let Some(update) = updates.next().await {
         match update {
             WatchUpdate::Event(Event::Init) => listing = Listing::default(),
             WatchUpdate::Event(Event::InitApply(text)) => listing.add(cache, trim(text)),
             WatchUpdate::Event(Event::InitDone) => cache.reset(resource, std::mem::take(&mut listing), State::Synced),
+            WatchUpdate::Event(Event::Apply(text)) if is_echo(&text) => {}
             WatchUpdate::Event(Event::Apply(text)) => cache.apply(resource, trim(text)),
             WatchUpdate::Event(Event::Delete(text)) => {
                 cache.apply(resource, trim(text).map(|gone| Trimmed { tags: None, ..gone }))

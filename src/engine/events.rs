@@ -61,9 +61,9 @@ async fn store(
         "lastTimestamp": now,
         "count": count(0),
     }));
-    match client.create(&EVENT, &manifest).await {
+    match client.create_unread(&EVENT, &manifest).await {
         Err(error) if error.is_conflict() => {}
-        result => return result.map(drop),
+        result => return result,
     }
     let Some(earlier) = client.get(&EVENT, subject.namespace, manifest.name()).await? else { return Ok(()) };
     let patch = json!({"count": count(earlier.json()["count"].number()), "lastTimestamp": now});

@@ -15,6 +15,7 @@ mod dry_run;
 mod events;
 pub mod gated;
 mod metrics;
+mod own_writes;
 pub mod ownership;
 mod pass;
 mod pod_retries;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use tracing::{debug, warn};
 
+use super::own_writes::OwnWrites;
 use super::retry::{NextPass, PassHistory, Requeue, Retry};
 use super::{Engine, decide};
 use crate::cluster::backoff::jitter;
@@ -29,6 +30,7 @@ impl Engine {
         history: &mut PassHistory,
     ) -> NextPass {
         let started = Instant::now();
+        let own_writes = OwnWrites::begin(self, &Key::new(object.namespace(), object.name()).into());
         let stored_status = object.status().clone();
 
         // 1. Parse the object, and validate it.
@@ -47,7 +49,7 @@ impl Engine {
         let actions = view.resolve(&self.client, plan_and_decide).await;
 
         // 4. Write the children.
-        let mut pass = Pass::new(self, &parsed, history, started);
+        let mut pass = Pass::new(self, &parsed, history, own_writes, started);
         pass.write(actions).await;
 
         // 5. Report the result in the object's status and events.
@@ -117,13 +119,20 @@ pub struct Pass<'a> {
     /// Whether the API server may have stored a write that the cache does not show.
     pub has_unconfirmed_write: bool,
     pub has_written: bool,
+    pub own_writes: OwnWrites<'a>,
     started: Instant,
     /// How long each step and each write took, for the log of a slow pass.
     pub timings: Vec<(String, Duration)>,
 }
 
 impl<'a> Pass<'a> {
-    fn new(engine: &'a Engine, parsed: &AnyParsed, history: &'a mut PassHistory, started: Instant) -> Self {
+    fn new(
+        engine: &'a Engine,
+        parsed: &AnyParsed,
+        history: &'a mut PassHistory,
+        own_writes: OwnWrites<'a>,
+        started: Instant,
+    ) -> Self {
         let violations = parsed.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
         Self {
             engine,
@@ -136,6 +145,7 @@ impl<'a> Pass<'a> {
             skips_report: false,
             has_unconfirmed_write: false,
             has_written: false,
+            own_writes,
             started,
             timings: vec![("plan".to_owned(), started.elapsed())],
         }

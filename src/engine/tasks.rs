@@ -85,7 +85,7 @@ impl ClusterAccess for LiveCluster {
                 WatchUpdate::Event(watcher::Event::Apply(text)) => (text, false),
                 _ => return None,
             };
-            Some(WatchedObject { object: cache.trim(resource, text.get().as_bytes())?.stored, is_listed })
+            Some(WatchedObject { object: cache.trim(resource, text.bytes())?.stored, is_listed })
         };
         let updates = watch::updates(&self.client, resource, Selection::new(resource, "", fields));
         updates.filter_map(move |update| std::future::ready(object_of(update))).boxed()

@@ -40,6 +40,9 @@ impl Pass<'_> {
 
     async fn carry_out(&mut self, Actions { mut plan, adoptions, decisions, unwanted_children }: Actions) {
         self.next.by(plan.revisit());
+        if plan.needs_second_pass {
+            self.own_writes.require_second_pass();
+        }
         self.outcome.schedule = std::mem::take(&mut plan.schedule);
         self.history.writes.begin_pass(Instant::now());
         let has_orphans = !adoptions.is_empty();
@@ -142,6 +145,9 @@ impl Pass<'_> {
         let resource = child.resource;
         let step = format!("create {} {}", resource.kind, child.name());
         let result = self.store(resource, step, engine.client.create(resource, &manifest)).await;
+        if let Ok(created) = &result {
+            self.own_writes.note_creation(child, &manifest, created);
+        }
         engine
             .kind
             .config()
@@ -167,6 +173,7 @@ impl Pass<'_> {
         let parent = self.parent.bare();
         let write = engine.client.patch_status(resource, parent.reference(), json!({"status": patch}));
         let patched = self.store(resource, format!("patch {} {}/status", resource.kind, parent.name), write).await?;
+        self.own_writes.note_status(&patched);
         Ok(patched.into_json()["status"].take())
     }
 

@@ -54,6 +54,9 @@ pub struct KindInfo {
     /// The resources that the kind reads through the view, besides its children and the resources that every kind
     /// reads.
     pub reads: &'static [&'static Resource],
+    /// Whether the kind's plan and status depend neither on its stored status nor on which of its children exist. The
+    /// pass that creates the children or writes the status then wakes no second one.
+    pub settles_in_one_pass: bool,
     pub workload_of: WorkloadOf,
     /// A label selector that matches the pods of all objects of this kind. The gate watches only those pods.
     pub pod_selector: &'static str,
@@ -168,6 +171,7 @@ impl KindInfo {
             children: &[],
             deletes: &[],
             reads: &[],
+            settles_in_one_pass: false,
             workload_of: |_| None,
             pod_selector: "",
             part_of: |_| Part::default(),

@@ -34,6 +34,9 @@ pub struct Plan {
     pub pool: Option<Pool>,
     /// The upcoming stops of the lifecycle policy, which go into the status.
     pub schedule: Schedule,
+    /// Whether the plan will be different once this pass has created its children and written its status. It matters
+    /// only for a kind that `settles_in_one_pass`, since any other gets a second pass anyway.
+    pub needs_second_pass: bool,
     revisit: Option<Timestamp>,
     unknown: Option<Unknown>,
     /// How many children had been planned when a read first failed in [`Plan::attempt`].
@@ -199,6 +202,7 @@ impl Plan {
             children: self.children,
             unwanted: self.unwanted,
             safeguards: self.safeguards,
+            needs_second_pass: true,
             unknown: self.unknown,
             ..Self::default()
         }

@@ -9,6 +9,9 @@ use crate::k8s::stored::{Stored, Trimmed};
 /// For each tag that starts with this character, a store keeps a count of the objects that have the tag.
 pub const COUNTED: char = '#';
 
+/// Bounds what a stalled watch costs. An echo beyond this number is decoded like any other event.
+const MAX_AWAITED_ECHOES: usize = 256;
+
 /// Whether a store reflects the cluster.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum State {
@@ -51,6 +54,8 @@ impl Trimmed {
 /// One update of a store, with the details that decide which readers to wake.
 pub struct Change {
     pub key: Arc<Key>,
+    /// The object's new resourceVersion, or `None` if it has been removed.
+    pub version: Option<u64>,
     /// The object's tags from before and after the update.
     pub tags: Vec<Box<str>>,
     /// Whether the object was created, was deleted, had its spec edited or started to terminate. A change of status
@@ -74,6 +79,8 @@ pub struct Store {
     sizes: BTreeMap<Box<str>, usize>,
     /// The resourceVersion of the latest event from the watch.
     watched: u64,
+    /// The versions that berth's own writes have put here, and that the watch has yet to deliver.
+    awaited_echoes: BTreeSet<u64>,
 }
 
 impl Store {
@@ -85,6 +92,17 @@ impl Store {
             return None;
         }
         self.put(key, entry)
+    }
+
+    /// Returns whether a watch event with this version only repeats one of berth's own writes. If it does, it counts as
+    /// applied, and need not be decoded.
+    pub fn take_echo(&mut self, version: u64) -> bool {
+        let is_echo = self.awaited_echoes.contains(&version);
+        self.awaited_echoes.retain(|awaited| *awaited > version);
+        if is_echo {
+            self.watched = version;
+        }
+        is_echo
     }
 
     /// Whether the watch has delivered this version or a later one.
@@ -99,6 +117,9 @@ impl Store {
         if self.has_watched(entry.stored.version) || entry.stored.version < cached {
             return None;
         }
+        if self.awaited_echoes.len() < MAX_AWAITED_ECHOES {
+            self.awaited_echoes.insert(entry.stored.version);
+        }
         self.put(key, Some(entry))
     }
 
@@ -106,6 +127,7 @@ impl Store {
     /// watch was running.
     pub fn replace(&mut self, listed: BTreeMap<Key, Entry>) -> Vec<Change> {
         self.lists += 1;
+        self.awaited_echoes.clear();
         self.watched = listed.values().map(|entry| entry.stored.version).max().unwrap_or_default();
         let gone: Vec<Key> =
             self.entries.keys().filter(|key| !listed.contains_key(key)).map(|key| Key::clone(key)).collect();
@@ -129,6 +151,7 @@ impl Store {
         };
         self.adjust_size(&key, isize::from(entry.is_some()) - isize::from(old.is_some()));
         let is_structural = old.as_ref().map(|old| old.revision) != entry.as_ref().map(|new| new.revision);
+        let version = entry.as_ref().map(|entry| entry.stored.version);
         let mut tags = old.map(|old| old.tags.into_vec()).unwrap_or_default();
         for tag in &tags {
             self.by_tag.remove(&(tag.clone(), key.clone()));
@@ -140,7 +163,7 @@ impl Store {
             tags.extend(entry.tags.iter().cloned());
             self.entries.insert(key.clone(), entry);
         }
-        Some(Change { key, tags, is_structural })
+        Some(Change { key, version, tags, is_structural })
     }
 
     fn adjust_tag_counts(&mut self, key: &Key, tags: &[Box<str>], step: isize) {
@@ -236,6 +259,18 @@ mod tests {
         assert!(store.apply(key(), 4, Some(entry(4, "old"))).is_none());
         assert_eq!(store.get(&key()).unwrap().read::<String>(), "new");
         assert!(store.apply(key(), 5, Some(entry(5, "new"))).is_none(), "the echo of a write wakes nobody");
+    }
+
+    #[test]
+    fn only_the_event_for_a_write_that_is_still_in_the_store_is_an_echo() {
+        let mut store = Store::default();
+        store.apply_own_write(key(), entry(5, "v"));
+        assert_eq!([4, 5, 5, 6].map(|version| store.take_echo(version)), [false, true, false, false]);
+        assert!(store.has_watched(5));
+        // A list may be older than the write.
+        store.apply_own_write(key(), entry(7, "w"));
+        store.replace(BTreeMap::new());
+        assert!(!store.take_echo(7));
     }
 
     #[test]

@@ -83,6 +83,11 @@ impl Object {
         self.0["metadata"]["generation"].number()
     }
 
+    /// Returns the resourceVersion as a number.
+    pub fn version(&self) -> u64 {
+        self.reference().resource_version.parse().unwrap_or_default()
+    }
+
     pub fn is_terminating(&self) -> bool {
         !self.0["metadata"]["deletionTimestamp"].is_null()
     }

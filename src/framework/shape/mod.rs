@@ -6,7 +6,6 @@ mod conform;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use k8s_openapi::api::core::v1::PodTemplateSpec;
 use serde_json::Value;
 
 pub use self::conform::ShapeFindings;
@@ -36,7 +35,8 @@ pub enum Shape {
 type Fields = BTreeMap<Box<str>, Shape>;
 
 static POD_TEMPLATE: LazyLock<Shape> = LazyLock::new(|| {
-    let schema = schemars::schema_for!(PodTemplateSpec).to_value();
+    // The test below makes this file. The code that derives it would add nearly a megabyte to the program.
+    let schema: Value = serde_json::from_str(include_str!("pod_template.json")).unwrap_or_default();
     Shape::read(&schema, &schema["$defs"])
 });
 
@@ -59,10 +59,10 @@ impl Shape {
     }
 
     fn read(schema: &Value, definitions: &Value) -> Shape {
-        if let Some(reference) = schema["$ref"].as_str().or(schema["allOf"][0]["$ref"].as_str()) {
-            return match reference.rsplit('/').next().unwrap_or_default() {
-                name if name.ends_with(".Quantity") => Shape::Quantity,
-                name if name.ends_with(".IntOrString") => Shape::IntOrString,
+        if let Some(reference) = schema["$ref"].as_str() {
+            return match reference {
+                "Quantity" => Shape::Quantity,
+                "IntOrString" => Shape::IntOrString,
                 name => Self::read(&definitions[name], definitions),
             };
         }
@@ -123,5 +123,51 @@ impl Shape {
             }),
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use k8s_openapi::api::core::v1::PodTemplateSpec;
+    use serde_json::json;
+
+    use super::*;
+
+    /// Returns only what `Shape::read` reads of a schema.
+    fn essentials(schema: &Value) -> Value {
+        if let Some(reference) = schema["$ref"].as_str().or(schema["allOf"][0]["$ref"].as_str()) {
+            return json!({"$ref": short_name(reference)});
+        }
+        let member = |(key, value): (&String, &Value)| match key.as_str() {
+            "type" | "format" => Some((key.clone(), value.clone())),
+            "items" | "additionalProperties" => Some((key.clone(), essentials(value))),
+            "properties" => Some((key.clone(), value.entries().map(|(name, it)| (name, essentials(it))).collect())),
+            _ => None,
+        };
+        schema.entries().filter_map(member).collect()
+    }
+
+    fn short_name(name: &str) -> &str {
+        name.rsplit('.').next().unwrap_or_default()
+    }
+
+    #[test]
+    fn the_stored_schema_of_a_pod_template_is_that_of_k8s_openapi() {
+        let derived = schemars::schema_for!(PodTemplateSpec).to_value();
+        let lines: Vec<_> = derived["$defs"]
+            .entries()
+            .map(|(name, it)| format!("{:?}: {}", short_name(name), essentials(it)))
+            .collect();
+        let root = &essentials(&derived)["properties"];
+        let text =
+            format!("{{\"type\": \"object\", \"properties\": {root}, \"$defs\": {{\n{}\n}}}}\n", lines.join(",\n"));
+        let stored: Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(stored["$defs"].entries().count(), lines.len(), "two types have the same short name");
+
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/framework/shape/pod_template.json");
+        if std::env::var("INSTA_UPDATE").is_ok_and(|value| value == "always") {
+            std::fs::write(path, &text).unwrap();
+        }
+        assert!(std::fs::read_to_string(path).unwrap() == text, "{path} is stale; INSTA_UPDATE=always rewrites it");
     }
 }

@@ -8,7 +8,7 @@ use kube::runtime::watcher::Event;
 
 use crate::cluster::client::Client;
 use crate::cluster::list::Selection;
-use crate::cluster::response_reader::Text;
+use crate::cluster::list_watch::Text;
 use crate::cluster::watch::{WatchUpdate, updates};
 use crate::framework::store::State;
 
@@ -82,7 +82,7 @@ impl Follower {
 }
 
 fn decode(text: &Text) -> Option<(Key, Object)> {
-    let object = Object::decode(text.get().as_bytes()).ok()?;
+    let object = Object::decode(text.bytes()).ok()?;
     Some((Key::new(object.namespace(), object.name()), object))
 }
 
@@ -93,7 +93,10 @@ mod tests {
     use super::*;
 
     fn update(word: &str) -> WatchUpdate {
-        let text = |name| serde_json::value::to_raw_value(&json!({"metadata": {"name": name}})).unwrap();
+        let text = |name| Text {
+            json: serde_json::value::to_raw_value(&json!({"metadata": {"name": name}})).unwrap(),
+            version: None,
+        };
         match word.split_once(':').unwrap_or((word, "")) {
             ("init", _) => WatchUpdate::Event(Event::Init),
             ("done", _) => WatchUpdate::Event(Event::InitDone),

@@ -67,6 +67,7 @@ static INFO: KindInfo = KindInfo {
     stop_switch: Some(StopSwitch::Annotation(STOPPED)),
     children: &[&STATEFUL_SET, &SERVICE, &VIRTUAL_SERVICE, &HTTP_ROUTE],
     deletes: &[&POD],
+    settles_in_one_pass: true,
     workload_of: |labels| labels.get("statefulset").map(String::as_str),
     parent_of_orphan: |resource, orphan| {
         gated::parent_of(INFO.name, orphan).or_else(|| render::notebook_of(resource, orphan))

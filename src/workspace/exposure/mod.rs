@@ -94,8 +94,14 @@ impl Exposure {
                 part: route.part.clone(),
                 ..self.render(backend, &route, live.as_ref())
             });
+            let earlier = self.backends.into_iter().filter(|other| *other != backend);
+            if live.is_none() {
+                // The new route may be accepted as soon as it exists, and an earlier one must then go.
+                let is_absent =
+                    |other: Backend| cx.exists(other.resource(), &parent.namespace, &route.name) == Ok(false);
+                plan.needs_second_pass |= !earlier.clone().all(is_absent);
+            }
             if live.is_some_and(|live| live.acceptance(backend) == Acceptance::Accepted) {
-                let earlier = self.backends.into_iter().filter(|other| *other != backend);
                 plan.unwanted.extend(earlier.map(|other| (other.resource(), route.name.clone())));
             }
             Ok(())

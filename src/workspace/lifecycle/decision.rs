@@ -9,7 +9,7 @@ use super::notice::{
     COUNTS_REQUESTS, IDLE_STOP, RUN_TIME_STOP, STOP_SOON, Verdict, is_announced, next_stop, stop_time,
 };
 use super::reading::Reading;
-use super::running_pods::has_accelerator;
+use super::running_pods::{has_accelerator, sees_requests};
 use super::{STOPPED_BY, idle, run_time, stop_patch};
 use crate::framework::cause::Event;
 use crate::framework::dynamic::AnyParent;
@@ -82,6 +82,7 @@ pub struct LifecycleDecision {
     pub deletions: Vec<Deletion>,
     pub revisit: Option<Timestamp>,
     pub schedule: Schedule,
+    needs_second_pass: bool,
 }
 
 impl LifecycleDecision {
@@ -89,10 +90,14 @@ impl LifecycleDecision {
     /// rest of the pass goes ahead.
     pub fn of(parent: &dyn AnyParent, cx: Context) -> Self {
         let decided = PolicySubject::of(parent, cx).and_then(|workspace| match workspace {
-            Some(workspace) => Ok(Self {
-                deletions: run_time::grace_period_cuts(&workspace, cx)?,
-                ..decide(&workspace, Reading::latest(&workspace, cx)?.as_ref(), cx.now)
-            }),
+            Some(workspace) => {
+                let decision = decide(&workspace, Reading::latest(&workspace, cx)?.as_ref(), cx.now);
+                Ok(Self {
+                    deletions: run_time::grace_period_cuts(&workspace, cx)?,
+                    needs_second_pass: decision.is_provisional(&workspace),
+                    ..decision
+                })
+            }
             None => Ok(Self::default()),
         });
         decided.unwrap_or_else(|_| {
@@ -106,9 +111,19 @@ impl LifecycleDecision {
         plan.parent_patches.extend(self.patch);
         plan.deletions.extend(self.deletions);
         plan.schedule = self.schedule;
+        plan.needs_second_pass |= self.needs_second_pass;
         if let Some(time) = self.revisit {
             plan.revisit_at(time);
         }
+    }
+
+    /// Whether the decision may be another once this pass has written the status. The policy reads its own conditions
+    /// there, and whether `Ready` and `Protected` exist.
+    fn is_provisional(&self, workspace: &PolicySubject) -> bool {
+        let usage = &workspace.usage;
+        let is_unjudged = self.schedule.conditions.of_type(IDLE_STOP).is_some_and(|idle| !idle.is_true());
+        let may_gain_a_condition = usage.conditions.of_type(READY).is_none() || (is_unjudged && !sees_requests(usage));
+        self.needs_write(usage.conditions) || (may_gain_a_condition && !usage.running_pods.is_empty())
     }
 
     /// Whether a pass would write anything for this decision, given the conditions that are stored.
@@ -152,6 +167,7 @@ pub fn decide(workspace: &PolicySubject, reading: Option<&Reading>, now: Timesta
     LifecycleDecision {
         patch: (!patch.is_null()).then_some(ParentPatch { patch, stop }),
         deletions: Vec::new(),
+        needs_second_pass: false,
         revisit: idle.revisit.into_iter().chain(run_time.revisit).min(),
         schedule: schedule(idle.condition.into_iter().chain(run_time.condition).chain(counting).collect()),
     }
