@@ -4,7 +4,7 @@ kind: Certificate
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth-root
   namespace: berth-system
 spec:
@@ -25,7 +25,7 @@ kind: Certificate
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth-webhook
   namespace: berth-system
 spec:
@@ -49,7 +49,7 @@ kind: Issuer
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth-self-signed
   namespace: berth-system
 spec:
@@ -60,7 +60,7 @@ kind: Issuer
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth-root
   namespace: berth-system
 spec:

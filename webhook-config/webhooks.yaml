@@ -4,7 +4,7 @@ kind: MutatingWebhookConfiguration
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
 webhooks:
 - admissionReviewVersions:
@@ -75,7 +75,7 @@ kind: ValidatingWebhookConfiguration
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
 webhooks:
 - admissionReviewVersions:

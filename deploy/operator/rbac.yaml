@@ -4,7 +4,7 @@ kind: ServiceAccount
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
   namespace: berth-system
 ---
@@ -13,7 +13,7 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
 rules:
 - apiGroups:
@@ -604,7 +604,7 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -620,7 +620,7 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
   namespace: berth-system
 rules:
@@ -662,7 +662,7 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
   namespace: berth-system
 roleRef:

@@ -4,7 +4,7 @@ kind: PodDisruptionBudget
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
   namespace: berth-system
 spec:
@@ -20,7 +20,7 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth-webhook
   namespace: berth-system
 spec:
@@ -38,7 +38,7 @@ metadata:
   labels:
     app.kubernetes.io/component: metrics
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth-metrics
   namespace: berth-system
 spec:
@@ -55,7 +55,7 @@ kind: Deployment
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
   namespace: berth-system
 spec:
@@ -79,7 +79,7 @@ spec:
         - run
         - --controllers=instance,notebook,pvcviewer,submarine,viewer
         - --shutdown-delay=10s
-        image: localhost/berth:0.2.0
+        image: localhost/berth:0.3.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 6
@@ -144,7 +144,7 @@ kind: FlowSchema
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth
 spec:
   distinguisherMethod:
@@ -175,7 +175,7 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth-crd-guard
 spec:
   failurePolicy: Fail
@@ -206,7 +206,7 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   labels:
     app.kubernetes.io/name: berth
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   name: berth-crd-guard
 spec:
   policyName: berth-crd-guard

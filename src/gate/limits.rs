@@ -22,6 +22,9 @@ pub const ACCESS_REVIEWS: u32 = 300;
 pub const LIST_REVIEWS: u32 = 1000;
 /// Button presses a second, for each user on one replica.
 pub const BUTTON_PRESSES: u32 = 10;
+/// When a class presses Start, further writes wait, and namespaces are served round robin. If all were sent at once, each
+/// would need a TLS handshake, and the API server and the webhook would turn many away.
+pub const WRITES_AT_ONCE: usize = 32;
 /// Requests and websockets that one user may have open at once on one replica.
 pub const OPEN_REQUESTS: usize = 256;
 

@@ -37,6 +37,7 @@ pub use self::settings::Settings;
 use crate::cluster::client::Client;
 use crate::cluster::etcd_restore;
 use crate::framework::dynamic::AnyKind;
+use crate::framework::fair::Semaphore;
 use crate::k8s::resource::ROLE_BINDING;
 use crate::workspace::gated::{self, Domain};
 
@@ -67,6 +68,8 @@ pub struct Gate {
     finished_logins: TtlCache<()>,
     login_log_limit: LogLimit,
     button_presses: RateLimit,
+    /// Every write that a user asks for takes one of these.
+    write_permits: Semaphore,
     open_requests: Arc<ConcurrencyLimit>,
     tunnels: Tunnels,
     metrics: Metrics,
@@ -109,6 +112,7 @@ impl Gate {
             finished_logins: TtlCache::default(),
             login_log_limit: LogLimit::default(),
             button_presses: RateLimit::per_second(limits::BUTTON_PRESSES),
+            write_permits: Semaphore::new(limits::WRITES_AT_ONCE),
             open_requests: ConcurrencyLimit::new(limits::OPEN_REQUESTS),
             tunnels: Tunnels::default(),
             metrics: Metrics::new(registry),

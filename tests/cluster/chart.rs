@@ -198,7 +198,8 @@ fn alerts_dashboard_and_runbook_speak_of_the_metrics_that_berth_has() {
     let replica = turn.start(&["--stop-idle=notebook", "--idle-time=20m"]);
     eventually("admission", || turn.admission_answers());
     let ns = turn.world.namespace();
-    ns.create("Notebook", "lab", notebook(json!({})));
+    let server = json!({"name": "a", "image": "a", "resources": {"limits": {"example.com/gpu": 1}}});
+    ns.create("Notebook", "lab", notebook(json!({"containers": [server]})));
     pod_of(&ns, "StatefulSet", "lab", Some("node"), json!({"phase": "Pending"}));
     let names = |text: &str| -> BTreeSet<String> {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
@@ -236,20 +237,32 @@ fn the_built_in_roles_can_be_left_alone() {
 }
 
 #[test]
-fn promtool_fires_the_alert_for_servers_that_keep_failing_to_start() {
-    let series = |hub, values| json!({"series": format!("berth_hub_servers{{hub=\"{hub}\",state=\"failing\"}}"), "values": values});
-    let summary = "Servers of the Hub stats/stats fail to start, 3 at present.";
-    let alert =
-        json!({"exp_labels": {"hub": "stats/stats", "severity": "warning"}, "exp_annotations": {"summary": summary}});
-    let at = |time, alerts| json!({"eval_time": time, "alertname": "BerthServersFailToStart", "exp_alerts": alerts});
-    let test = json!({
-        "rule_files": [workspace::root().join("charts/berth/monitoring/alerts.yaml")],
-        "tests": [{
+fn promtool_fires_the_alerts_for_workspaces_that_keep_failing_to_start() {
+    // Each row has an alert, a series that lasts and one that does not, and the labels and summary for the first.
+    let cases = [
+        (
+            "BerthServersFailToStart",
+            ["stats/stats", "brief/brief"].map(|hub| format!(r#"berth_hub_servers{{hub="{hub}",state="failing"}}"#)),
+            json!({"hub": "stats/stats", "severity": "warning"}),
+            "Servers of the Hub stats/stats fail to start, 3 at present.",
+        ),
+        (
+            "BerthWorkspacesFailToStart",
+            ["lab", "brief"].map(|name| format!(r#"berth_workspaces_failing{{kind="Notebook",namespace="{name}"}}"#)),
+            json!({"kind": "Notebook", "namespace": "lab", "severity": "warning"}),
+            "Notebooks in lab fail to start, 3 at present.",
+        ),
+    ];
+    let tests = cases.map(|(name, [lasting, brief], labels, summary)| {
+        let alert = json!({"exp_labels": labels, "exp_annotations": {"summary": summary}});
+        let at = |time, alerts| json!({"eval_time": time, "alertname": name, "exp_alerts": alerts});
+        json!({
             "interval": "1m",
-            "input_series": [series("stats/stats", "3x15"), series("brief/brief", "1x4 stale")],
-            "alert_rule_test": [at("5m", json!([])), at("12m", json!([alert]))],
-        }],
+            "input_series": [{"series": lasting, "values": "3x40"}, {"series": brief, "values": "1x4 stale"}],
+            "alert_rule_test": [at("5m", json!([])), at("35m", json!([alert]))],
+        })
     });
+    let test = json!({"rule_files": [workspace::root().join("charts/berth/monitoring/alerts.yaml")], "tests": tests});
     let dir = xtask::testbed::Scratch::new().unwrap();
     let file = dir.write("test.yaml", test.to_string()).unwrap();
     xtask::testbed::run(std::process::Command::new("promtool").args(["test", "rules"]).arg(file))

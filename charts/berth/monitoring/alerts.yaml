@@ -66,3 +66,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Servers of the Hub {{ $labels.hub }} fail to start, {{ $value }} at present."
+      - alert: BerthWorkspacesFailToStart
+        expr: max by (kind, namespace) (berth_workspaces_failing{kind!="UserServer"}) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.kind }}s in {{ $labels.namespace }} fail to start, {{ $value }} at present."

@@ -88,10 +88,11 @@ impl Gate {
             "metadata": {"namespace": hub.namespace(), "name": &*key.name},
             "spec": spec,
         }));
-        match self.client.create(&USER_SERVER, &server).await {
+        let permit = self.write_permits.acquire(hub.namespace(), 1).await;
+        match self.client.create_unread(&USER_SERVER, &server).await {
             // If it exists, another click or another replica has been quicker.
             Err(error) if !error.is_conflict() => return Err(Refusal::of_write(error)),
-            _ => {}
+            _ => drop(permit),
         }
         let created = timeout(WATCH_DELAY, self.directory.wait_for_new(KIND, &key)).await;
         created.map_err(|_| Refusal::TimedOut)

@@ -217,9 +217,10 @@ impl Gate {
         workspace: &GatedWorkspace,
         patch: Value,
     ) -> Result<u64, Refusal> {
+        let _permit = self.write_permits.acquire(&workspace.identity.namespace, 1).await;
         let reply =
             self.client.patch_unconditionally(NAME, workspace.kind.resource, workspace.identity.reference(), patch);
         let patched = reply.await.body.map_err(Refusal::of_write)?;
-        Ok(Object::decode(&patched).ok().and_then(|it| it.metadata().resource_version.parse().ok()).unwrap_or_default())
+        Ok(Object::decode(&patched).unwrap_or_default().version())
     }
 }

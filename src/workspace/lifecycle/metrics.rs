@@ -1,4 +1,4 @@
-//! Gauges for the states of workspaces and the resources that idle ones request. They are computed only from stored
+//! Gauges for the states of workspaces and the resources that they hold. They are computed only from stored
 //! objects, so every replica reports the same values.
 
 use std::sync::atomic::AtomicU64;
@@ -21,21 +21,31 @@ use crate::framework::view::{Context, Unknown};
 use crate::k8s::condition::Conditions;
 use crate::k8s::pod::Pod;
 use crate::k8s::pod_resources::{Side, total};
+use crate::workspace::pods;
 use crate::workspace::state::{Phase, State};
+
+/// The resources that every pod takes. Any other that `requests` gives is an accelerator.
+const COMPUTE: [&str; 2] = ["cpu", "memory"];
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
 pub struct Gauges {
     workspaces: Family<Labels<3>, Gauge>,
     announced: Family<Labels<3>, Gauge>,
+    failing: Family<Labels<2>, Gauge>,
     idle_requests: Family<Labels<2>, Gauge<f64, AtomicU64>>,
+    accelerators: Family<Labels<2>, Gauge<f64, AtomicU64>>,
 }
 
 impl Gauges {
     pub fn new(registry: &mut Registry) -> Self {
         let states = "Workspaces by state: stopped, unready, active, idle, unknown, or running with no idle time";
         let requests = "What the pods of idle workspaces request, in cores, bytes or devices";
+        let failing = "Workspaces that should run, and are not ready for a cause that somebody must mend";
+        let accelerators = "The GPUs and other devices that the pods of workspaces hold";
         Self {
+            failing: register(registry, "workspaces_failing", failing, Family::default()),
+            accelerators: register(registry, "accelerators", accelerators, Family::default()),
             workspaces: register(registry, "workspaces", states, Family::default()),
             announced: register(registry, "workspaces_stopping_soon", "Stops that are announced", Family::default()),
             idle_requests: register(registry, "idle_requests", requests, Family::default()),
@@ -45,7 +55,9 @@ impl Gauges {
     pub fn clear(&self) {
         self.workspaces.clear();
         self.announced.clear();
+        self.failing.clear();
         self.idle_requests.clear();
+        self.accelerators.clear();
     }
 
     pub fn measure(&self, kind: &dyn AnyKind, cx: Context) -> Result<(), Unknown> {
@@ -58,6 +70,7 @@ impl Gauges {
                 (kind.serves(&parent.metadata().namespace, cx), PolicySubject::of(&*parent, cx))
             {
                 self.count(&workspace, cx.now);
+                self.count_accelerators(&workspace, cx)?;
             }
         }
         Ok(())
@@ -70,6 +83,10 @@ impl Gauges {
             |name, value: &str| [("kind", kind.to_owned()), ("namespace", namespace.clone()), (name, value.to_owned())];
         let state = state(workspace, now);
         self.workspaces.get_or_create(&labels("state", state)).inc();
+        let is_failing = phase(workspace, now) == Phase::Failing;
+        self.failing
+            .get_or_create(&[("kind", kind.to_owned()), ("namespace", namespace.clone())])
+            .inc_by(is_failing.into());
         for (condition, cause) in [(IDLE_STOP, StopCause::Idle), (RUN_TIME_STOP, StopCause::MaxRunTime)] {
             if workspace.usage.is_running && workspace.usage.conditions.of_type(condition).is_some_and(is_announced) {
                 self.announced.get_or_create(&labels("cause", cause.name())).inc();
@@ -82,13 +99,28 @@ impl Gauges {
                 .inc_by(amount);
         }
     }
+
+    /// The pod of a stopped workspace counts too, until it has ended.
+    fn count_accelerators(&self, workspace: &PolicySubject, cx: Context) -> Result<(), Unknown> {
+        let namespace = &workspace.metadata.namespace;
+        let pods = pods::tagged_partial(workspace.info, namespace, &workspace.metadata.name, cx)?;
+        let held = pods.filter(|pod| pod.node().is_some() && !pod.is_finished()).flat_map(|pod| requests(&pod));
+        for (resource, amount) in held.filter(|(resource, _)| !COMPUTE.contains(&resource.as_str())) {
+            self.accelerators.get_or_create(&[("namespace", namespace.clone()), ("resource", resource)]).inc_by(amount);
+        }
+        Ok(())
+    }
+}
+
+fn phase(workspace: &PolicySubject, now: Timestamp) -> Phase {
+    let conditions = workspace.usage.conditions;
+    let description = Description { is_stopped: !workspace.usage.is_running, conditions, ..Description::default() };
+    State::of(workspace.metadata, &description, now).phase
 }
 
 pub(super) fn state(workspace: &PolicySubject, now: Timestamp) -> &'static str {
-    let conditions = workspace.usage.conditions;
-    let description = Description { is_stopped: !workspace.usage.is_running, conditions, ..Description::default() };
-    let phase = State::of(workspace.metadata, &description, now).phase;
-    match conditions.of_type(IDLE_STOP) {
+    let phase = phase(workspace, now);
+    match workspace.usage.conditions.of_type(IDLE_STOP) {
         _ if phase == Phase::Stopped => "stopped",
         Some(stop) if stop.is_true() && (is_announced(stop) || has_no_recent_activity(workspace, now)) => "idle",
         Some(stop) if stop.is_unknown() => "unknown",
@@ -107,7 +139,7 @@ fn has_no_recent_activity(workspace: &PolicySubject, now: Timestamp) -> bool {
 }
 
 fn requests(pod: &Pod) -> Vec<(String, f64)> {
-    let names: std::collections::BTreeSet<_> = ["cpu", "memory"].into_iter().chain(pod.extended_resources()).collect();
+    let names: std::collections::BTreeSet<_> = COMPUTE.into_iter().chain(pod.extended_resources()).collect();
     let amount = |name: &str| (name.to_owned(), total(&pod.spec, Side::Requests, name).approximately());
     let claims = Some(pod.spec.resource_claims.len()).filter(|count| *count > 0);
     names.into_iter().map(amount).chain(claims.map(|count| ("resourceclaims".to_owned(), count as f64))).collect()

@@ -167,7 +167,19 @@ fn what_an_idle_workspace_holds_is_counted_by_namespace() {
         |resource| ns.world.metric(&format!(r#"berth_idle_requests{{namespace="{}",resource="{resource}"}}"#, ns.name));
     eventually("an idle GPU", || held("example.com/gpu") == 2.0);
     assert_eq!([held("cpu"), held("memory")], [1.5, f64::from(1 << 30)]);
+    let all = format!(r#"berth_accelerators{{namespace="{}",resource="example.com/gpu"}}"#, ns.name);
+    assert_eq!(ns.world.metric(&all), 4.0, "the workspace that is in use counts too");
     says(&ns, "lab", "True", "to which it is kept");
+}
+
+#[test]
+fn a_workspace_that_cannot_start_is_counted_as_failing_until_it_is_stopped() {
+    let ns = governed();
+    let failing = format!(r#"berth_workspaces_failing{{kind="Notebook",namespace="{}"}}"#, ns.name);
+    ns.create("Notebook", "lab", notebook(json!({"serviceAccountName": "absent"})));
+    eventually("a failing Notebook", || ns.world.metric(&failing) == 1.0);
+    ns.patch("Notebook", "lab", json!({"metadata": {"annotations": {"kubeflow-resource-stopped": "now"}}}));
+    eventually("no failing Notebook", || ns.world.metric(&failing) == 0.0);
 }
 
 #[test]

@@ -110,8 +110,14 @@ impl<'a> Visitor<'a> {
         own.map(|((_, name), value)| format!("{name}={value}")).collect::<Vec<_>>().join("; ")
     }
 
+    /// Like a browser, this tries once more if the server has just closed the kept connection.
     fn get(&self, url: &str, headers: &[(&str, &str)]) -> Result<Response<String>> {
-        self.send("GET", url, headers, "")
+        match self.send("GET", url, headers, "") {
+            Err(error) if matches!(error.downcast_ref(), Some(ureq::Error::Io(_))) => {
+                self.send("GET", url, headers, "")
+            }
+            answer => answer,
+        }
     }
 
     fn send(&self, method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> Result<Response<String>> {

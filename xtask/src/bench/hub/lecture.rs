@@ -3,8 +3,8 @@
 use std::io::BufReader;
 use std::net::TcpStream;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Barrier, Mutex, OnceLock, PoisonError};
-use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
@@ -28,8 +28,32 @@ use crate::testbed::{BERTH, wait_for};
 const GATE_ACCOUNT: &str = "system:serviceaccount:berth-system:berth-gate";
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(600);
-/// How soon a user who is turned away tries again. JupyterHub itself asks for 30 to 60 s.
+/// The longest that the first in the line waits before trying again.
 const RETRY: Duration = Duration::from_secs(1);
+
+/// The users who have been told to come back later. One of them tries again whenever a start has ended.
+///
+/// That is the best case for JupyterHub. Its own advice is to wait 30 to 60 s, and if all tried again each second, their
+/// requests would take most of its CPU.
+struct Line {
+    ended: Sender<()>,
+    ends: Mutex<Receiver<()>>,
+}
+
+impl Line {
+    fn new() -> Self {
+        let (ended, ends) = channel();
+        Self { ended, ends: Mutex::new(ends) }
+    }
+
+    fn wait(&self) {
+        let _ = self.ends.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(RETRY);
+    }
+
+    fn call_the_next(&self) {
+        let _ = self.ended.send(());
+    }
+}
 
 /// What a member does with one contestant.
 trait Course: Sync {
@@ -140,6 +164,7 @@ fn measure(setup: &Setup, course: &impl Course, address: &str) -> Result<Outcome
         server: String::new(),
     };
     let turned_away = AtomicUsize::new(0);
+    let line = Line::new();
     let log_in = |member: &mut Member| {
         member.page = course.log_in(&mut member.visitor, &member.name)?;
         Ok(())
@@ -151,9 +176,10 @@ fn measure(setup: &Setup, course: &impl Course, address: &str) -> Result<Outcome
             if let Some(url) = started {
                 break url;
             }
-            sleep(RETRY);
+            line.wait();
             started = course.start(&mut member.visitor, &member.name, &member.page)?;
         };
+        line.call_the_next();
         let kernels = member.visitor.fetch(&format!("{}api/kernels", member.server))?;
         ensure!(kernels.body() == "[]", "{} answers {kernels:?}", member.server);
         Ok(())
