@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::testbed::{Scratch, berth_command, run};
-use crate::{chart, digest, image, tools, workspace, yaml};
+use crate::{chart, digest, image, licences, tools, workspace, yaml};
 
 /// The image's repository in the chart's values and in `deploy/`.
 pub const DEFAULT_REPOSITORY: &str = "localhost/berth";
@@ -39,10 +39,15 @@ pub fn write(binary: &Path, repository: &str, folder: &Path) -> Result<Release> 
     };
     fs::create_dir_all(folder).with_context(|| format!("creating {}", folder.display()))?;
     fs::copy(binary, &release.program)?;
-    image::berth(&release.image_name, binary)?.write(&release.image)?;
+    let licences = licences::text()?;
+    let licences_file = folder.join(format!("berth-{version}-licences.txt"));
+    fs::write(&licences_file, &licences)?;
+    image::berth(&release.image_name, binary)?
+        .file("/usr/share/doc/berth/licences.txt", &licences)
+        .write(&release.image)?;
     package_chart(repository, folder)?;
 
-    let mut files = vec![release.program.clone(), release.image.clone(), release.chart.clone()];
+    let mut files = vec![release.program.clone(), release.image.clone(), release.chart.clone(), licences_file];
     for (name, source) in MANIFESTS {
         let text = run(tools::KUBECTL.command()?.arg("kustomize").arg(workspace::root().join(source)))?;
         let file = folder.join(format!("berth-{version}-{name}.yaml"));

@@ -12,6 +12,7 @@ pub mod generate;
 pub mod http;
 pub mod image;
 mod jupyterhub;
+pub mod licences;
 pub mod node;
 pub mod stand_in;
 pub mod testbed;

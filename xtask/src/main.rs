@@ -39,16 +39,19 @@ enum Task {
     /// Test the chart, berth's image and real workloads on a real node. Needs root
     E2e {
         /// Install the chart and run only the step that stops and starts workspaces
-        #[arg(long)]
+        #[arg(long, group = "part")]
         lifecycle: bool,
         /// Run only the step that drives a browser through the gate
-        #[arg(long, conflicts_with = "lifecycle")]
+        #[arg(long, group = "part")]
         gate: bool,
         /// Run only the step that drives a class through a Hub
-        #[arg(long, conflicts_with_all = ["lifecycle", "gate"])]
+        #[arg(long, group = "part")]
         hub: bool,
+        /// Follow the guides for a team and a class on an empty cluster, which a run with no flag does not
+        #[arg(long, group = "part")]
+        guides: bool,
         /// Only measure the time from a press of Start until JupyterLab's page, beside JupyterHub and a bare Pod
-        #[arg(long, conflicts_with_all = ["lifecycle", "gate", "hub"])]
+        #[arg(long, group = "part")]
         start_time: bool,
         /// The berth to put in the image [default: a debug build of this checkout]
         #[arg(long, value_name = "PROGRAM")]
@@ -93,6 +96,7 @@ fn main() -> Result<()> {
         Task::E2e { lifecycle: true, berth, .. } => e2e::run_lifecycle(&or_built(berth)?),
         Task::E2e { gate: true, berth, .. } => e2e::run_gate(&or_built(berth)?),
         Task::E2e { hub: true, berth, .. } => e2e::run_hub(&or_built(berth)?),
+        Task::E2e { guides: true, berth, .. } => e2e::run_guides(&or_built(berth)?),
         Task::E2e { start_time: true, berth, .. } => e2e::run_start_time(&or_built(berth)?),
         Task::E2e { berth, .. } => e2e::run(&or_built(berth)?),
         Task::Generate { berth } => generate::write(&or_built(berth)?),

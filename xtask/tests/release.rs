@@ -12,6 +12,16 @@ fn actionlint_accepts_the_workflows() -> anyhow::Result<()> {
 }
 
 #[test]
+fn a_release_has_the_licences_of_what_is_in_the_program_and_of_no_tool() -> anyhow::Result<()> {
+    let text = xtask::licences::text()?;
+    for expected in ["by the Kubeflow Authors", " tokio v", " ring v", "Copyright (c) Tokio Contributors"] {
+        assert!(text.contains(expected), "{expected:?} is missing");
+    }
+    assert!(!text.contains(" proptest v"));
+    Ok(())
+}
+
+#[test]
 fn every_dependency_has_a_permissive_licence() -> anyhow::Result<()> {
     run(tools::CARGO_DENY.command()?.args(["--locked", "check", "licenses"]).current_dir(workspace::root())).map(drop)
 }

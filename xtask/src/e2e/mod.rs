@@ -11,6 +11,7 @@ pub(crate) mod hub;
 mod jupyter;
 mod lifecycle;
 mod namesakes;
+mod newcomer;
 pub(crate) mod stage;
 mod traffic;
 mod workloads;
@@ -21,6 +22,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use self::stage::Stage;
+use crate::browser::Browser;
 
 type Step = (&'static str, fn(&Stage) -> Result<()>);
 
@@ -74,9 +76,25 @@ pub fn run_hub(binary: &Path) -> Result<()> {
     run_steps(binary, &[HUB])
 }
 
+/// Follows the guides for a team and a class. They need an empty cluster, so [`run`] does not include them.
+pub fn run_guides(binary: &Path) -> Result<()> {
+    run_steps(binary, &[("the guides lead a team and a class to a running cell", newcomer::follow_the_guides)])
+}
+
 /// Measures single starts in a browser, and prints the times. [`run`] does not include it.
 pub fn run_start_time(binary: &Path) -> Result<()> {
     run_steps(binary, &[("berth, JupyterHub and a bare Pod start in turns", hub::start_time::run)])
+}
+
+/// Runs the cases of one step in order. A failure says what the browsers show.
+fn run_cases<S>(scene: &S, cases: &[(&str, impl Fn(&S) -> Result<()>)], browsers: &[&Browser]) -> Result<()> {
+    for (claim, case) in cases {
+        let started = Instant::now();
+        let shown = || browsers.iter().map(|it| it.text("body").unwrap_or_default()).collect::<Vec<_>>();
+        case(scene).with_context(|| format!("{claim}. The browsers show: {:?}", shown()))?;
+        println!("    ok: {claim} ({} s)", started.elapsed().as_secs());
+    }
+    Ok(())
 }
 
 fn run_steps(binary: &Path, steps: &[Step]) -> Result<()> {

@@ -37,6 +37,8 @@ pub struct Stage {
 /// Runs `inside` in the node's sandbox. See [`node::isolated`].
 pub fn enter(binary: &Path, inside: impl FnOnce(&Stage) -> Result<()>) -> Result<()> {
     node::check()?;
+    // cargo may have to download a crate for this.
+    crate::licences::text()?;
     let images = [image::jupyterlab()?, image::tensorboard()?, image::file_server()?, image::standalone()?];
     let archives = images.iter().map(image::Image::cached).collect::<Result<Vec<_>>>()?;
     node::isolated(|sandbox| {

@@ -7,9 +7,7 @@ mod programs;
 pub(crate) mod site;
 pub(super) mod work;
 
-use std::time::Instant;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use self::site::{Front, Site, TEAMS};
 use super::stage::Stage;
@@ -60,13 +58,7 @@ pub fn prepare() -> Result<()> {
 
 pub fn run(stage: &Stage) -> Result<()> {
     let visit = Visit { site: Site::start(stage, Front::Traefik)?, ada: Browser::start()? };
-    for (claim, case) in CASES {
-        let started = Instant::now();
-        let shown = || visit.ada.text("body").unwrap_or_default();
-        case(&visit).with_context(|| format!("{claim}. The browser shows: {}", shown()))?;
-        println!("    ok: {claim} ({} s)", started.elapsed().as_secs());
-    }
-    Ok(())
+    super::run_cases(&visit, &CASES, &[&visit.ada])
 }
 
 /// Fills in the provider's two forms.

@@ -9,6 +9,7 @@ use crate::browser::Browser;
 use crate::e2e::gate::log_in;
 use crate::e2e::gate::site::Site;
 use crate::e2e::stage::TIMEOUT;
+use crate::node::Node;
 use crate::testbed::{run, wait_for};
 use crate::{image, workspace};
 
@@ -25,6 +26,13 @@ pub fn prepare() -> Result<()> {
     image::stock_code_server()?.cached().map(drop)
 }
 
+pub fn load_images(node: &Node) -> Result<()> {
+    for stock in [image::stock_jupyter()?, image::stock_code_server()?] {
+        node.load(&stock.cached()?)?;
+    }
+    ALIASES.iter().try_for_each(|(name, alias)| node.tag(name, alias))
+}
+
 /// A Hub that has its namespace's name.
 pub struct Class<'a> {
     pub site: &'a Site<'a>,
@@ -34,10 +42,7 @@ pub struct Class<'a> {
 impl<'a> Class<'a> {
     pub fn from_the_example(site: &'a Site<'a>) -> Result<Self> {
         let node = &site.stage.node;
-        for stock in [image::stock_jupyter()?, image::stock_code_server()?] {
-            node.load(&stock.cached()?)?;
-        }
-        ALIASES.iter().try_for_each(|(name, alias)| node.tag(name, alias))?;
+        load_images(node)?;
         run(node.cluster().kubectl().args(["apply", "-f", EXAMPLE]).current_dir(workspace::root()))?;
         let class = Self { site, name: "stats101" };
         site.wait(class.name, "Ready", "hub/stats101")?;

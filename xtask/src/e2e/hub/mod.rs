@@ -7,9 +7,7 @@ pub(super) mod start_time;
 mod term;
 mod work;
 
-use std::time::Instant;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use self::class::{Class, Person};
 use super::gate::site::{Front, Site};
@@ -53,14 +51,8 @@ pub fn prepare() -> Result<()> {
 
 pub fn run(stage: &Stage) -> Result<()> {
     let site = Site::without_teams(stage, Front::Traefik)?;
-    super::guide::run(stage, "docs/class.md", "Create the Hub", &[])?;
+
     let class = Class::from_the_example(&site)?;
     let lesson = Lesson { class, ada: Person::new("ada")?, bo: Person::new("bo")?, cy: Person::new("cy")? };
-    for (claim, case) in CASES {
-        let started = Instant::now();
-        let shown = || [&lesson.ada, &lesson.bo, &lesson.cy].map(|it| it.text("body").unwrap_or_default());
-        case(&lesson).with_context(|| format!("{claim}. The browsers show: {:?}", shown()))?;
-        println!("    ok: {claim} ({} s)", started.elapsed().as_secs());
-    }
-    Ok(())
+    super::run_cases(&lesson, &CASES, &[&lesson.ada, &lesson.bo, &lesson.cy])
 }
