@@ -1,6 +1,5 @@
 //! A real JupyterHub with KubeSpawner and its proxy, at the settings of its chart.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -27,11 +26,11 @@ pub fn prepare() -> Result<()> {
 /// Installs it into the cache from PyPI, since conda-forge's mirrors may lack KubeSpawner.
 fn program() -> Result<PathBuf> {
     let folder = tools::cache_dir()?.join(PACKAGES[..2].join("_"));
-    if !folder.join(".complete").exists() {
-        run(Command::new(tools::STOCK_JUPYTER.environment()?.join("bin/python")).args(["-m", "venv"]).arg(&folder))?;
-        run(Command::new(folder.join("bin/pip")).args(["install", "--quiet"]).args(PACKAGES))?;
-        File::create(folder.join(".complete"))?;
-    }
+    let python = tools::STOCK_JUPYTER.environment()?.join("bin/python");
+    tools::install_once(&folder, || {
+        run(Command::new(python).args(["-m", "venv"]).arg(&folder))?;
+        run(Command::new(folder.join("bin/pip")).args(["install", "--quiet"]).args(PACKAGES)).map(drop)
+    })?;
     Ok(folder.join("bin/jupyterhub"))
 }
 

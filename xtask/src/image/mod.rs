@@ -5,9 +5,9 @@ mod catalog;
 mod layer;
 mod libraries;
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Seek, Write};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -96,7 +96,7 @@ impl Image {
             self.layer.write(BufWriter::new(&layer))?;
             let partial = NamedTempFile::new_in(&dir)?;
             self.archive(&mut layer, BufWriter::new(partial.as_file()))?;
-            partial.persist(path)?;
+            partial.persist(path)?.set_permissions(Permissions::from_mode(0o644))?;
             Ok(())
         };
         write().with_context(|| format!("writing the image {} to {}", self.name, path.display()))

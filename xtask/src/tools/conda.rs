@@ -1,13 +1,13 @@
 //! Installs conda-forge packages into the cache with micromamba, which checks each against the channel's SHA-256.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
+use super::install::{install_once, progress};
 use super::{MICROMAMBA, cache_dir};
 use crate::testbed::{Process, run};
 use crate::workspace;
@@ -17,30 +17,21 @@ pub(super) fn environment(packages: &[&str]) -> Result<PathBuf> {
     let cache = cache_dir()?;
     let name = packages.join("_").replace(|c: char| !c.is_ascii_alphanumeric() && !"._".contains(c), "-");
     let prefix = cache.join("envs").join(name);
-    // An environment cannot be moved once it is made, so a marker stands in for an atomic rename.
-    let complete = prefix.join(".complete");
-    if complete.exists() {
-        return Ok(prefix);
-    }
-    let _lock = lock(&cache)?;
-    if complete.exists() {
-        return Ok(prefix);
-    }
-    if prefix.exists() {
-        fs::remove_dir_all(&prefix).with_context(|| format!("removing the unfinished {}", prefix.display()))?;
-    }
-    let mut micromamba = Command::new(micromamba(&cache)?);
+    install_once(&prefix, || create(&cache, &prefix, packages))?;
+    Ok(prefix)
+}
+
+fn create(cache: &Path, prefix: &Path, packages: &[&str]) -> Result<()> {
+    let mut micromamba = Command::new(micromamba(cache)?);
     progress(&format!("Installing {} from conda-forge into {}", packages.join(", "), prefix.display()));
     micromamba.args(["create", "--yes", "--no-rc", "--override-channels", "--channel", "conda-forge"]);
-    micromamba.arg("--root-prefix").arg(cache.join("mamba")).arg("--prefix").arg(&prefix).args(packages);
+    micromamba.arg("--root-prefix").arg(cache.join("mamba")).arg("--prefix").arg(prefix).args(packages);
     // micromamba lists each environment in the home folder, where these would clutter the user's own list.
-    micromamba.env("HOME", &cache);
+    micromamba.env("HOME", cache);
     if let Some(roots) = std::env::var_os("SSL_CERT_FILE") {
         micromamba.arg("--ssl-verify").arg(roots);
     }
-    install(&mut micromamba, &cache)?;
-    File::create(complete)?;
-    Ok(prefix)
+    install(&mut micromamba, cache)
 }
 
 /// micromamba prints pages, so they go to a log and the user sees how much has arrived.
@@ -83,25 +74,4 @@ fn micromamba(cache: &Path) -> Result<PathBuf> {
         run(Command::new(fetch).arg(&path).stderr(Stdio::inherit()))?;
     }
     Ok(path)
-}
-
-/// Holds off other threads and processes until the returned file is closed.
-fn lock(cache: &Path) -> Result<File> {
-    let path = cache.join("install.lock");
-    let file = File::create(&path).with_context(|| format!("creating {}", path.display()))?;
-    match file.try_lock() {
-        Ok(()) => Ok(()),
-        Err(TryLockError::WouldBlock) => {
-            progress("Waiting for another installation to finish");
-            file.lock()
-        }
-        Err(TryLockError::Error(error)) => Err(error),
-    }
-    .with_context(|| format!("locking {}", path.display()))?;
-    Ok(file)
-}
-
-/// The test harness holds back what `eprintln!` prints, and a long download would look like a hang.
-fn progress(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
 }

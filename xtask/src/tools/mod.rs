@@ -4,6 +4,7 @@
 
 mod catalog;
 mod conda;
+mod install;
 mod npm;
 
 use std::env;
@@ -15,6 +16,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, ensure};
 
 pub use catalog::*;
+pub use install::install_once;
 pub use npm::npm_package;
 
 use crate::testbed::run;
