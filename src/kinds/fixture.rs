@@ -11,7 +11,7 @@ use crate::framework::plan::Plan;
 use crate::k8s::object::Object;
 use crate::k8s::yaml;
 
-/// The five kinds and the cluster that they read.
+/// All kinds, and the cluster that they read.
 pub struct Fixture {
     pub kinds: Kinds,
     pub cluster: FakeCluster,

@@ -58,6 +58,8 @@ impl Default for Setup<'_> {
 
 pub struct World {
     berth: Mutex<Berth>,
+    /// The address of berth's `/healthz`. It can be read while a test holds berth's lock.
+    health_url: String,
     /// As the administrator.
     pub api: Api,
     pub cluster: ControlPlane,
@@ -88,7 +90,8 @@ impl World {
         let env = vec![("BERTH_LOG_LEVEL".to_owned(), "debug".to_owned())];
         let options = BerthOptions { env, ..BerthOptions::new(&cluster, BERTH, setup.flags) };
         let berth = Berth::start_with(BINARY, &cluster, options).unwrap();
-        World { berth: Mutex::new(berth), api: cluster.api(ADMIN), cluster }
+        let health_url = format!("{}/healthz", berth.ops_url());
+        World { berth: Mutex::new(berth), health_url, api: cluster.api(ADMIN), cluster }
     }
 
     pub fn berth(&self) -> MutexGuard<'_, Berth> {

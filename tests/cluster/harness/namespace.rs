@@ -175,10 +175,10 @@ impl Namespace<'_> {
     #[track_caller]
     pub fn settle(&self) -> usize {
         let (mut count, mut since, mut answers) = (0, Instant::now(), 0);
-        let health = format!("{}/healthz", self.world.berth().ops_url());
+
         eventually("berth to stop writing", || {
             // Some tests have stopped berth, and it then writes nothing.
-            let _ = xtask::http::get(&health);
+            let _ = xtask::http::get(&self.world.health_url);
             answers += usize::from(self.world.api.get("v1", "Namespace", "", &self.name).is_ok());
             let now = self.writes().len();
             if now != count {
