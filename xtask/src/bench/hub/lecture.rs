@@ -185,8 +185,11 @@ fn measure(setup: &Setup, course: &impl Course, address: &str) -> Result<Outcome
         Ok(())
     };
 
-    let mut first = new_member(count);
-    wait_for("a first login", START_TIMEOUT, || log_in(&mut first))?;
+    // The gate may not have seen the Hub yet. Each try needs a browser that has not logged in.
+    let mut first = wait_for("a first login", START_TIMEOUT, || {
+        let mut first = new_member(count);
+        log_in(&mut first).map(|()| Some(first))
+    })?;
     start(&mut first)?;
 
     let members: Vec<_> = (0..count).map(|index| Mutex::new(new_member(index))).collect();
