@@ -137,6 +137,8 @@ impl JupyterHub {
 
     pub fn call(&self, method: &str, path: &str, body: &str) -> Result<Response<String>> {
         let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        // The proxy closes a connection after 5 s of silence, which would break a request that is sent just then.
+        let request = request.header("connection", "close");
         let request = request.header("authorization", format!("token {TOKEN}")).body(body)?;
         let (head, mut body) = self.agent.run(request)?.into_parts();
         Ok(Response::from_parts(head, body.read_to_string()?))
