@@ -179,7 +179,7 @@ impl Client {
         decode(self.call(resource, create_request(resource, object, false)).await?)
     }
 
-    /// Is `create` for a caller that has no use for the stored object.
+    /// Creates the object as `create` does, but does not decode the response.
     pub async fn create_unread(&self, resource: &Resource, object: &Object) -> Result<(), ApiError> {
         self.call(resource, create_request(resource, object, false)).await.map(drop)
     }

@@ -64,7 +64,7 @@ pub struct Revision {
     pub version: u64,
 }
 
-/// A pass makes fewer writes than this. Further changes wake its object without delay.
+/// How many changes are held back for one pass. Any further change wakes the object, whoever made it.
 const MAX_HELD_WAKES: usize = 16;
 
 type Listener = Box<dyn Fn(&ObjectId) + Send>;

@@ -9,7 +9,8 @@ use crate::k8s::stored::{Stored, Trimmed};
 /// For each tag that starts with this character, a store keeps a count of the objects that have the tag.
 pub const COUNTED: char = '#';
 
-/// Bounds what a stalled watch costs. An echo beyond this number is decoded like any other event.
+/// An echo is the watch event for one of berth's own writes. A store awaits at most this many, so that a stalled watch
+/// cannot fill the memory. Any further echo is decoded like any other event.
 const MAX_AWAITED_ECHOES: usize = 256;
 
 /// Whether a store reflects the cluster.

@@ -28,7 +28,7 @@ struct Index {
     /// The workspaces and endpoint indexes under each namespace and prefix, such as `team/notebook/team/lab/`. Two
     /// workspaces can share a key only if one of them has bypassed admission.
     by_address: HashMap<String, Vec<(Arc<GatedWorkspace>, usize)>>,
-    /// The servers in Hubs, under their holder and their own key.
+    /// The servers in Hubs, by whom each is for and then by its namespace and name.
     by_holder: BTreeMap<(Holder, Key), Arc<GatedWorkspace>>,
 }
 

@@ -117,8 +117,8 @@ impl LifecycleDecision {
         }
     }
 
-    /// Whether the decision may be another once this pass has written the status. The policy reads its own conditions
-    /// there, and whether `Ready` and `Protected` exist.
+    /// Whether the decision may change once this pass has written the status. It can, because the policy reads its own
+    /// conditions from the status, and also looks whether `Ready` and `Protected` exist.
     fn is_provisional(&self, workspace: &PolicySubject) -> bool {
         let usage = &workspace.usage;
         let is_unjudged = self.schedule.conditions.of_type(IDLE_STOP).is_some_and(|idle| !idle.is_true());
